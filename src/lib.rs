@@ -1,0 +1,19 @@
+//! The core of shouldertap: every counter and every decision, with no IO, clock or JS type.
+
+// A panic would abort the wasm instance that all of a server's conversations share.
+#![cfg_attr(
+    not(test),
+    deny(
+        clippy::expect_used,
+        clippy::indexing_slicing,
+        clippy::panic,
+        clippy::string_slice,
+        clippy::unwrap_used
+    )
+)]
+
+pub mod digest;
+pub mod error;
+pub mod fields;
+pub mod tag;
+pub mod value;
