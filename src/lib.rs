@@ -15,5 +15,6 @@
 pub mod digest;
 pub mod error;
 pub mod fields;
+pub mod memory;
 pub mod tag;
 pub mod value;

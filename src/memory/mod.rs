@@ -1,0 +1,1 @@
+//! Memory hints and the companion around them.
