@@ -1,0 +1,209 @@
+/** Why the model is called. `"memory"` words a rule for `accept`, or a revision. */
+export type Purpose = "hint" | "summary" | "consistency" | "memory";
+
+export interface LlmRequest {
+  purpose: Purpose;
+  /** One system message, then one user message. Secrets are already masked. */
+  messages: { role: "system" | "user"; content: string }[];
+  /** Aborted at the time limit and on `dispose`. */
+  signal: AbortSignal;
+}
+
+/**
+ * `usage` may be the provider's own object: `inputTokens`, `input_tokens`, `prompt_tokens` and
+ * `promptTokenCount` are all read, with their counterparts for output.
+ */
+export type LlmReply = string | { text: string; usage?: object | null | undefined };
+
+/** The host's model. It may throw or never answer. */
+export type Llm = (request: LlmRequest) => LlmReply | PromiseLike<LlmReply>;
+
+/** One value for each purpose. `default` serves those left out. */
+export type PerPurpose<T> = { [Key in Purpose | "default"]?: T | undefined };
+
+/** A text, or a function that is asked for it each time it is needed. */
+export type LayerSource =
+  string | (() => string | null | undefined | PromiseLike<string | null | undefined>);
+
+/** Overrides for one call. */
+export interface Layers {
+  foundation?: LayerSource | undefined;
+  memory?: LayerSource | undefined;
+  /** A few things that the person said, word for word. They count for more than the summary. */
+  excerpts?: readonly string[] | undefined;
+}
+
+export interface HintOptions {
+  /**
+   * Completed turns to wait after a hint, unless three changed summaries come first. Default 8;
+   * 0 turns the wait off.
+   */
+  cooldown?: number | undefined;
+  /** `"auto"` (default) follows the summary. Otherwise a tag such as `"ja"`, or a name. */
+  language?: string | undefined;
+}
+
+/** The price of a million tokens, in any currency. */
+export interface Price {
+  input: number;
+  output: number;
+}
+
+export interface CompanionOptions {
+  /** Without a model there are no hints. */
+  llm?: Llm | PerPurpose<Llm> | undefined;
+  /** Principles that hold beyond this project. */
+  foundation?: LayerSource | undefined;
+  /** Long-lived rules of this project. A string follows each `accept`; a function is the truth. */
+  memory?: LayerSource | undefined;
+  /** The summary to start from. It replaces a snapshot's and causes no call. */
+  summary?: string | undefined;
+  /** What `decisions()` gave in other conversations of this project, so that a no stays a no. */
+  decisions?: readonly HintRecord[] | undefined;
+  hints?: false | HintOptions | undefined;
+  /** Milliseconds that a model call or a layer function may take. Default 30,000. */
+  timeout?: number | undefined;
+  /** The most characters in one prompt. Default 32,000. A cut is reported as an event. */
+  promptBudget?: number | undefined;
+  /** For the cost in `usage()`. */
+  prices?: Price | PerPurpose<Price> | undefined;
+}
+
+export type LayerName = "foundation" | "memory" | "summary";
+
+export interface Hint {
+  id: string;
+  /** The line that `accept` would add. */
+  rule?: string;
+  /** Words of the summary, or of the person, that were checked to be there. */
+  evidence?: string;
+  /** The line that this seems to disagree with, and the layer that holds it. */
+  conflict?: { layer: LayerName; line: string };
+}
+
+/** For the person. `onPreLlmRequest` leaves it out if a chat keeps it in its history. */
+export interface HintMessage {
+  role: "assistant";
+  content: string;
+  hint: Hint;
+}
+
+/** Something that was put to the person, and what became of it. Plain JSON. */
+export interface HintRecord extends Hint {
+  /** An objection comes from `checkConsistency`, a proposal from `proposeMemory`. */
+  kind: "hint" | "objection" | "proposal";
+  status: "pending" | "accepted" | "dismissed";
+  content: string;
+}
+
+export interface DiffLine {
+  kind: "context" | "added" | "removed";
+  /** From 1: in the new text for an added line, otherwise in the old one. */
+  line: number;
+  text: string;
+}
+
+/** A change to project memory that has not been made. `accept(id)` makes it. */
+export interface MemoryChange {
+  id: string;
+  /** The whole text as it would be. */
+  memory: string;
+  /** The changed lines with their neighbours. Empty if memory holds the rule already. */
+  diff: DiffLine[];
+}
+
+export interface AcceptOptions {
+  /** The person's own wording, on one line. */
+  rule?: string | undefined;
+  /** The text to add it to, in place of the `memory` option. */
+  memory?: string | undefined;
+}
+
+export interface SummaryRefresh {
+  /** The new summary, or the old one if the model failed. */
+  summary: string;
+  refreshed: boolean;
+  hints: HintMessage[];
+}
+
+export interface SummaryStatus {
+  /** The latest summary, with secrets masked. Empty before the first. */
+  text: string;
+  /** Whether `onPreLlmRequest` has seen messages since. */
+  stale: boolean;
+  /** How many, and how many of them were the person's. */
+  messages: number;
+  turns: number;
+}
+
+export interface PurposeUsage {
+  calls: number;
+  /** Calls that threw or ran out of time. */
+  failures: number;
+  /** As the model reported them. */
+  inputTokens: number;
+  outputTokens: number;
+  /** Characters sent, for models that report no tokens. */
+  promptChars: number;
+  /** There when `prices` covers the purpose. */
+  cost?: number;
+}
+
+export type Usage = Record<Purpose | "total", PurposeUsage>;
+
+export interface CompanionEvent {
+  type:
+    | "hint"
+    | "hint-held"
+    | "objection"
+    | "objection-held"
+    | "summary"
+    | "summary-held"
+    | "proposal"
+    | "proposal-held"
+    | "decision"
+    | "prompt-cut"
+    | "llm-error";
+  /** Why it was held, what was decided, which section was cut, or how the call failed. */
+  reason?: string;
+  /** Characters shown, or for `prompt-cut` left out. */
+  chars?: number;
+  id?: string;
+  purpose?: Purpose;
+  /** What the model or a layer function threw, with secrets masked. */
+  message?: string;
+}
+
+/** The memory side of a tap. Nothing here stores memory: `accept` hands the new text to the host. */
+export interface Companion {
+  /** Takes the new summary, as a string or as the last of some messages. Gives `[]` or one hint. */
+  onSummaryRefreshed: (
+    summary: string | readonly unknown[],
+    layers?: Layers,
+  ) => Promise<HintMessage[]>;
+  /** Asks about the last summary now, whatever the cooldown. Rejects with `BUSY` during a call. */
+  refreshHint: (layers?: Layers) => Promise<HintMessage[]>;
+  /** The memory with the rule added, for the host to store. Asks `llm` if there is no rule yet. */
+  accept: (id: string, options?: AcceptOptions) => Promise<string>;
+  /** What `accept` would give, with a diff to show. Decides nothing. */
+  previewAccept: (id: string, options?: AcceptOptions) => Promise<MemoryChange>;
+  /** Never again, in any wording. For "not now", do nothing. */
+  dismiss: (id: string) => void;
+  /** Takes a dismissal back: the hint is pending again. */
+  undismiss: (id: string) => void;
+  /** Hints that wait for a decision, oldest first. */
+  pendingHints: () => HintRecord[];
+  /** What was accepted or dismissed, with its evidence, oldest first. */
+  decisions: () => HintRecord[];
+  /** Folds recent messages into the summary, then runs the hint. */
+  refreshSummary: (messages: readonly unknown[], layers?: Layers) => Promise<SummaryRefresh>;
+  /** The latest summary, and whether the conversation has moved on since. */
+  summary: () => SummaryStatus;
+  /** `[]`, or one soft objection whose `hint.conflict` names the line that `text` goes against. */
+  checkConsistency: (text: string, layers?: Layers) => Promise<HintMessage[]>;
+  /** A revision of memory to approve with `accept(id)`, or `null` if there is nothing to change. */
+  proposeMemory: (layers?: Layers) => Promise<MemoryChange | null>;
+  /** The three layers as one block for a system prompt. Empty if all three are. */
+  background: (layers?: Layers) => Promise<string>;
+  usage: () => Usage;
+}
