@@ -29,7 +29,9 @@ pub enum Kind {
     True,
     /// `false`.
     False,
-    /// A function, symbol or big integer.
+    /// A function.
+    Function,
+    /// A symbol or a big integer.
     Other,
 }
 
@@ -193,6 +195,18 @@ impl<'a> Value<'a> {
         match self {
             Self::Json(Json::String(text)) => Some(fitting(text.chars(), length).collect()),
             Self::Host(host, Handle { slot, kind: Kind::Text }) => Some(host.head(slot, length)),
+            _ => None,
+        }
+    }
+
+    /// The last `length` UTF-16 units of a text.
+    pub fn tail(self, length: usize) -> Option<String> {
+        match self {
+            Self::Json(Json::String(text)) => {
+                let backwards: Vec<char> = fitting(text.chars().rev(), length).collect();
+                Some(backwards.iter().rev().collect())
+            }
+            Self::Host(host, Handle { slot, kind: Kind::Text }) => Some(host.tail(slot, length)),
             _ => None,
         }
     }

@@ -1,0 +1,154 @@
+//! What a task call asks for and what its result says, in terms that all dialects share.
+
+use serde::{Deserialize, Serialize};
+
+use super::task::{read_id, read_ids, read_text};
+use super::{Status, Task};
+use crate::digest::{self, Digest};
+use crate::value::Value;
+
+/// What a call asks for.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Change {
+    /// Nothing: the call only reads.
+    Read,
+    /// A write whose arguments cannot be read. The list stays.
+    Unreadable,
+    /// A whole new list.
+    Replace(Vec<Task>),
+    /// New tasks. One without an id gets it from the result.
+    Add(Vec<Task>),
+    /// New values for some fields.
+    Update(Target, Box<Patch>),
+    /// Deletion.
+    Remove(Target),
+    /// Done becomes not done, and the reverse.
+    Toggle(String),
+}
+
+/// The tasks that a change is about.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Target {
+    /// The one with this id.
+    Id(String),
+    /// Those of this phase.
+    Phase(String),
+    /// All of them.
+    All,
+}
+
+/// The fields that an update sets.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Patch {
+    /// The new status.
+    pub status: Option<Status>,
+    /// The new subject.
+    pub subject: Option<String>,
+    /// The new description.
+    pub description: Option<String>,
+    /// Tasks that this one now waits for.
+    pub waits_for: Vec<String>,
+    /// Tasks that this one no longer waits for.
+    pub freed_from: Vec<String>,
+    /// Tasks that now wait for this one.
+    pub blocks: Vec<String>,
+    /// Starting this task puts the one in progress back to pending.
+    pub exclusive: bool,
+}
+
+/// What a result says about its call.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    /// Nothing beyond that it ran.
+    Done,
+    /// It changed nothing.
+    Failed,
+    /// The new task has this id.
+    Created(String),
+    /// This is the whole list now.
+    Listed(Vec<Task>),
+}
+
+impl Change {
+    /// The creation of one task, as most incremental dialects spell it.
+    pub fn create(input: Value<'_>, subject_key: &'static str) -> Option<Self> {
+        let status = Status::from_word(&input.word("status")).unwrap_or_default();
+        Some(Self::Add(vec![Task {
+            description: read_text(input.get("description")).unwrap_or_default(),
+            blocked_by: read_ids(input.any(&["blockedBy", "dependencies"])),
+            ..Task::new(String::new(), read_text(input.get(subject_key))?, status)
+        }]))
+    }
+
+    /// The update or deletion of one task, as most incremental dialects spell it.
+    pub fn update(input: Value<'_>, id: Value<'_>, subject_key: &'static str) -> Option<Self> {
+        let target = Target::Id(read_id(id)?);
+        let status = input.word("status");
+        if status == "deleted" {
+            return Some(Self::Remove(target));
+        }
+        let patch = Patch {
+            status: Status::from_word(&status),
+            subject: read_text(input.get(subject_key)),
+            description: read_text(input.get("description")),
+            waits_for: read_ids(input.any(&["addBlockedBy", "blockedBy", "dependencies"])),
+            freed_from: read_ids(input.get("removeBlockedBy")),
+            blocks: read_ids(input.get("addBlocks")),
+            exclusive: false,
+        };
+        Some(Self::Update(target, Box::new(patch)))
+    }
+
+    /// A change of status alone.
+    pub fn set_status(target: Target, status: Status) -> Self {
+        Self::Update(target, Box::new(Patch { status: Some(status), ..Patch::default() }))
+    }
+
+    /// The same change in a dialect that allows one task in progress.
+    pub fn exclusive(mut self) -> Self {
+        if let Self::Update(_, patch) = &mut self {
+            patch.exclusive = patch.status == Some(Status::InProgress);
+        }
+        self
+    }
+
+    /// Tells two calls apart where a host reuses call ids or has none.
+    pub fn digest(&self) -> Digest {
+        let of_task = |digest, task: &Task| {
+            digest::mix(digest::mix(digest, digest::whole(&task.subject)), task.status as u32)
+        };
+        match self {
+            Self::Read => 1,
+            Self::Unreadable => 2,
+            Self::Replace(tasks) => tasks.iter().fold(3, of_task),
+            Self::Add(tasks) => tasks.iter().fold(4, of_task),
+            Self::Update(target, patch) => {
+                digest::mix(target.digest(), patch.status.map_or(5, |status| status as u32))
+            }
+            Self::Remove(target) => digest::mix(target.digest(), 6),
+            Self::Toggle(id) => digest::mix(digest::whole(id), 7),
+        }
+    }
+}
+
+impl Target {
+    /// Whether `task` is one of them.
+    pub fn covers(&self, task: &Task) -> bool {
+        match self {
+            Self::Id(id) => task.id == *id,
+            Self::Phase(phase) => task.phase == *phase,
+            Self::All => true,
+        }
+    }
+
+    fn digest(&self) -> Digest {
+        match self {
+            Self::Id(name) | Self::Phase(name) => digest::whole(name),
+            Self::All => 0,
+        }
+    }
+}

@@ -1,0 +1,31 @@
+//! A whole list as markdown: Roo Code, Goose, and the parameter that Cline adds to every tool.
+
+use super::Dialect;
+use crate::tasks::{Change, checklist};
+use crate::value::{Kind, MAX_JSON_LENGTH, Value};
+
+const CLINE_PARAMETER: &str = "task_progress";
+
+pub static DIALECT: Dialect = Dialect {
+    name: "checklists",
+    tools: &["update_todo_list", "todo_write"],
+    call: |tool, input| read(input.get(if tool == "todo_write" { "content" } else { "todos" })),
+    result: |_| None,
+};
+
+/// The list in the arguments of a tool that is not a task tool.
+pub fn riding_along(input: Value<'_>) -> Option<Change> {
+    if input.is(Kind::Text) && !input.contains(CLINE_PARAMETER) {
+        return None;
+    }
+    // The parameter is optional, so an empty one means no news, not an empty list.
+    let change = input.with_parsed(|input| read(input.get(CLINE_PARAMETER)));
+    change.filter(|change| *change != Change::Replace(Vec::new()))
+}
+
+fn read(markdown: Value<'_>) -> Option<Change> {
+    if markdown.len() > MAX_JSON_LENGTH {
+        return None;
+    }
+    checklist::parse(&markdown.head(MAX_JSON_LENGTH)?).map(Change::Replace)
+}

@@ -1,0 +1,151 @@
+//! The list itself, and what each change does to it.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Change, Outcome, Patch, Status, Target, Task};
+
+/// The longest list. A call that would pass it leaves the list as it was.
+pub const MAX_TASKS: usize = 5_000;
+
+/// The tasks, in the order that they were written.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct TaskList {
+    tasks: Vec<Task>,
+    /// Tools number their tasks in order and never reuse a number.
+    highest_id: u32,
+}
+
+impl TaskList {
+    /// Every task that was not deleted.
+    pub fn all(&self) -> &[Task] {
+        &self.tasks
+    }
+
+    /// The tasks that are pending or in progress.
+    pub fn open(&self) -> impl Iterator<Item = &Task> + Clone {
+        self.tasks.iter().filter(|task| task.status.is_open())
+    }
+
+    /// The task with this id.
+    pub fn find(&self, id: &str) -> Option<&Task> {
+        self.tasks.iter().find(|task| task.id == id)
+    }
+
+    /// The id that the next task gets if no result names one.
+    pub fn next_id(&self) -> String {
+        self.highest_id.saturating_add(1).to_string()
+    }
+
+    /// The unfinished tasks that `task` waits for.
+    pub fn blockers<'a>(&'a self, task: &'a Task) -> impl Iterator<Item = &'a Task> {
+        let known = task.blocked_by.iter().filter_map(|id| self.find(id));
+        known.filter(|blocker| !matches!(blocker.status, Status::Completed | Status::Cancelled))
+    }
+
+    /// Whether some open task waits for nothing.
+    pub fn has_work(&self) -> bool {
+        self.open().any(|task| self.blockers(task).next().is_none())
+    }
+
+    /// Applies a call. One that has no result yet is taken to succeed.
+    pub fn apply(&mut self, change: &Change, outcome: Option<&Outcome>) {
+        if outcome == Some(&Outcome::Failed) {
+            return;
+        }
+        if !matches!(change, Change::Read | Change::Unreadable) {
+            for task in self.tasks.iter_mut().filter(|task| task.status == Status::InProgress) {
+                task.writes_in_progress = task.writes_in_progress.saturating_add(1);
+            }
+        }
+        match change {
+            Change::Read | Change::Unreadable => {}
+            Change::Replace(tasks) => self.replace(tasks),
+            Change::Add(tasks) => tasks.iter().for_each(|task| self.add(task, outcome)),
+            Change::Update(target, patch) => self.update(target, patch),
+            Change::Remove(target) => self.tasks.retain(|task| !target.covers(task)),
+            Change::Toggle(id) => {
+                for task in self.tasks.iter_mut().filter(|task| task.id == *id) {
+                    let done = task.status == Status::Completed;
+                    task.status = if done { Status::Pending } else { Status::Completed };
+                }
+            }
+        }
+        if let Some(Outcome::Listed(tasks)) = outcome {
+            self.correct(tasks);
+        }
+    }
+
+    /// Ids that are only places shift from list to list, so a running task is known by its subject.
+    fn replace(&mut self, tasks: &[Task]) {
+        let mut before = std::mem::replace(&mut self.tasks, tasks.to_vec());
+        before.retain(|task| task.status == Status::InProgress);
+        for task in self.tasks.iter_mut().filter(|task| task.status == Status::InProgress) {
+            let old = before.iter().find(|old| old.subject == task.subject);
+            task.writes_in_progress = old.map_or(0, |old| old.writes_in_progress);
+        }
+        tasks.iter().for_each(|task| self.note_id(&task.id));
+    }
+
+    /// Takes a list from a result, which leaves out details that only the calls gave.
+    fn correct(&mut self, listed: &[Task]) {
+        let with_details = |row: &Task| match self.find(&row.id) {
+            None => row.clone(),
+            Some(known) => {
+                // A row of text may go on after the subject, with an owner in brackets.
+                let rest = row.subject.strip_prefix(&known.subject);
+                let same = rest.is_some_and(|rest| rest.starts_with(" ("));
+                let subject = if same { &known.subject } else { &row.subject };
+                Task { subject: subject.clone(), status: row.status, ..known.clone() }
+            }
+        };
+        let tasks: Vec<Task> = listed.iter().map(with_details).collect();
+        self.replace(&tasks);
+    }
+
+    fn add(&mut self, task: &Task, outcome: Option<&Outcome>) {
+        let id = match outcome {
+            Some(Outcome::Created(id)) => id.clone(),
+            _ if task.id.is_empty() => self.next_id(),
+            _ => task.id.clone(),
+        };
+        self.note_id(&id);
+        self.tasks.retain(|old| old.id != id);
+        if self.tasks.len() < MAX_TASKS {
+            self.tasks.push(Task { id, ..task.clone() });
+        }
+    }
+
+    fn update(&mut self, target: &Target, patch: &Patch) {
+        if !self.tasks.iter().any(|task| target.covers(task)) {
+            return;
+        }
+        for task in &mut self.tasks {
+            if target.covers(task) {
+                task.status = patch.status.unwrap_or(task.status);
+                patch.subject.iter().for_each(|subject| task.subject.clone_from(subject));
+                patch.description.iter().for_each(|text| task.description.clone_from(text));
+                patch.waits_for.iter().for_each(|id| wait_for(task, id));
+                task.blocked_by.retain(|id| !patch.freed_from.contains(id));
+            } else if patch.exclusive && task.status == Status::InProgress {
+                task.status = Status::Pending;
+            }
+            if let (Target::Id(id), true) = (target, patch.blocks.contains(&task.id)) {
+                wait_for(task, id);
+            }
+            if task.status != Status::InProgress {
+                task.writes_in_progress = 0;
+            }
+        }
+    }
+
+    fn note_id(&mut self, id: &str) {
+        self.highest_id = self.highest_id.max(id.parse().unwrap_or(0));
+    }
+}
+
+fn wait_for(task: &mut Task, id: &String) {
+    if task.id != *id && task.blocked_by.len() < MAX_TASKS && !task.blocked_by.contains(id) {
+        task.blocked_by.push(id.clone());
+    }
+}

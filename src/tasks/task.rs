@@ -1,0 +1,155 @@
+//! One task, and how its fields are read from a tool's arguments.
+
+use serde::{Deserialize, Serialize};
+
+use super::MAX_TASKS;
+use crate::error::{Code, Result};
+use crate::fields::Field;
+use crate::value::{Kind, Value};
+
+/// Subjects, descriptions and ids are kept up to this many characters.
+pub const MAX_TEXT: usize = 4_000;
+
+/// Where a task stands.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    /// Not started.
+    #[default]
+    Pending,
+    /// Being worked on.
+    InProgress,
+    /// Waiting for something outside the list.
+    Blocked,
+    /// Done.
+    Completed,
+    /// Given up.
+    Cancelled,
+}
+
+impl Status {
+    const ALL: [Self; 5] =
+        [Self::Pending, Self::InProgress, Self::Blocked, Self::Completed, Self::Cancelled];
+
+    /// The public spelling.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Pending => "pending",
+            Self::InProgress => "in_progress",
+            Self::Blocked => "blocked",
+            Self::Completed => "completed",
+            Self::Cancelled => "cancelled",
+        }
+    }
+
+    /// The status that a dialect's word stands for.
+    pub fn from_word(word: &str) -> Option<Self> {
+        Some(match word {
+            "pending" | "open" | "not-started" => Self::Pending,
+            "in_progress" | "in-progress" | "inprogress" => Self::InProgress,
+            "blocked" => Self::Blocked,
+            "completed" | "closed" | "done" => Self::Completed,
+            "cancelled" | "canceled" | "abandoned" => Self::Cancelled,
+            _ => return None,
+        })
+    }
+
+    /// Whether a reminder lists it.
+    pub fn is_open(self) -> bool {
+        matches!(self, Self::Pending | Self::InProgress)
+    }
+}
+
+/// One entry of the list.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Task {
+    /// The tool's id for it, or its place in a list that has none.
+    pub id: String,
+    /// Its title.
+    pub subject: String,
+    /// Where it stands.
+    pub status: Status,
+    /// Kept for `TaskGet`. It never enters a reminder.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub description: String,
+    /// The phase it belongs to, in dialects that change a whole phase at once.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub phase: String,
+    /// Tasks that have to end first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub blocked_by: Vec<String>,
+    /// The writes that it has stayed in progress through.
+    pub writes_in_progress: u32,
+}
+
+impl Task {
+    /// A task with only the three public fields.
+    pub fn new(id: String, subject: String, status: Status) -> Self {
+        Self { id, subject, status, ..Self::default() }
+    }
+
+    /// Whether a host would see the two as the same.
+    pub fn looks_like(&self, other: &Self) -> bool {
+        (&self.id, &self.subject, self.status) == (&other.id, &other.subject, other.status)
+    }
+
+    /// The list that a host gives to `setTasks`.
+    pub fn list_from_host(list: &Field<'_>) -> Result<Vec<Self>> {
+        let count = list.list(MAX_TASKS, "tasks")?;
+        let statuses = Status::ALL.map(|status| (status.name(), status));
+        let mut tasks: Vec<Self> = Vec::with_capacity(count);
+        for (index, item) in list.value.items(count).enumerate() {
+            let place = index.to_string();
+            let item = list.child(&place, item);
+            let (id, subject, status) = (item.get("id"), item.get("subject"), item.get("status"));
+            let task = Self::new(
+                read_id(id.value).ok_or_else(|| id.must_be("a string"))?,
+                subject.text(MAX_TEXT)?.ok_or_else(|| subject.must_be("a string"))?,
+                status.choice(&statuses)?.ok_or_else(|| status.must_be("given"))?,
+            );
+            if tasks.iter().any(|earlier| earlier.id == task.id) {
+                return Err(Code::InvalidInput.error(format!("list.{place}.id is used twice")));
+            }
+            tasks.push(task);
+        }
+        Ok(tasks)
+    }
+}
+
+/// A subject or description that is not blank.
+pub fn read_text(value: Value<'_>) -> Option<String> {
+    value.head(MAX_TEXT).filter(|text| !text.trim().is_empty())
+}
+
+/// An id, which tools give as a string or as a number.
+pub fn read_id(value: Value<'_>) -> Option<String> {
+    value.number().map(|number| (number as i64).to_string()).or_else(|| read_text(value))
+}
+
+/// A list of ids.
+pub fn read_ids(value: Value<'_>) -> Vec<String> {
+    value.items(MAX_TASKS).filter_map(read_id).collect()
+}
+
+/// A whole list, or `None` if any of it is unreadable: the tool will have refused such a call.
+///
+/// Models often send the array as a JSON string, which is read too.
+pub fn read_list(list: Value<'_>, subject_keys: &[&'static str]) -> Option<Vec<Task>> {
+    list.with_parsed(|list| {
+        if !list.is(Kind::List) || list.len() > MAX_TASKS {
+            return None;
+        }
+        let mut tasks = Vec::new();
+        for (item, place) in list.items(MAX_TASKS).zip(1u32..) {
+            let status = match &*item.word("status") {
+                "deleted" => continue,
+                "" if item.get("done").is(Kind::True) => Status::Completed,
+                word => Status::from_word(word).unwrap_or_default(),
+            };
+            let id = read_id(item.get("id")).unwrap_or_else(|| place.to_string());
+            tasks.push(Task::new(id, read_text(item.any(subject_keys))?, status));
+        }
+        Some(tasks)
+    })
+}
