@@ -1,0 +1,60 @@
+//! The Vercel AI SDK: the prompt that middleware sees, and `ModelMessage`.
+
+use super::edit::TEXT_PART;
+use super::{Call, Edit, Format, Message, Placement, Reading, Role};
+use crate::tasks::{CallId, ToolOutput};
+use crate::value::{Kind, Value};
+
+pub static FORMAT: Format = Format {
+    name: "ai-sdk",
+    claims: |message| message.has_part(&["tool-call", "tool-result", "tool-approval-response"]),
+    read,
+    place,
+    user_message: r#"{"role":"user","content":[{"type":"text","text":"$"}]}"#,
+};
+
+fn read<'a>(message: &Message<'a>, reading: &mut Reading<'a>) {
+    let is_reply = message.role == "assistant";
+    let mut running_at_provider = 0u32;
+    for part in &message.parts {
+        let value = part.value;
+        match &*part.kind {
+            "tool-call" if value.get("providerExecuted").is(Kind::True) => running_at_provider += 1,
+            "tool-call" => reading.calls.push(Call {
+                id: CallId::read(value.get("toolCallId"), value),
+                name: value.word("toolName"),
+                input: value.get("input"),
+            }),
+            "tool-result" if is_reply => {
+                running_at_provider = running_at_provider.saturating_sub(1)
+            }
+            "tool-result" => reading.result(value.get("toolCallId"), value, output),
+            _ => {}
+        }
+    }
+    if is_reply {
+        reading.sealed = running_at_provider > 0;
+        reading.reply(Role::Reply, message);
+    }
+}
+
+fn output(part: Value<'_>) -> ToolOutput<'_> {
+    let output = part.get("output");
+    let failed = matches!(&*output.word("type"), "error-text" | "error-json" | "execution-denied");
+    ToolOutput::new(output.get("value"), failed)
+}
+
+fn place<'a>(message: &Message<'a>, placement: Placement) -> Option<Edit<'a>> {
+    let last = message.parts.iter().rfind(|part| part.kind == "tool-result");
+    let record = last.filter(|_| placement != Placement::AfterResults)?.value.get("output");
+    let (value, reason) = (record.get("value"), record.get("reason"));
+    // Providers send a JSON output as JSON text anyway.
+    let as_text = |fields| Edit::Set { record, fields, json_before: value };
+    Some(match &*record.word("type") {
+        "json" => as_text(r#"{"type":"text","value":"$"}"#),
+        "error-json" => as_text(r#"{"type":"error-text","value":"$"}"#),
+        "execution-denied" if reason.is(Kind::Text) => Edit::Append(reason),
+        "execution-denied" => as_text(r#"{"reason":"$"}"#),
+        _ => Edit::extend(value, TEXT_PART),
+    })
+}

@@ -1,0 +1,61 @@
+//! Anthropic Messages.
+
+use super::edit::{PLAIN_USER_MESSAGE, TEXT_PART};
+use super::{Edit, Format, Message, Placement, Reading, Role};
+use crate::tasks::ToolOutput;
+use crate::value::Kind;
+
+pub static FORMAT: Format = Format {
+    name: "anthropic",
+    claims: |message| {
+        message.has_part(&["tool_use", "tool_result", "server_tool_use", "mcp_tool_use"])
+    },
+    read,
+    place,
+    user_message: PLAIN_USER_MESSAGE,
+};
+
+fn read<'a>(message: &Message<'a>, reading: &mut Reading<'a>) {
+    if message.role == "assistant" {
+        for part in message.parts.iter().filter(|part| part.kind == "tool_use") {
+            reading.call(part.value.get("id"), part.value, part.value.get("input"));
+        }
+        reading.sealed = awaits_server(message);
+        reading.reply(Role::Reply, message);
+    } else if message.role == "user" {
+        for part in &message.parts {
+            if part.kind == "tool_result" {
+                reading.result(part.value.get("tool_use_id"), part.value, |block| {
+                    ToolOutput::new(block.get("content"), block.get("is_error").is(Kind::True))
+                });
+            } else {
+                reading.user_part(part.value.get("text"));
+            }
+        }
+    }
+}
+
+/// Whether a server tool is still running, in which case the API takes only results next.
+pub fn awaits_server(reply: &Message<'_>) -> bool {
+    let mut running = 0u32;
+    for part in &reply.parts {
+        match &*part.kind {
+            "server_tool_use" | "mcp_tool_use" | "server_tool_call" => running += 1,
+            "tool_use" if !matches!(&*part.value.get("caller").word("type"), "" | "direct") => {
+                return true;
+            }
+            kind if kind.ends_with("_result") => running = running.saturating_sub(1),
+            _ => {}
+        }
+    }
+    running > 0
+}
+
+fn place<'a>(message: &Message<'a>, placement: Placement) -> Option<Edit<'a>> {
+    Some(match message.parts.last() {
+        Some(last) if last.kind == "tool_result" && placement == Placement::InsideResult => {
+            Edit::extend_content(last.value)
+        }
+        _ => Edit::extend(message.content, TEXT_PART),
+    })
+}

@@ -1,0 +1,42 @@
+//! OpenAI Chat Completions, and the plain messages that most formats share with it.
+
+use super::edit::{PLAIN_USER_MESSAGE, TEXT_PART};
+use super::{Edit, Format, MAX_PARTS, Message, Placement, Reading, Role};
+use crate::tasks::ToolOutput;
+use crate::value::Value;
+
+pub static FORMAT: Format =
+    Format { name: "openai-chat", claims: |_| true, read, place, user_message: PLAIN_USER_MESSAGE };
+
+fn read<'a>(message: &Message<'a>, reading: &mut Reading<'a>) {
+    match &*message.role {
+        "user" => reading.user(message),
+        "assistant" => {
+            for call in message.value.get("tool_calls").items(MAX_PARTS) {
+                let function = call.any(&["function", "custom"]);
+                reading.call(call.get("id"), function, function.any(&["arguments", "input"]));
+            }
+            if reading.calls.is_empty() {
+                let legacy = message.value.get("function_call");
+                if legacy.exists() {
+                    reading.call(Value::ABSENT, legacy, legacy.get("arguments"));
+                }
+            }
+            reading.reply(Role::Reply, message);
+        }
+        "tool" | "function" => {
+            reading.result(message.value.get("tool_call_id"), message.value, |result| {
+                ToolOutput::new(result.get("content"), false)
+            });
+        }
+        _ => {}
+    }
+}
+
+fn place<'a>(message: &Message<'a>, placement: Placement) -> Option<Edit<'a>> {
+    match placement {
+        _ if message.role == "user" => Some(Edit::extend(message.content, TEXT_PART)),
+        Placement::AfterResults => None,
+        _ => Some(Edit::extend_content(message.value)),
+    }
+}

@@ -1,0 +1,63 @@
+//! The input items of OpenAI Responses.
+
+use super::edit::{PLAIN_USER_MESSAGE, Template};
+use super::{Edit, Format, Message, Placement, Reading, Role};
+use crate::tasks::ToolOutput;
+use crate::value::Kind;
+
+pub const INPUT_TEXT: Template = r#"{"type":"input_text","text":"$"}"#;
+
+const REPLY_ITEMS: [&str; 4] =
+    ["reasoning", "item_reference", "mcp_list_tools", "mcp_approval_request"];
+
+pub static FORMAT: Format =
+    Format { name: "openai-responses", claims, read, place, user_message: PLAIN_USER_MESSAGE };
+
+fn claims(message: &Message<'_>) -> bool {
+    // A whole Anthropic response, stored as it came, has the type `message` too.
+    (message.role.is_empty() && !message.kind.is_empty())
+        || (message.kind == "message" && message.content.is(Kind::Text))
+        || message.has_part(&["input_text", "input_image", "input_file", "output_text"])
+}
+
+pub fn read<'a>(message: &Message<'a>, reading: &mut Reading<'a>) {
+    let item = message.value;
+    match (&*message.kind, &*message.role) {
+        (_, "user") => reading.user(message),
+        (_, "assistant") => reading.reply(Role::ReplyItem, message),
+        ("function_call" | "custom_tool_call", _) => {
+            reading.call(item.get("call_id"), item, item.any(&["arguments", "input"]));
+            reading.role = Role::ReplyItem;
+        }
+        ("compaction" | "mcp_approval_response", _) => {
+            (reading.role, reading.sealed) = (Role::Input, true);
+            reading.text = item.any(&["encrypted_content", "id"]);
+        }
+        (kind, _) if kind.ends_with("_output") || kind.ends_with("_result") => {
+            reading.result(item.any(&["call_id", "callId"]), item, |item| {
+                ToolOutput::new(item.get("output"), false)
+            });
+            let output = item.get("output");
+            reading.sealed = !matches!(kind, "function_call_output" | "custom_tool_call_output")
+                || !(output.is(Kind::Text) || output.is(Kind::List));
+        }
+        // Reasoning, and tools that the provider runs or defines.
+        (kind, _) if REPLY_ITEMS.contains(&kind) || kind.ends_with("_call") => {
+            reading.role = Role::ReplyItem;
+            let call_id = item.any(&["call_id", "callId"]);
+            if call_id.exists() {
+                reading.call(call_id, item, item.get("action"));
+            }
+            reading.text = item.any(&["id", "encrypted_content"]);
+        }
+        _ => {}
+    }
+}
+
+pub fn place<'a>(message: &Message<'a>, placement: Placement) -> Option<Edit<'a>> {
+    match placement {
+        _ if message.role == "user" => Some(Edit::extend(message.content, INPUT_TEXT)),
+        Placement::AfterResults => None,
+        _ => Some(Edit::extend(message.value.get("output"), INPUT_TEXT)),
+    }
+}

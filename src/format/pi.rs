@@ -1,0 +1,57 @@
+//! The messages of pi's agent.
+
+use super::edit::TEXT_PART;
+use super::{Edit, Format, Message, Placement, Reading, Role};
+use crate::tasks::ToolOutput;
+use crate::value::Kind;
+
+pub static FORMAT: Format = Format {
+    name: "pi",
+    claims,
+    read,
+    place,
+    // pi requires a time, and the bytes of a reminder must not depend on one.
+    user_message: r#"{"role":"user","content":[{"type":"text","text":"$"}],"timestamp":0}"#,
+};
+
+fn claims(message: &Message<'_>) -> bool {
+    match &*message.role {
+        "toolResult" | "compactionSummary" | "branchSummary" => true,
+        "assistant" if message.content.is(Kind::List) => {
+            message.has_part(&["toolCall"]) || message.value.get("stopReason").exists()
+        }
+        _ => false,
+    }
+}
+
+fn read<'a>(message: &Message<'a>, reading: &mut Reading<'a>) {
+    match &*message.role {
+        "assistant" => {
+            for part in message.parts.iter().filter(|part| part.kind == "toolCall") {
+                reading.call(part.value.get("id"), part.value, part.value.get("arguments"));
+            }
+            reading.reply(Role::Reply, message);
+        }
+        "toolResult" => {
+            reading.result(message.value.get("toolCallId"), message.value, |result| ToolOutput {
+                content: result.get("content"),
+                details: result.get("details"),
+                is_error: result.get("isError").is(Kind::True),
+            })
+        }
+        _ => {
+            (reading.role, reading.text) = (Role::Input, message.value.get("summary"));
+            reading.sealed = !reading.text.is(Kind::Text);
+        }
+    }
+}
+
+fn place<'a>(message: &Message<'a>, placement: Placement) -> Option<Edit<'a>> {
+    match placement {
+        _ if message.role != "toolResult" => {
+            Some(Edit::extend(message.value.get("summary"), TEXT_PART))
+        }
+        Placement::AfterResults => None,
+        _ => Some(Edit::extend_content(message.value)),
+    }
+}
