@@ -15,6 +15,12 @@
 pub mod digest;
 pub mod error;
 pub mod fields;
+pub mod format;
 pub mod memory;
+pub mod reminder;
 pub mod tag;
+pub mod tap;
+pub mod tasks;
 pub mod value;
+#[cfg(target_arch = "wasm32")]
+pub mod wasm;

@@ -1,0 +1,60 @@
+//! Where the steps are in the host's array, which lets a request read only its new tail.
+
+use super::ledger::Record;
+use super::scan::Scan;
+use crate::format::Message;
+use crate::tasks::dialect::Dialects;
+use crate::value::Value;
+
+/// The last steps that are read again to see that a history goes on from the one before. One
+/// would not do: a branch often ends in the same words.
+pub const OVERLAP: usize = 2;
+
+/// Not part of a snapshot: the first request after a restore finds it anew.
+#[derive(Clone, Debug, Default)]
+pub struct Layout {
+    pub positions: Vec<u32>,
+    pub hints: Vec<u32>,
+}
+
+impl Layout {
+    /// The tail of `messages` and how many of its steps are known, if it goes on from `record`.
+    pub fn tail<'a>(
+        &self,
+        messages: Value<'a>,
+        record: &Record,
+        dialects: &Dialects,
+    ) -> Option<(Scan<'a>, usize)> {
+        let known = record.steps();
+        let from = known.len().saturating_sub(OVERLAP);
+        let (first, start) =
+            (*self.positions.first()? as usize, *self.positions.get(from)? as usize);
+        let head = Scan::new(messages, 0..first + 1, dialects);
+        let same_head = head.positions == [first as u32]
+            && head.steps.first()?.mark == known.first()?.mark
+            && head.opening() == record.opening()
+            && head.hints.len() == self.hints.partition_point(|at| (*at as usize) < first)
+            && self.hints.iter().all(|at| Message::new(messages.at(*at as usize)).is_hint());
+        if !same_head {
+            return None;
+        }
+        let tail = Scan::new(messages, start..messages.len(), dialects);
+        let (seen, positions) = (known.get(from..)?, self.positions.get(from..)?);
+        let goes_on = tail.positions.starts_with(positions)
+            && seen.iter().zip(&tail.steps).all(|(old, new)| old.mark == new.mark);
+        goes_on.then_some((tail, seen.len()))
+    }
+
+    /// Takes a tail whose first `known` steps were here already.
+    pub fn extend(&mut self, tail: &Scan<'_>, known: usize) {
+        let start = tail.positions.first().copied().unwrap_or(0);
+        self.hints.truncate(self.hints.partition_point(|at| *at < start));
+        self.hints.extend(&tail.hints);
+        self.positions.extend(tail.positions.iter().skip(known));
+    }
+
+    /// The layout of a whole history.
+    pub fn of(scan: &Scan<'_>) -> Self {
+        Self { positions: scan.positions.clone(), hints: scan.hints.clone() }
+    }
+}

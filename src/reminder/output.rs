@@ -1,0 +1,103 @@
+//! The changes that turn the host's history into the request.
+
+use std::rc::Rc;
+
+use super::history::History;
+use super::ledger::Sent;
+use super::{Context, Options};
+use crate::format::{self, Edit, Message, Template};
+use crate::value::Value;
+
+/// What the host does to a copy of its array. If there is nothing, it sends the array itself.
+#[derive(Default)]
+pub struct Output<'a> {
+    /// At most one for a message.
+    pub additions: Vec<Addition<'a>>,
+    /// The positions of our hints, which are left out.
+    pub removals: Vec<u32>,
+}
+
+/// One block and its place.
+pub struct Addition<'a> {
+    /// The message that it goes in, or after.
+    pub position: usize,
+    /// How.
+    pub place: Place<'a>,
+    /// The block.
+    pub text: Rc<str>,
+}
+
+/// How a block joins a message.
+pub enum Place<'a> {
+    /// In a copy of it.
+    Within(Edit<'a>),
+    /// In a new user message after it.
+    After {
+        /// The new message.
+        template: Template,
+        /// One of the host's user messages whose class the new one takes, or absent.
+        like: Value<'a>,
+    },
+}
+
+impl<'a> Output<'a> {
+    /// Leaves out the hints and adds nothing.
+    pub(super) fn without_hints(messages: Value<'a>) -> Self {
+        let is_hint = |at: &usize| {
+            messages.at(*at).get("hint").exists() && Message::new(messages.at(*at)).is_hint()
+        };
+        let removals = (0..messages.len()).filter(is_hint).map(|at| at as u32).collect();
+        Self { additions: Vec::new(), removals }
+    }
+
+    /// Every block sent so far, and the `new` one.
+    pub(super) fn of(
+        history: &History,
+        new: Option<&Sent>,
+        messages: Value<'a>,
+        context: &Context<'_>,
+        options: &Options,
+    ) -> Self {
+        let blocks = history.ledger.sent().iter().chain(new);
+        let additions =
+            blocks.filter_map(|sent| addition(sent, history, messages, context, options));
+        Self { additions: additions.collect(), removals: history.layout.hints.clone() }
+    }
+}
+
+fn addition<'a>(
+    sent: &Sent,
+    history: &History,
+    messages: Value<'a>,
+    context: &Context<'_>,
+    options: &Options,
+) -> Option<Addition<'a>> {
+    let (steps, positions) = (history.ledger.steps(), &history.layout.positions);
+    let position = *positions.get(sent.step)? as usize;
+    let message = Message::new(messages.at(position));
+    let placement = context.model.placement(options.placement);
+    let edit = (!sent.is_continuation).then(|| format::place(&message, placement)).flatten();
+    let place = match edit {
+        Some(edit) if edit.is_done(&sent.text) => return None,
+        Some(edit) => Place::Within(edit),
+        None => {
+            let next = positions.get(sent.step + 1).map_or(messages.len(), |next| *next as usize);
+            let is_there = (position + 1..next)
+                .any(|at| format::holds_block(&Message::new(messages.at(at)), &sent.text));
+            // The person wrote before a continuation was answered.
+            let overtaken = steps.get(sent.step + 1).is_some_and(|next| !next.is_reply());
+            if is_there || (overtaken && format::must_alternate(&message, context.model)) {
+                return None;
+            }
+            let human = steps.iter().zip(positions).find(|(step, _)| step.is_human());
+            let like = human
+                .map(|(_, at)| messages.at(*at as usize))
+                .filter(|it| it.word("type") == "human");
+            Place::After {
+                template: format::user_message_after(&message, context.format),
+                like: like.unwrap_or(Value::ABSENT),
+            }
+        }
+    };
+    Some(Addition { position, place, text: sent.text.clone() })
+}

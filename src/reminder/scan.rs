@@ -1,0 +1,78 @@
+//! One pass over some of the host's messages, keeping only what the core needs.
+
+use super::step::Step;
+use crate::digest::{self, Digest};
+use crate::format::{self, Message, Reading, Role, ToolResult};
+use crate::tasks::dialect::{self, Dialects};
+use crate::tasks::{Outcome, TaskCall};
+use crate::value::Value;
+
+/// The longest history.
+pub const MAX_MESSAGES: usize = 1_000_000;
+/// A first message up to this long is compared in full.
+const OPENING_SAMPLES: usize = 4_096;
+
+/// Messages, read. Calls and results come with the index of their step.
+#[derive(Default)]
+pub struct Scan<'a> {
+    pub steps: Vec<Step>,
+    /// Where each step is in the host's array.
+    pub positions: Vec<u32>,
+    /// Where our hints are in it.
+    pub hints: Vec<u32>,
+    pub calls: Vec<(usize, TaskCall)>,
+    pub results: Vec<(usize, ToolResult<'a>)>,
+    first_text: Option<Value<'a>>,
+}
+
+impl<'a> Scan<'a> {
+    /// Reads the messages at `positions`.
+    pub fn new(
+        messages: Value<'a>,
+        positions: impl Iterator<Item = usize>,
+        dialects: &Dialects,
+    ) -> Self {
+        let mut scan = Self::default();
+        let mut reading = Reading::default();
+        for position in positions {
+            format::read(&Message::new(messages.at(position)), &mut reading);
+            match reading.role {
+                Role::Aside => {}
+                Role::Hint => scan.hints.push(position as u32),
+                _ => scan.push(&reading, position, dialects),
+            }
+        }
+        scan
+    }
+
+    fn push(&mut self, reading: &Reading<'a>, position: usize, dialects: &Dialects) {
+        let (index, mut step) = (self.steps.len(), Step::new(reading));
+        for call in &reading.calls {
+            if let Some(call) = dialects.read_call(call.id, &call.name, call.input) {
+                step.mark = digest::mix(step.mark, call.change.digest());
+                self.calls.push((index, call));
+            }
+        }
+        self.results.extend(reading.results.iter().map(|result| (index, *result)));
+        if index == 0 && step.tools == 0 {
+            self.first_text = Some(reading.text);
+        }
+        self.steps.push(step);
+        self.positions.push(position as u32);
+    }
+
+    /// A closer digest of the first step's text.
+    pub fn opening(&self) -> Digest {
+        self.first_text.map_or(0, |text| text.digest(OPENING_SAMPLES))
+    }
+
+    /// The tool behind the last write that went through. A model may call one that does not exist.
+    pub fn last_writer(&self) -> Option<&str> {
+        self.calls.iter().rev().find_map(|(index, call)| {
+            let later = self.results.get(self.results.partition_point(|(at, _)| at <= index)..)?;
+            let result = later.iter().find(|(_, result)| result.id == call.id);
+            let outcome = result.map(|(_, result)| dialect::read_result(call, &result.output()));
+            call.writer().filter(|_| outcome != Some(Outcome::Failed))
+        })
+    }
+}

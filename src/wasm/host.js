@@ -1,0 +1,282 @@
+// The JS side of `host.rs`. The core reads the host's values through numbered slots, so a history
+// is never copied, and a getter that throws is caught here instead of unwinding through Rust.
+
+const ABSENT = 0;
+const TEXT = 1;
+const LIST = 2;
+const RECORD = 3;
+const NUMBER = 4;
+const TRUE = 5;
+const FALSE = 6;
+const FUNCTION = 7;
+const OTHER = 8;
+const KIND_BITS = 4;
+
+const MAX_WORD_LENGTH = 256;
+const OPEN = "<system-reminder>";
+const CLOSE = "</system-reminder>";
+
+/** @type {any[]} */
+const values = [];
+/** For each slot, the slot that it was read from. @type {number[]} */
+const parents = [];
+/** And under which key. @type {(string | number)[]} */
+const keys = [];
+let used = 0;
+
+/** Keys, roles, types and templates, which cross once and go by number from then on. */
+const words = [""];
+const wordNumbers = new Map([["", 0]]);
+
+/** @param {unknown} value @param {number} parent @param {string | number} key */
+function hold(value, parent, key) {
+  let kind;
+  if (typeof value === "string") kind = TEXT;
+  else if (value === undefined || value === null) return ABSENT;
+  else if (typeof value === "object") kind = Array.isArray(value) ? LIST : RECORD;
+  else if (typeof value === "number") kind = NUMBER;
+  else if (typeof value === "boolean") return value ? TRUE : FALSE;
+  else return typeof value === "function" ? FUNCTION : OTHER;
+  values[used] = value;
+  parents[used] = parent;
+  keys[used] = key;
+  return (used++ << KIND_BITS) | kind;
+}
+
+/** @param {() => unknown} read */
+function holdResult(read) {
+  try {
+    return hold(read(), -1, "");
+  } catch {
+    return ABSENT;
+  }
+}
+
+/** @param {unknown} value */
+export function lend(value) {
+  return holdResult(() => value);
+}
+
+export function slotsInUse() {
+  return used;
+}
+
+/** Lets go of the host's values, so that no history outlives its call. @param {number} mark */
+export function release(mark) {
+  while (used > mark) values[--used] = undefined;
+}
+
+/** @param {string} word */
+export function defineWord(word) {
+  wordNumbers.set(word, words.length);
+  words.push(word);
+}
+
+/** @param {number} number */
+function wordAt(number) {
+  return /** @type {string} */ (words[number]);
+}
+
+/** @param {number} slot @param {number} word */
+export function field(slot, word) {
+  const key = wordAt(word);
+  try {
+    return hold(values[slot][key], slot, key);
+  } catch {
+    return ABSENT;
+  }
+}
+
+/** @param {number} slot @param {number} index */
+export function item(slot, index) {
+  try {
+    return hold(values[slot][index], slot, index);
+  } catch {
+    return ABSENT;
+  }
+}
+
+/**
+ * The number of a field's word, or the complement of its slot if it has none yet.
+ * @param {number} slot @param {number} word
+ */
+export function wordIn(slot, word) {
+  try {
+    const text = values[slot][wordAt(word)];
+    if (typeof text !== "string" || text.length > MAX_WORD_LENGTH) return 0;
+    return wordNumbers.get(text) ?? ~(hold(text, -1, "") >> KIND_BITS);
+  } catch {
+    return 0;
+  }
+}
+
+/** @param {number} slot */
+export function lengthOf(slot) {
+  try {
+    return values[slot].length >>> 0;
+  } catch {
+    return 0;
+  }
+}
+
+/** @param {number} slot */
+export function keysOf(slot) {
+  return holdResult(() => Object.keys(values[slot]));
+}
+
+/** @param {number} slot */
+export function valuesOf(slot) {
+  return holdResult(() => Object.values(values[slot]));
+}
+
+/** @param {number} slot @returns {number} */
+export function numberAt(slot) {
+  return values[slot];
+}
+
+/** @param {number} slot @param {number} length @returns {string} */
+export function headOf(slot, length) {
+  const text = values[slot];
+  if (text.length <= length) return text;
+  return text.slice(0, text.codePointAt(length - 1) > 0xffff ? length - 1 : length);
+}
+
+/** @param {number} slot @param {number} length @returns {string} */
+export function tailOf(slot, length) {
+  return values[slot].slice(Math.max(0, values[slot].length - length));
+}
+
+/** @param {number} slot @param {number} word @returns {boolean} */
+export function includesWord(slot, word) {
+  return values[slot].includes(wordAt(word));
+}
+
+/** Mirrors `tag::without_blocks`. @param {number} slot @returns {number} */
+export function ownLength(slot) {
+  const text = values[slot];
+  let end = text.length;
+  while (end > 0 && text.charCodeAt(end - 1) === 62 && text.endsWith(CLOSE, end)) {
+    const start = text.lastIndexOf(OPEN, end - CLOSE.length);
+    if (start < 0) break;
+    end = text.endsWith("\n\n", start) ? start - 2 : start;
+  }
+  return end;
+}
+
+/** Mirrors `digest::sampled`. @param {number} slot @param {number} samples */
+export function digestOf(slot, samples) {
+  const text = values[slot];
+  const length = ownLength(slot);
+  if (length === 0) return 0;
+  const edge = samples >> 2;
+  const stride = Math.max(1, Math.ceil((length - 2 * edge) / (2 * edge)));
+  let digest = Math.imul(0x811c9dc5 ^ length, 0x01000193);
+  for (let index = 0; index < length;) {
+    digest = Math.imul(digest ^ text.charCodeAt(index), 0x01000193);
+    index =
+      index < edge || index + edge >= length ? index + 1 : Math.min(index + stride, length - edge);
+  }
+  return digest || 1;
+}
+
+/** @param {number} slot */
+export function parseJson(slot) {
+  return holdResult(() => JSON.parse(values[slot].slice(0, ownLength(slot))));
+}
+
+/** @type {Map<number, unknown>} */
+const templates = new Map();
+
+/** @param {any} shape @param {string} text @returns {any} */
+function fill(shape, text) {
+  if (typeof shape !== "object") return shape === "$" ? text : shape;
+  const filled = Array.isArray(shape) ? [...shape] : { ...shape };
+  for (const key in shape) filled[key] = fill(shape[key], text);
+  return filled;
+}
+
+/** @param {number} template @param {string} text */
+function fromTemplate(template, text) {
+  if (!templates.has(template)) templates.set(template, JSON.parse(wordAt(template)));
+  return fill(templates.get(template), text);
+}
+
+/** A copy with its class and every other field. @param {any} original */
+function copyOf(original) {
+  if (Array.isArray(original)) return original.slice();
+  const prototype = Object.getPrototypeOf(original);
+  const copy = { ...original };
+  return prototype === Object.prototype ? copy : Object.setPrototypeOf(copy, prototype);
+}
+
+/**
+ * Puts `value` where `slot` was, in copies of everything between it and the array of messages.
+ * @param {unknown[]} request @param {number} slot @param {unknown} value
+ */
+function replace(request, slot, value) {
+  let key = /** @type {string | number} */ (keys[slot]);
+  let parent = /** @type {number} */ (parents[slot]);
+  while (parents[parent] !== -1) {
+    const copy = copyOf(values[parent]);
+    if (Array.isArray(copy) || Object.hasOwn(copy, key)) copy[key] = value;
+    else Object.defineProperty(copy, key, { value, writable: true, enumerable: true });
+    value = copy;
+    key = /** @type {string | number} */ (keys[parent]);
+    parent = /** @type {number} */ (parents[parent]);
+  }
+  request[/** @type {number} */ (key)] = value;
+}
+
+// The functions from here on may throw, and `request.rs` catches that.
+
+/** @param {number} slot */
+export function copyMessages(slot) {
+  return values[slot].slice();
+}
+
+/** @param {unknown[]} request @param {number} slot @param {string} text */
+export function appendText(request, slot, text) {
+  replace(request, slot, `${values[slot]}\n\n${text}`);
+}
+
+/** @param {unknown[]} request @param {number} slot @param {number} template @param {string} text */
+export function pushPart(request, slot, template, text) {
+  replace(request, slot, [...values[slot], fromTemplate(template, text)]);
+}
+
+/**
+ * @param {unknown[]} request @param {number} slot @param {number} template @param {string} text
+ * @param {number} before the slot of a value that goes first as JSON, or -1
+ */
+export function setFields(request, slot, template, text, before) {
+  const whole = before < 0 ? text : `${JSON.stringify(values[before])}\n\n${text}`;
+  replace(request, slot, Object.assign(copyOf(values[slot]), fromTemplate(template, whole)));
+}
+
+/** @param {number} template @param {string} text @param {number} like the slot of a model, or -1 */
+export function newMessage(template, text, like) {
+  if (like < 0) return fromTemplate(template, text);
+  const Class = values[like].constructor;
+  return Class === Object ? { type: "human", content: text } : new Class({ content: text });
+}
+
+/**
+ * One pass for all insertions and removals, where a splice each would be quadratic.
+ * @param {unknown[]} request @param {Uint32Array} positions in ascending order
+ * @param {unknown[]} inserts what to put after each position, or undefined to leave that message out
+ */
+export function rearrange(request, positions, inserts) {
+  const added = inserts.reduce((/** @type {number} */ sum, it) => sum + (it ? 1 : -1), 0);
+  const result = new Array(request.length + added);
+  let [from, to] = [0, 0];
+  positions.forEach((position, index) => {
+    while (from < position) result[to++] = request[from++];
+    if (inserts[index]) {
+      result[to++] = request[from];
+      result[to++] = inserts[index];
+    }
+    from++;
+  });
+  while (from < request.length) result[to++] = request[from++];
+  return result;
+}

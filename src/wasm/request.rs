@@ -1,0 +1,112 @@
+//! Applies the core's changes to a copy of the host's array.
+
+use std::rc::Rc;
+
+use wasm_bindgen::prelude::*;
+
+use super::words::number_of;
+use crate::format::Edit;
+use crate::reminder::{Addition, Output, Place};
+use crate::value::{Kind, Value};
+
+#[wasm_bindgen(module = "/src/wasm/host.js")]
+extern "C" {
+    #[wasm_bindgen(catch, js_name = copyMessages)]
+    fn copy_messages(slot: i32) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(catch, js_name = appendText)]
+    fn append_text(request: &JsValue, slot: i32, text: &JsValue) -> Result<(), JsValue>;
+    #[wasm_bindgen(catch, js_name = pushPart)]
+    fn push_part(
+        request: &JsValue,
+        slot: i32,
+        template: u32,
+        text: &JsValue,
+    ) -> Result<(), JsValue>;
+    #[wasm_bindgen(catch, js_name = setFields)]
+    fn set_fields(
+        request: &JsValue,
+        slot: i32,
+        template: u32,
+        text: &JsValue,
+        before: i32,
+    ) -> Result<(), JsValue>;
+    #[wasm_bindgen(catch, js_name = newMessage)]
+    fn new_message(template: u32, text: &JsValue, like: i32) -> Result<JsValue, JsValue>;
+    fn rearrange(request: &JsValue, positions: &[u32], inserts: Vec<JsValue>) -> JsValue;
+}
+
+/// The JS strings of the blocks in the last request. Nearly all are in the next one too.
+#[derive(Default)]
+pub struct Blocks(Vec<(Rc<str>, JsValue)>);
+
+impl Blocks {
+    /// The array to send, or `None` if the host's array cannot be copied.
+    pub fn apply(
+        &mut self,
+        output: &Output<'_>,
+        messages: Value<'_>,
+        original: &JsValue,
+    ) -> Option<JsValue> {
+        self.keep(&output.additions);
+        if output.additions.is_empty() && output.removals.is_empty() {
+            return Some(original.clone());
+        }
+        let request = copy_messages(slot(messages)).ok()?;
+        let mut moves: Vec<(u32, JsValue)> =
+            output.removals.iter().map(|at| (*at, JsValue::UNDEFINED)).collect();
+        for (addition, (_, text)) in output.additions.iter().zip(&self.0) {
+            // A message that cannot be copied is an odd one, and passes through as it is.
+            match addition.place {
+                Place::Within(edit) => drop(edit_copy(&request, edit, text)),
+                Place::After { template, like } => {
+                    let position = addition.position as u32;
+                    if let Ok(message) = new_message(number_of(template), text, slot(like)) {
+                        moves.insert(
+                            moves.partition_point(|(at, _)| *at < position),
+                            (position, message),
+                        );
+                    }
+                }
+            }
+        }
+        if moves.is_empty() {
+            return Some(request);
+        }
+        let (positions, inserts): (Vec<u32>, Vec<JsValue>) = moves.into_iter().unzip();
+        Some(rearrange(&request, &positions, inserts))
+    }
+
+    fn keep(&mut self, additions: &[Addition<'_>]) {
+        let same = self
+            .0
+            .iter()
+            .zip(additions)
+            .take_while(|((old, _), new)| Rc::ptr_eq(old, &new.text))
+            .count();
+        self.0.truncate(same);
+        self.0.extend(
+            additions.iter().skip(same).map(|new| (new.text.clone(), JsValue::from_str(&new.text))),
+        );
+    }
+}
+
+fn edit_copy(request: &JsValue, edit: Edit<'_>, text: &JsValue) -> Result<(), JsValue> {
+    match edit {
+        Edit::Append(target) if target.is(Kind::Text) => append_text(request, slot(target), text),
+        Edit::Push(list, part) if list.len() <= crate::format::MAX_PARTS => {
+            push_part(request, slot(list), number_of(part), text)
+        }
+        Edit::Set { record, fields, json_before } if record.is(Kind::Record) => {
+            set_fields(request, slot(record), number_of(fields), text, slot(json_before))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// The value's slot, or -1 if it is absent.
+fn slot(value: Value<'_>) -> i32 {
+    match value {
+        Value::Host(_, handle) if value.exists() => handle.slot as i32,
+        _ => -1,
+    }
+}
