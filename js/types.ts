@@ -141,9 +141,4 @@ export interface Tap extends Companion {
 }
 
 export type ErrorCode =
-  | "INVALID_OPTION"
-  | "INVALID_INPUT"
-  | "TOO_LARGE"
-  | "BUSY"
-  | "BAD_SNAPSHOT"
-  | "DISPOSED";
+  "INVALID_OPTION" | "INVALID_INPUT" | "TOO_LARGE" | "BUSY" | "BAD_SNAPSHOT" | "DISPOSED";

@@ -1,0 +1,15 @@
+import base64 from "./wasm/bytes.js";
+import { initSync } from "./wasm/shouldertap.js";
+
+let isLoaded = false;
+
+/** Starts the module from bytes inside the script, so no bundler can lose a `.wasm` file. */
+export function load(): void {
+  if (isLoaded) return;
+  const binary = atob(base64);
+  const module = new Uint8Array(binary.length);
+  // `Uint8Array.from` with a callback takes several times as long as the compilation.
+  for (let index = 0; index < binary.length; index++) module[index] = binary.charCodeAt(index);
+  initSync({ module });
+  isLoaded = true;
+}

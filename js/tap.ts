@@ -1,0 +1,55 @@
+import { createCompanion } from "./companion/index.js";
+import { tapError } from "./errors.js";
+import { Link } from "./link.js";
+import { load } from "./load.js";
+import type { ReminderStatus, Snapshot, Tap, TapOptions, Task } from "./types.js";
+import { Core, onPreLlmRequest, onStop, onToolCall } from "./wasm/shouldertap.js";
+
+/** A tap for one conversation. There is nothing to initialise or await. */
+export function createTap(given?: TapOptions): Tap {
+  load();
+  const options = readOnce(given);
+  const link = new Link(new Core(options, asJson(options.snapshot)), options.onEvent);
+  const { close, ...companion } = createCompanion(link, options);
+  return {
+    ...companion,
+    onPreLlmRequest: <Message>(messages: readonly Message[], context?: unknown) =>
+      link.call((core) => onPreLlmRequest(core, messages, context) as Message[]),
+    onToolCall: (seen, context) => {
+      link.call((core) => onToolCall(core, seen, context));
+      return seen;
+    },
+    onStop: <Message>(messages: readonly Message[], context?: unknown) =>
+      link.call((core) => onStop(core, messages, context) as Message[] | null),
+    tasks: () => link.call((core) => core.tasks() as Task[]),
+    setTasks: (list) => link.call((core) => core.setTasks(list)),
+    remind: (text) => link.call((core) => core.remind(text)),
+    runTaskTool: (name, input, toolOptions) =>
+      link.call((core) => core.runTaskTool(name, input, toolOptions)),
+    status: () => link.call((core) => core.status() as ReminderStatus),
+    snapshot: () => JSON.parse(link.call((core) => core.snapshot())) as Snapshot,
+    dispose: () => {
+      close();
+      link.dispose();
+    },
+  };
+}
+
+/** A copy, so that the core checks the same values that are used later. */
+function readOnce(options: TapOptions | undefined): TapOptions {
+  try {
+    const isRecord = typeof options === "object" && !Array.isArray(options);
+    return isRecord || options === undefined ? { ...options } : options;
+  } catch (cause) {
+    throw tapError("INVALID_OPTION", "options throws when it is read", cause);
+  }
+}
+
+function asJson(snapshot: unknown): string | undefined {
+  if (snapshot === undefined || snapshot === null) return undefined;
+  try {
+    return JSON.stringify(snapshot) ?? "null";
+  } catch (cause) {
+    throw tapError("BAD_SNAPSHOT", "snapshot is not plain JSON", cause);
+  }
+}

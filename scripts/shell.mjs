@@ -1,0 +1,50 @@
+// What the project's commands share: running programs, and skipping work that is done.
+import { spawnSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const root = fileURLToPath(new URL("..", import.meta.url));
+
+/** Progress goes to stderr, which leaves stdout to results. */
+export function say(text) {
+  console.error(`» ${text}`);
+}
+
+export function run(command, args = [], options = {}) {
+  const { status, error } = spawnSync(command, args, { cwd: root, stdio: "inherit", ...options });
+  if (status !== 0) {
+    throw new Error(`${command} ${args.join(" ")} failed: ${error?.message ?? `exit ${status}`}`);
+  }
+}
+
+/** What a program prints, or undefined if it is missing or fails. */
+export function output(command, args = []) {
+  const { status, stdout } = spawnSync(command, args, { cwd: root, encoding: "utf8" });
+  return status === 0 ? stdout.trim() : undefined;
+}
+
+/** Runs `work` unless `stamp` says that it was last run on the same `files`. */
+export function whenChanged(stamp, files, work) {
+  const hash = createHash("sha256");
+  for (const file of files) hash.update(relative(root, file)).update(readFileSync(file));
+  const digest = hash.digest("hex");
+  if (existsSync(stamp) && readFileSync(stamp, "utf8") === digest) return;
+  work();
+  mkdirSync(dirname(stamp), { recursive: true });
+  writeFileSync(stamp, digest);
+}
+
+export function installPackages(dir = root) {
+  whenChanged(join(dir, "node_modules", ".installed"), [join(dir, "package-lock.json")], () => {
+    say(`Installing the npm packages of ./${relative(root, dir)}`);
+    const args = ["ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"];
+    run("npm", args, { cwd: dir, stdio: ["ignore", 2, 2] });
+  });
+}
+
+/** Runs a program from the root's development packages. */
+export function runTool(name, args, options) {
+  run(join(root, "node_modules", ".bin", name), args, options);
+}

@@ -1,0 +1,91 @@
+// Finds or installs the programs that the build and the tests need. What it installs with cargo
+// or micromamba goes into a cache outside the checkout.
+import { existsSync, readFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { delimiter, dirname, join } from "node:path";
+import { output, root, run, say } from "./shell.mjs";
+
+export const cacheDir = join(
+  process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"),
+  "shouldertap",
+);
+
+const TARGET = "wasm32-unknown-unknown";
+
+/** Leaves cargo, the wasm target, wasm-pack and wasm-bindgen ready on this process's PATH. */
+export function ensureWasmTools() {
+  requireRust();
+  if (!existsSync(output("rustc", ["--print", "target-libdir", "--target", TARGET]) ?? "")) {
+    say(`Adding Rust's ${TARGET} target`);
+    run("rustup", ["target", "add", TARGET]);
+  }
+
+  const packDir = usePrefix("wasm-pack");
+  if (!output("wasm-pack", ["--version"])) {
+    if (output("micromamba", ["--version"])) condaInstall(packDir, "wasm-pack");
+    else cargoInstall(packDir, "about 4 minutes", "wasm-pack");
+  }
+
+  const lock = readFileSync(join(root, "Cargo.lock"), "utf8");
+  const [, version] = /name = "wasm-bindgen"\s+version = "(.+)"/.exec(lock);
+  const bindgenDir = usePrefix(`wasm-bindgen-${version}`);
+  if (output("wasm-bindgen", ["--version"])?.split(" ")[1] !== version) {
+    cargoInstall(bindgenDir, "up to 8 minutes", "wasm-bindgen-cli", "--version", version);
+  }
+}
+
+export function requireRust() {
+  if (!output("cargo", ["--version"])) {
+    throw new Error(
+      "shouldertap is built from Rust source, and `cargo` is not on PATH. " +
+        "Install stable Rust with rustup (https://rustup.rs) and run this again.",
+    );
+  }
+}
+
+export function ensureChromium() {
+  const find = (...names) => names.map((name) => output("which", [name])).find(Boolean);
+  const paths = () => ({
+    chromium: find("chromium", "chromium-browser", "google-chrome"),
+    chromedriver: find("chromedriver"),
+  });
+  if (Object.values(paths()).includes(undefined)) {
+    if (!find("apt-get"))
+      throw new Error("The browser tests need chromium and chromedriver on PATH.");
+    say("Installing Chromium and its driver with apt-get");
+    const apt = (...args) =>
+      process.getuid() === 0 ? run("apt-get", args) : run("sudo", ["apt-get", ...args]);
+    apt("update", "-qq");
+    apt("install", "-qq", "-y", "chromium", "chromium-driver");
+  }
+  return paths();
+}
+
+/** The folder that holds a `node` of version 22 or later. */
+export function ensureNode22() {
+  if (parseInt(process.versions.node) >= 22) return dirname(process.execPath);
+  const prefix = join(cacheDir, "node22");
+  if (!existsSync(join(prefix, "bin", "node"))) {
+    if (!output("micromamba", ["--version"])) {
+      throw new Error("This needs Node 22 or later: run it there, or put micromamba on PATH.");
+    }
+    condaInstall(prefix, "nodejs=22");
+  }
+  return join(prefix, "bin");
+}
+
+function usePrefix(name) {
+  const prefix = join(cacheDir, name);
+  process.env.PATH = join(prefix, "bin") + delimiter + process.env.PATH;
+  return prefix;
+}
+
+export function condaInstall(prefix, spec) {
+  say(`Installing ${spec} from conda-forge into ${prefix}`);
+  run("micromamba", ["create", "-q", "-y", "-p", prefix, "-c", "conda-forge", spec]);
+}
+
+function cargoInstall(prefix, duration, ...args) {
+  say(`Compiling ${args[0]} into ${prefix}. This happens once and takes ${duration}.`);
+  run("cargo", ["install", "--quiet", "--root", prefix, ...args]);
+}
