@@ -9,7 +9,7 @@ import { Core, onPreLlmRequest, onStop, onToolCall } from "./wasm/shouldertap.js
 export function createTap(given?: TapOptions): Tap {
   load();
   const options = readOnce(given);
-  const link = new Link(new Core(options, asJson(options.snapshot)), options.onEvent);
+  const link = new Link(new Core(options), options.onEvent);
   const { close, ...companion } = createCompanion(link, options);
   return {
     ...companion,
@@ -27,7 +27,7 @@ export function createTap(given?: TapOptions): Tap {
     runTaskTool: (name, input, toolOptions) =>
       link.call((core) => core.runTaskTool(name, input, toolOptions)),
     status: () => link.call((core) => core.status() as ReminderStatus),
-    snapshot: () => JSON.parse(link.call((core) => core.snapshot())) as Snapshot,
+    snapshot: () => link.call((core) => core.snapshot() as Snapshot),
     dispose: () => {
       close();
       link.dispose();
@@ -42,14 +42,5 @@ function readOnce(options: TapOptions | undefined): TapOptions {
     return isRecord || options === undefined ? { ...options } : options;
   } catch (cause) {
     throw tapError("INVALID_OPTION", "options throws when it is read", cause);
-  }
-}
-
-function asJson(snapshot: unknown): string | undefined {
-  if (snapshot === undefined || snapshot === null) return undefined;
-  try {
-    return JSON.stringify(snapshot) ?? "null";
-  } catch (cause) {
-    throw tapError("BAD_SNAPSHOT", "snapshot is not plain JSON", cause);
   }
 }

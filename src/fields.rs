@@ -39,7 +39,8 @@ impl<'a> Field<'a> {
         Self { value, parent: Some(self), name, code: self.code }
     }
 
-    fn path(&self) -> String {
+    /// Its name in an error.
+    pub fn path(&self) -> String {
         match self.parent {
             Some(Field { parent: None, code: Code::InvalidOption, .. }) | None => self.name.into(),
             Some(parent) => format!("{}.{}", parent.path(), self.name),

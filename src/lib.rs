@@ -18,6 +18,7 @@ pub mod fields;
 pub mod format;
 pub mod memory;
 pub mod reminder;
+pub mod stored;
 pub mod tag;
 pub mod tap;
 pub mod tasks;

@@ -6,12 +6,11 @@ use crate::error::{Code, Result};
 use crate::fields::Field;
 use crate::memory::{self, Companion};
 use crate::reminder::{self, Context, News, Output, Tracker};
+use crate::stored;
 use crate::value::{Kind, Value};
 
 /// The format that this release writes, and the latest that it reads.
 pub const SNAPSHOT_VERSION: u32 = 1;
-/// The longest snapshot, as JSON text.
-pub const MAX_SNAPSHOT_LENGTH: usize = 64_000_000;
 
 /// Everything that is known about one conversation.
 pub struct Tap {
@@ -21,25 +20,26 @@ pub struct Tap {
     pub companion: Companion,
 }
 
+/// What a host stores.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Snapshot {
+pub struct Snapshot {
     version: u32,
     reminders: reminder::Saved,
     memory: memory::Saved,
 }
 
 impl Tap {
-    /// A tap with the host's `options`. `snapshot` is that option as JSON text, or absent.
-    pub fn new(options: Value<'_>, snapshot: Value<'_>) -> Result<Self> {
+    /// A tap with the host's `options`.
+    pub fn new(options: Value<'_>) -> Result<Self> {
         let options = Field::options(options);
         options.only(&[Tracker::OPTIONS, Companion::OPTIONS, &["snapshot", "onEvent"]].concat())?;
         let on_event = options.get("onEvent");
         if on_event.value.exists() && !on_event.value.is(Kind::Function) {
             return Err(on_event.must_be("a function"));
         }
-        let text = Field::argument("snapshot", snapshot).text(MAX_SNAPSHOT_LENGTH)?;
-        let saved = text.as_deref().map(read_snapshot).transpose()?;
+        let snapshot = options.get("snapshot");
+        let saved = snapshot.value.exists().then(|| read_snapshot(&snapshot)).transpose()?;
         let (reminders, memory) = saved.map(|saved| (saved.reminders, saved.memory)).unzip();
         Ok(Self {
             tracker: Tracker::new(&options, reminders)?,
@@ -72,15 +72,13 @@ impl Tap {
         Ok(self.pass_on(answer))
     }
 
-    /// The snapshot, as JSON text.
-    pub fn snapshot(&self) -> String {
-        let snapshot = Snapshot {
+    /// All that a new tap needs to go on from here.
+    pub fn snapshot(&self) -> Snapshot {
+        Snapshot {
             version: SNAPSHOT_VERSION,
             reminders: self.tracker.save(),
             memory: self.companion.save(),
-        };
-        // Nothing in it can fail to serialise: all keys are strings.
-        serde_json::to_string(&snapshot).unwrap_or_default()
+        }
     }
 
     fn pass_on<T>(&mut self, (output, news): (T, News)) -> T {
@@ -89,24 +87,17 @@ impl Tap {
     }
 }
 
-fn read_snapshot(json: &str) -> Result<Snapshot> {
-    #[derive(Deserialize)]
-    struct Header {
-        version: u32,
-    }
-    let damaged = |why: &dyn std::fmt::Display| {
-        Code::BadSnapshot.error(format!("snapshot is damaged: {why}"))
-    };
+fn read_snapshot(field: &Field<'_>) -> Result<Snapshot> {
     // The version comes first: a later format would otherwise be reported as damage.
-    let Header { version } = serde_json::from_str(json).map_err(|why| damaged(&why))?;
+    let version: u32 = stored::read(&field.get("version"), Code::BadSnapshot)?;
     if version != SNAPSHOT_VERSION {
         return Err(Code::BadSnapshot.error(format!(
             "snapshot.version is {version}, and this release reads version {SNAPSHOT_VERSION}"
         )));
     }
-    let snapshot: Snapshot = serde_json::from_str(json).map_err(|why| damaged(&why))?;
+    let snapshot: Snapshot = stored::read(field, Code::BadSnapshot)?;
     if !snapshot.reminders.is_sound() {
-        return Err(damaged(&"its facts do not fit its messages"));
+        return Err(Code::BadSnapshot.error("snapshot.reminders is damaged: facts out of place"));
     }
     Ok(snapshot)
 }

@@ -1,12 +1,13 @@
 //! Lends JS values to the core, through `host.js`.
 
 use std::borrow::Cow;
+use std::marker::PhantomData;
 
 use wasm_bindgen::prelude::*;
 
 use super::words;
 use crate::digest::Digest;
-use crate::value::{Handle, Host, Kind, MAX_WORD_LENGTH, Value};
+use crate::value::{Kind, MAX_WORD_LENGTH, Source, Value};
 
 #[wasm_bindgen(module = "/src/wasm/host.js")]
 extern "C" {
@@ -43,82 +44,97 @@ extern "C" {
 /// Lends `value` to `read`. Calls may nest.
 pub fn view<T>(value: &JsValue, read: impl FnOnce(Value<'_>) -> T) -> T {
     let mark = slots_in_use();
-    let result = read(Value::Host(&Js, handle(lend(value))));
+    let result = read(Value(Slot::new(lend(value))));
     release(mark);
     result
 }
 
-struct Js;
+/// A value that stays in JS: its slot there, with its kind in the low bits.
+#[derive(Clone, Copy)]
+pub struct Slot<'a>(u32, PhantomData<&'a ()>);
 
-fn handle(packed: u32) -> Handle {
-    let kind = match packed & 15 {
-        0 => Kind::Absent,
-        1 => Kind::Text,
-        2 => Kind::List,
-        3 => Kind::Record,
-        4 => Kind::Number,
-        5 => Kind::True,
-        6 => Kind::False,
-        7 => Kind::Function,
-        _ => Kind::Other,
-    };
-    Handle { slot: packed >> 4, kind }
+const KIND_BITS: u32 = 4;
+
+impl Slot<'_> {
+    const fn new(packed: u32) -> Self {
+        Self(packed, PhantomData)
+    }
+
+    pub(super) fn index(self) -> u32 {
+        self.0 >> KIND_BITS
+    }
 }
 
-impl Host for Js {
-    fn get(&self, slot: u32, key: &'static str) -> Handle {
-        handle(field(slot, words::number_of(key)))
+impl<'a> Source<'a> for Slot<'a> {
+    const ABSENT: Self = Self::new(0);
+
+    fn kind(self) -> Kind {
+        match self.0 % (1 << KIND_BITS) {
+            0 => Kind::Absent,
+            1 => Kind::Text,
+            2 => Kind::List,
+            3 => Kind::Record,
+            4 => Kind::Number,
+            5 => Kind::True,
+            6 => Kind::False,
+            7 => Kind::Function,
+            _ => Kind::Other,
+        }
     }
 
-    fn at(&self, slot: u32, index: usize) -> Handle {
-        handle(item(slot, index))
+    fn field(self, key: &'static str) -> Self {
+        Self::new(field(self.index(), words::number_of(key)))
     }
 
-    fn len(&self, slot: u32) -> usize {
-        length_of(slot)
+    fn item(self, index: usize) -> Self {
+        Self::new(item(self.index(), index))
     }
 
-    fn keys(&self, slot: u32) -> Handle {
-        handle(keys_of(slot))
+    fn length(self) -> usize {
+        length_of(self.index())
     }
 
-    fn values(&self, slot: u32) -> Handle {
-        handle(values_of(slot))
+    fn entries(self, limit: usize) -> Vec<(String, Self)> {
+        let keys = Value(Self::new(keys_of(self.index()))).items(limit);
+        let values = Value(Self::new(values_of(self.index()))).items(limit);
+        keys.zip(values)
+            .map(|(key, value)| (key.head(MAX_WORD_LENGTH).unwrap_or_default(), value.0))
+            .collect()
     }
 
-    fn number(&self, slot: u32) -> f64 {
-        number_at(slot)
+    fn number(self) -> f64 {
+        number_at(self.index())
     }
 
-    fn word(&self, slot: u32, key: &'static str) -> Cow<'static, str> {
-        match word_in(slot, words::number_of(key)) {
+    fn word(self, key: &'static str) -> Cow<'a, str> {
+        match word_in(self.index(), words::number_of(key)) {
             0 => "".into(),
             number @ 1.. => words::text_of(number as u32).into(),
             unknown => words::learn(head_of(!unknown as u32, MAX_WORD_LENGTH)),
         }
     }
 
-    fn head(&self, slot: u32, length: usize) -> String {
-        head_of(slot, length)
+    fn head(self, length: usize) -> String {
+        head_of(self.index(), length)
     }
 
-    fn tail(&self, slot: u32, length: usize) -> String {
-        tail_of(slot, length)
+    fn tail(self, length: usize) -> String {
+        tail_of(self.index(), length)
     }
 
-    fn contains(&self, slot: u32, needle: &'static str) -> bool {
-        includes_word(slot, words::number_of(needle))
+    fn contains(self, needle: &'static str) -> bool {
+        includes_word(self.index(), words::number_of(needle))
     }
 
-    fn own_length(&self, slot: u32) -> usize {
-        own_length(slot)
+    fn own_length(self) -> usize {
+        own_length(self.index())
     }
 
-    fn digest(&self, slot: u32, samples: usize) -> Digest {
-        digest_of(slot, samples)
+    fn digest(self, samples: usize) -> Digest {
+        digest_of(self.index(), samples)
     }
 
-    fn parse(&self, slot: u32) -> Handle {
-        handle(parse_json(slot))
+    fn with_parsed<T>(self, read: impl FnOnce(Value<'_>) -> T) -> T {
+        read(Value(Self::new(parse_json(self.index()))))
     }
 }

@@ -50,10 +50,10 @@ pub fn on_tool_call(core: &Core, seen: &JsValue, context: &JsValue) -> JsResult<
 
 #[wasm_bindgen]
 impl Core {
-    /// `snapshot` is that option as JSON text, or undefined.
+    /// Checks the options, and restores the snapshot among them.
     #[wasm_bindgen(constructor)]
-    pub fn new(options: &JsValue, snapshot: &JsValue) -> JsResult<Core> {
-        let tap = view(options, |options| view(snapshot, |snapshot| Tap::new(options, snapshot)))?;
+    pub fn new(options: &JsValue) -> JsResult<Core> {
+        let tap = view(options, Tap::new)?;
         Ok(Self { tap: tap.into(), blocks: RefCell::default() })
     }
 
@@ -104,9 +104,9 @@ impl Core {
         self.with_tap(|tap| Ok(to_js(&tap.tracker.standing())))
     }
 
-    /// The snapshot, as JSON text.
-    pub fn snapshot(&self) -> JsResult<String> {
-        self.with_tap(|tap| Ok(tap.snapshot()))
+    /// The snapshot, as plain JSON.
+    pub fn snapshot(&self) -> JsResult<JsValue> {
+        self.with_tap(|tap| Ok(to_js(&tap.snapshot())))
     }
 
     /// The reminder events since the last call, or undefined if there are none.

@@ -105,8 +105,5 @@ fn edit_copy(request: &JsValue, edit: Edit<'_>, text: &JsValue) -> Result<(), Js
 
 /// The value's slot, or -1 if it is absent.
 fn slot(value: Value<'_>) -> i32 {
-    match value {
-        Value::Host(_, handle) if value.exists() => handle.slot as i32,
-        _ => -1,
-    }
+    if value.exists() { value.0.index() as i32 } else { -1 }
 }

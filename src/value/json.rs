@@ -1,0 +1,87 @@
+//! JSON documents as the host's values, which is how the core runs outside wasm.
+
+use std::borrow::Cow;
+
+use serde_json::Value as Json;
+
+use super::{Kind, MAX_WORD_LENGTH, Source, Value};
+use crate::digest::{self, Digest};
+use crate::tag;
+
+impl<'a> Source<'a> for &'a Json {
+    const ABSENT: Self = &Json::Null;
+
+    fn kind(self) -> Kind {
+        match self {
+            Json::Null => Kind::Absent,
+            Json::String(_) => Kind::Text,
+            Json::Array(_) => Kind::List,
+            Json::Object(_) => Kind::Record,
+            Json::Number(_) => Kind::Number,
+            Json::Bool(true) => Kind::True,
+            Json::Bool(false) => Kind::False,
+        }
+    }
+
+    fn field(self, key: &'static str) -> Self {
+        self.get(key).unwrap_or(Self::ABSENT)
+    }
+
+    fn item(self, index: usize) -> Self {
+        self.get(index).unwrap_or(Self::ABSENT)
+    }
+
+    fn length(self) -> usize {
+        self.as_array().map_or_else(|| text(self).encode_utf16().count(), Vec::len)
+    }
+
+    fn entries(self, limit: usize) -> Vec<(String, Self)> {
+        let fields = self.as_object().into_iter().flatten().take(limit);
+        fields.map(|(key, json)| (key.clone(), json)).collect()
+    }
+
+    fn number(self) -> f64 {
+        self.as_f64().unwrap_or_default()
+    }
+
+    fn word(self, key: &'static str) -> Cow<'a, str> {
+        let word = text(self.field(key));
+        if word.len() <= MAX_WORD_LENGTH { word } else { "" }.into()
+    }
+
+    fn head(self, length: usize) -> String {
+        fitting(text(self).chars(), length).collect()
+    }
+
+    fn tail(self, length: usize) -> String {
+        let backwards: Vec<char> = fitting(text(self).chars().rev(), length).collect();
+        backwards.iter().rev().collect()
+    }
+
+    fn contains(self, needle: &'static str) -> bool {
+        text(self).contains(needle)
+    }
+
+    fn own_length(self) -> usize {
+        tag::without_blocks(text(self)).encode_utf16().count()
+    }
+
+    fn digest(self, samples: usize) -> Digest {
+        digest::sampled(tag::without_blocks(text(self)), samples)
+    }
+
+    fn with_parsed<T>(self, read: impl FnOnce(Value<'_>) -> T) -> T {
+        read(Value(&serde_json::from_str(tag::without_blocks(text(self))).unwrap_or_default()))
+    }
+}
+
+fn text(json: &Json) -> &str {
+    json.as_str().unwrap_or_default()
+}
+
+fn fitting(chars: impl Iterator<Item = char>, mut room: usize) -> impl Iterator<Item = char> {
+    chars.map_while(move |char| {
+        room = room.checked_sub(char.len_utf16())?;
+        Some(char)
+    })
+}
