@@ -1,0 +1,54 @@
+// Derives two more copies of the library from the built ES modules, for the hosts that cannot
+// use those. `exports` in package.json picks among the three.
+import { readFileSync, rmSync } from "node:fs";
+import { createRequire } from "node:module";
+import { dirname, join, sep } from "node:path";
+import { filesIn, writeFile } from "./files.mjs";
+
+const RELATIVE_SPECIFIER = /(?<=\b(?:from |import ?\(?|require\())(["'])(\.\.?\/[^"']+)\.js\1/g;
+
+function libraryIn(dir) {
+  return filesIn(dir)
+    .filter((file) => /\.(js|d\.ts)$/.test(file) && !file.startsWith(`cli${sep}`))
+    .map((file) => ({ file, text: readFileSync(join(dir, file), "utf8") }));
+}
+
+/**
+ * For `require`. The subpaths ask for the core by the package's name, which gives the ES module
+ * wherever the host can require one: a program that mixes both styles still has one wasm instance.
+ */
+export function buildCommonJs(modules, outDir) {
+  // Not imported above, because the build may have only just installed it.
+  const { transformSync } = createRequire(import.meta.url)("esbuild");
+  rmSync(outDir, { recursive: true, force: true });
+  for (const { file, text } of libraryIn(modules)) {
+    const code = file.endsWith(".js") ? transformSync(text, { format: "cjs" }).code : text;
+    writeFile(
+      join(outDir, file.replace(/\.(js|ts)$/, ".c$1")),
+      code.replace(RELATIVE_SPECIFIER, (_, _quote, path) =>
+        join(dirname(file), path) === "index" ? '"shouldertap"' : `"${path}.cjs"`,
+      ),
+    );
+  }
+}
+
+/** Edge runtimes refuse to compile bytes, and each has its own way to import a compiled module. */
+const EDGE_LOADER = {
+  "load.js": `import module from "#wasm";
+import { initSync } from "./wasm/shouldertap.js";
+
+export function load() {
+  initSync({ module });
+}
+`,
+  "workerd.js": 'export { default } from "../js/wasm/shouldertap_bg.wasm";\n',
+  "edge-light.js": 'export { default } from "../js/wasm/shouldertap_bg.wasm?module";\n',
+};
+
+export function buildEdge(modules, outDir) {
+  rmSync(outDir, { recursive: true, force: true });
+  for (const { file, text } of libraryIn(modules)) {
+    if (!file.startsWith(join("wasm", "bytes."))) writeFile(join(outDir, file), text);
+  }
+  for (const [file, text] of Object.entries(EDGE_LOADER)) writeFile(join(outDir, file), text);
+}
