@@ -1,0 +1,43 @@
+#!/usr/bin/env node
+import { createRequire } from "node:module";
+import { printable } from "./printable.js";
+
+const HELP = `Usage: shouldertap COMMAND [options]
+
+Commands:
+  replay FILE...      Show the task reminders that a recorded conversation would have got
+  hint SUMMARY_FILE   Look in a summary for a rule that project memory does not hold yet
+
+Options:
+  -h, --help          Show this help, or a command's own after its name
+  -v, --version       Show the version
+`;
+
+async function main([command, ...args]: string[]): Promise<number> {
+  switch (command) {
+    case "replay":
+      return (await import("./replay.js")).replay(args);
+    case "-h":
+    case "--help":
+      process.stdout.write(HELP);
+      return 0;
+    case "-v":
+    case "--version": {
+      const manifest = createRequire(import.meta.url)("../../../package.json");
+      console.log((manifest as { version: string }).version);
+      return 0;
+    }
+    default:
+      if (command) console.error(`shouldertap: unknown command "${printable(command)}"\n`);
+      process.stderr.write(HELP);
+      return 2;
+  }
+}
+
+// A reader such as `head` may stop listening early.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+  process.exit();
+});
+
+process.exitCode = await main(process.argv.slice(2));

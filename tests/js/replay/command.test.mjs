@@ -1,0 +1,79 @@
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { fileURLToPath } from "node:url";
+import { claudeCode, codex, forgetful, jsonLines, plan, say, work } from "./transcripts.mjs";
+
+const manifest = createRequire(import.meta.url)("shouldertap/package.json");
+const bin = fileURLToPath(new URL(`../../../${manifest.bin.shouldertap}`, import.meta.url));
+const cwd = mkdtempSync(join(tmpdir(), "shouldertap-replay-"));
+after(() => rmSync(cwd, { recursive: true }));
+
+const run = (args, input) =>
+  spawnSync(process.execPath, [bin, ...args], { cwd, input, encoding: "utf8" });
+
+writeFileSync(join(cwd, "claude.jsonl"), `${jsonLines(claudeCode(forgetful))}{"cut`);
+writeFileSync(join(cwd, "codex.jsonl"), jsonLines(codex(forgetful)));
+
+test("prints the timeline, the open tasks, the cost of each mode and a total", () => {
+  const { status, stdout, stderr } = run(["replay", "claude.jsonl", "codex.jsonl"]);
+  assert.equal(status, 0);
+  assert.match(stdout, /^ +1 {2}write +TodoWrite: 2 open$/m);
+  assert.match(stdout, /^ +9 {2}REMINDER +sticky: 8 idle, 2 open, \d+ characters$/m);
+  assert.match(stdout, /2 tasks left open\n.*Write the exporter\n.*テストを書く/);
+  assert.match(stdout, /Total: 2 files, 42 requests\n.*\n +sticky +4 .* 0\n +ephemeral +4 /);
+  assert.equal(stderr, "shouldertap: claude.jsonl: line 64 skipped: not valid JSON\n");
+});
+
+test("--json stays JSON when a file fails, and the other files are replayed", () => {
+  const { status, stdout, stderr } = run(["replay", "--json", "--after=20", "gone", "codex.jsonl"]);
+  const [gone, found] = JSON.parse(stdout);
+  assert.equal(status, 1);
+  assert.match(stderr, /gone: no such file/);
+  assert.match(gone.error, /no such file/);
+  assert.deepEqual([found.file, found.timeline.at(-1).request], ["codex.jsonl", 21]);
+});
+
+test("text from a file cannot drive the terminal", () => {
+  const subject = "a\u001b]0;title\u0007\u009b2J\u202eb";
+  const input = jsonLines(claudeCode([say("Go"), plan([subject, "pending"])]));
+  for (const flags of [[], ["--json"]]) {
+    const { stdout, stderr } = run(["replay", ...flags, "-", "\u001b[2J"], input);
+    assert.match(stdout, /title/);
+    assert.doesNotMatch((stdout + stderr).replaceAll("\n", ""), /[\p{Cc}\p{Bidi_Control}]/u);
+  }
+});
+
+test("a large file shows progress, and a wrong one only its first warnings", () => {
+  const large = jsonLines(claudeCode([say("Go"), ...work(21, "x".repeat(1e6))]));
+  assert.match(run(["replay", "-"], large).stderr, /20 MB read/);
+  const { status, stderr } = run(["replay", "-"], "prose\n".repeat(100));
+  assert.equal(status, 1);
+  assert.match(stderr, /line 20 skipped.*\n.*80 more lines skipped\n.*no messages found/);
+});
+
+test("bad arguments exit with 2 and name the cause", () => {
+  for (const [args, cause] of [
+    [[], /Usage/],
+    [["reply"], /unknown command "reply"/],
+    [["replay"], /at least one FILE/],
+    [["replay", "--afer", "3", "codex.jsonl"], /--afer/],
+    [["replay", "--after", "soon", "codex.jsonl"], /--after takes a number/],
+    [["replay", "--after", "0", "codex.jsonl"], /after/],
+    [["replay", "--dialect", "mine", "codex.jsonl"], /OWN=KNOWN/],
+  ]) {
+    const { status, stdout, stderr } = run(args);
+    assert.deepEqual([status, stdout], [2, ""]);
+    assert.match(stderr, cause);
+  }
+});
+
+test("--help and --version", () => {
+  assert.match(run(["--help"]).stdout, /replay FILE/);
+  assert.match(run(["replay", "--help"]).stdout, /--cooldown/);
+  assert.equal(run(["--version"]).stdout, `${manifest.version}\n`);
+});

@@ -1,0 +1,74 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { replay } from "shouldertap/replay";
+import { chat, claudeCode, forgetful, jsonLines, replayText } from "./transcripts.mjs";
+
+const records = [...claudeCode(forgetful)];
+const clean = jsonLines(records);
+const messages = [...chat(forgetful)];
+const pretty = (value) => JSON.stringify(value, null, 2);
+
+for (const [name, text] of Object.entries({
+  "a byte order mark": `\uFEFF${clean}`,
+  CRLF: clean.replaceAll("\n", "\r\n"),
+  "CR alone": clean.replaceAll("\n", "\r"),
+  "blank lines": clean.replaceAll("\n", " \n\n"),
+  "no last newline": clean.trimEnd(),
+  "two files joined, each with its mark": clean.replace("\n", "\n\uFEFF"),
+  "pretty-printed records": records.map(pretty).join("\n"),
+  "an array of records": pretty(records),
+})) {
+  test(`${name} reads like the clean file, however it is cut into chunks`, async () => {
+    const expected = await replayText(clean);
+    for (const size of [1, 7, 65_536]) assert.deepEqual(await replayText(text, { size }), expected);
+  });
+}
+
+test("messages read alike as lines, as an array and inside a request body", async () => {
+  const expected = await replayText(jsonLines(messages));
+  const hint = { role: "assistant", content: 'Keep "}" this?', hint: { id: "h1" } };
+  for (const value of [messages, { messages }, [hint, ...messages]]) {
+    assert.deepEqual(await replayText(JSON.stringify(value)), expected);
+    assert.deepEqual(await replayText(pretty(value)), expected);
+  }
+});
+
+test("a malformed line is skipped with its number", async () => {
+  const deep = `{"type":"user","message":{"content":${"[".repeat(1e5)}${"]".repeat(1e5)}}}`;
+  const lines = clean.split("\n");
+  lines.splice(2, 0, '{"type":"user","mess', "null", '{"type":"assistant"}', deep);
+  const result = await replayText(lines.join("\r\n"), { size: 1001 });
+  assert.deepEqual(result.warnings, [
+    { line: 3, reason: "not valid JSON" },
+    { line: 4, reason: "not a JSON object" },
+    { line: 5, reason: "a message without content" },
+    { line: 6, reason: "nested too deeply" },
+  ]);
+  assert.deepEqual([result.skippedLines, result.requests], [4, 21]);
+});
+
+test("a cut-off array gives what came before, and the line of the broken item", async () => {
+  const text = pretty(messages);
+  const result = await replayText(text.slice(0, -10));
+  const line = text.slice(0, text.lastIndexOf("{")).split("\n").length;
+  assert.deepEqual(result.warnings, [{ line, reason: "not valid JSON" }]);
+  assert.equal(result.requests, 20);
+});
+
+test("a line past the limit is skipped, and the limit named", async () => {
+  const warnings = [];
+  const chunks = [...Array(101).fill(Buffer.alloc(1e6, "x")), Buffer.from(`\n${clean}`)];
+  const report = await replay(chunks, { onWarning: (warning) => warnings.push(warning) });
+  assert.deepEqual(warnings, [{ line: 1, reason: "longer than 100000000 characters" }]);
+  assert.equal(report.requests, 21);
+});
+
+for (const [name, bytes, message] of [
+  ["an empty file", "", /no messages found/],
+  ["other JSON", '{"name":"shouldertap"}', /no messages found/],
+  ["a conversation without a reply", '[{"role":"user","content":"Hi"}]', /no model replies/],
+  ["UTF-16", Buffer.from(`\uFEFF${clean}`, "utf16le"), /not UTF-8/],
+]) {
+  test(`${name} is refused with the cause`, () =>
+    assert.rejects(replayText(bytes), { code: "INVALID_INPUT", message }));
+}
