@@ -41,6 +41,8 @@ class Session implements Source {
       const blocks = blocksOf(message.content);
       if (record.type === "assistant") this.#readReply(message, blocks, sizeOf(blocks));
       else this.#readAnswer(blocks, sizeOf(blocks), record.isMeta === true);
+    } else if (isObject(record.message) && "role" in record.message) {
+      throw new MalformedRecord('a message whose type is neither "user" nor "assistant"');
     }
   }
 

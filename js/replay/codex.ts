@@ -10,18 +10,21 @@ export const codex: SourceKind = {
   open(listener) {
     const feed = messageFeed(listener);
     let model: string | undefined;
-    let compactions = 0;
     return {
       read({ type, payload }) {
         if (typeof type !== "string" || !isObject(payload)) {
           throw new MalformedRecord("no type or no payload");
         }
         if (type === "turn_context") model = stringOf(payload.model);
-        if (type === "response_item") feed(payload, model);
+        if (type === "response_item") {
+          if (!/^[a-z_]+$/.test(stringOf(payload.type) ?? "")) {
+            throw new MalformedRecord("an item of unknown type");
+          }
+          feed(payload, model);
+        }
         if (type === "compacted") {
           listener.compaction();
-          // The summary may be empty, and the tap tells a compaction by a new first message.
-          const text = `Summary ${++compactions}: ${stringOf(payload.message) ?? ""}`;
+          const text = stringOf(payload.message) ?? "";
           feed({ type: "message", role: "user", content: [{ type: "input_text", text }] }, model);
         }
       },

@@ -38,12 +38,13 @@ export class Lane {
   #last = { messages: 0, end: 0, changed: new Map<Placed, unknown>() };
   #model: string | undefined;
   #carried = 0;
+  #histories = 0;
 
   constructor(
     readonly mode: Mode,
     { reminders, dialects }: Pick<TapOptions, "reminders" | "dialects">,
   ) {
-    this.#window = new Window(mode === "ephemeral");
+    this.#window = this.#newHistory();
     this.tap = createTap({
       reminders: { ...reminders, mode },
       dialects,
@@ -51,6 +52,17 @@ export class Lane {
         if (event.type === "reminder" || event.type === "task-write") this.#events.push(event);
       },
     });
+  }
+
+  /**
+   * A file may start in the middle of a turn, and a summary may be empty. A first message of our
+   * own, of no size, lets the tap follow from the first request and tell each compaction.
+   */
+  #newHistory(): Window {
+    const window = new Window(this.mode === "ephemeral");
+    const message = { role: "user", content: `History ${++this.#histories}` };
+    window.push({ message, kind: "prompt", chars: 0 });
+    return window;
   }
 
   push(entry: Entry): void {
@@ -91,7 +103,7 @@ export class Lane {
   close(): ReminderEvent[] {
     const unseen = this.#window.entries.slice(this.#last.messages);
     this.tap.onToolCall(unseen.map((entry) => entry.message));
-    this.#window = new Window(this.mode === "ephemeral");
+    this.#window = this.#newHistory();
     this.#last = { messages: 0, end: 0, changed: new Map() };
     this.#carried = 0;
     return this.#events.splice(0);

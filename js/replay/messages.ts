@@ -5,11 +5,14 @@ import type { Entry, Json, Listener, SourceKind } from "./source.js";
 
 const REPLY = /^(assistant|model|ai|reasoning)$|_call$/;
 const PROMPT = /^(user|human)$/;
-const ITEM = /^(ai|human|tool|reasoning)$|_call(_output|_result)?$/;
+/** Instructions, tool results, and the notes that pi keeps among its messages. */
+const OTHER =
+  /^(system|developer|tool|function|toolResult|custom|bashExecution|\w+Summary)$|_call_(output|result)$/;
 
 const speakerOf = (message: Json) => stringOf(message.role) ?? stringOf(message.type) ?? "";
 
-const isMessage = (record: Json) => typeof record.role === "string" || ITEM.test(speakerOf(record));
+const isMessage = (record: Json) =>
+  [REPLY, PROMPT, OTHER].some((speakers) => speakers.test(speakerOf(record)));
 
 const isResult = (block: unknown) =>
   isObject(block) &&
@@ -39,13 +42,15 @@ const listIn = (body: Json): unknown[] | undefined =>
 
 export const messages: SourceKind = {
   name: "messages",
-  recognises: (record) => isMessage(record) || listIn(record) !== undefined,
+  // Claude Code's bookkeeping has `system` lines too.
+  recognises: (record) =>
+    (isMessage(record) && record.type !== "system") || listIn(record) !== undefined,
   open(listener) {
     const feed = messageFeed(listener);
     return {
       read(record) {
         const list = isMessage(record) ? [record] : listIn(record);
-        if (!list) throw new MalformedRecord("not a message");
+        if (!list) throw new MalformedRecord("not a message with a known role");
         for (const message of list) {
           // A memory hint that a chat kept is for the person, and never was a request.
           if (isObject(message) && !isObject(message.hint)) feed(message, stringOf(record.model));

@@ -78,8 +78,8 @@ function byBraces(onRecord: OnRecord): Splitter {
   };
 }
 
-/** A bracket that opens an array of objects, or a brace alone on its line. */
-const SPANS_LINES = /^\s*(\[\s*[{\]]|\{[ \t]*\n)/;
+/** After any title or fence: a bracket that opens an array of objects, or a brace on its own. */
+const SPANS_LINES = /^(?:(?![ \t]*[[{]).*\n)*[ \t]*(\[\s*[{\]]|\{[ \t]*\n)/;
 const HEAD_CHARS = 4096;
 
 /** Picks the way to cut from how the text begins. Takes any line endings. */
@@ -88,7 +88,7 @@ export function splitRecords(onRecord: OnRecord): Splitter {
   let splitter: Splitter | undefined;
   let afterReturn = false;
   const start = () => {
-    splitter = (SPANS_LINES.test(head) ? byBraces : byLine)(onRecord);
+    splitter = (SPANS_LINES.test(head.slice(0, HEAD_CHARS)) ? byBraces : byLine)(onRecord);
     splitter.push(head);
     return splitter;
   };

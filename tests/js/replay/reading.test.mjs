@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { replay } from "shouldertap/replay";
-import { chat, claudeCode, forgetful, jsonLines, replayText } from "./transcripts.mjs";
+import { chat, claudeCode, codex, forgetful, jsonLines, replayText } from "./transcripts.mjs";
 
 const records = [...claudeCode(forgetful)];
 const clean = jsonLines(records);
@@ -16,6 +16,7 @@ for (const [name, text] of Object.entries({
   "no last newline": clean.trimEnd(),
   "two files joined, each with its mark": clean.replace("\n", "\n\uFEFF"),
   "pretty-printed records": records.map(pretty).join("\n"),
+  "an array in a fence": `Exported chat\n\`\`\`json\n${pretty(records)}\n\`\`\`\n`,
   "an array of records": pretty(records),
 })) {
   test(`${name} reads like the clean file, however it is cut into chunks`, async () => {
@@ -45,6 +46,21 @@ test("a malformed line is skipped with its number", async () => {
     { line: 6, reason: "nested too deeply" },
   ]);
   assert.deepEqual([result.skippedLines, result.requests], [4, 21]);
+});
+
+test("a misspelt role or type is a warning, not a silent change of the count", async () => {
+  for (const [text, from, to] of [
+    [clean, '"type":"assistant"', '"type":"Assistant"'],
+    [jsonLines(messages), '"role":"assistant"', '"role":"assistant "'],
+    [jsonLines(codex(forgetful)), '"type":"function_call"', '"type":"Function_call"'],
+  ]) {
+    assert.equal((await replayText(text.replace(from, to))).skippedLines, 1);
+  }
+});
+
+test("a file that starts with a reply still shows that reply's write", async () => {
+  const [cut, whole] = [await replayText(jsonLines(records.slice(2))), await replayText(clean)];
+  assert.deepEqual(cut.timeline, whole.timeline);
 });
 
 test("a cut-off array gives what came before, and the line of the broken item", async () => {

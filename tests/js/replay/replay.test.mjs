@@ -45,6 +45,47 @@ for (const write of [claudeCode, codex]) {
   });
 }
 
+/** For each further format: the person's message, then a call with its result. */
+const FORMATS = {
+  gemini: (id, name, args) => [
+    { role: "user", parts: [{ text: "Go" }] },
+    { role: "model", parts: [{ functionCall: { id, name, args } }] },
+    { role: "user", parts: [{ functionResponse: { id, name, response: { output: "ok" } } }] },
+  ],
+  bedrock: (toolUseId, name, input) => [
+    { role: "user", content: [{ text: "Go" }] },
+    { role: "assistant", content: [{ toolUse: { toolUseId, name, input } }] },
+    { role: "user", content: [{ toolResult: { toolUseId, content: [{ text: "ok" }] } }] },
+  ],
+  "ai-sdk": (toolCallId, toolName, input, output = { type: "text", value: "ok" }) => [
+    { role: "user", content: "Go" },
+    { role: "assistant", content: [{ type: "tool-call", toolCallId, toolName, input }] },
+    { role: "tool", content: [{ type: "tool-result", toolCallId, toolName, output }] },
+  ],
+  langchain: (id, name, args) => [
+    { type: "human", content: "Go" },
+    { type: "ai", content: "", tool_calls: [{ id, name, args }] },
+    { type: "tool", content: "ok", tool_call_id: id },
+  ],
+  pi: (id, name, input) => [
+    { role: "user", content: "Go" },
+    { role: "assistant", content: [{ type: "toolCall", id, name, arguments: input }] },
+    { role: "toolResult", toolCallId: id, toolName: name, content: [{ type: "text", text: "ok" }] },
+  ],
+};
+
+for (const [format, exchange] of Object.entries(FORMATS)) {
+  test(`plain messages in the ${format} format`, async () => {
+    const list = { todos: [{ content: "Ship", status: "pending" }] };
+    const reads = work(9).flatMap((_, n) => exchange(`r${n}`, "read", {}).slice(1));
+    const result = await replayText(
+      JSON.stringify([...exchange("w", "TodoWrite", list), ...reads]),
+    );
+    assert.deepEqual([result.requests, result.taskWrites, result.skippedLines], [10, 1, 0]);
+    assert.deepEqual([remindersOf(result, "sticky"), remindersOf(result, "ephemeral")], [[9], [9]]);
+  });
+}
+
 test("thresholds and a host's own tool name reach the tap", async () => {
   const result = await replayText(jsonLines(chat(forgetful, "my_list")), {
     reminders: { after: 2, cooldown: 3, backoff: 1, limit: 3 },
