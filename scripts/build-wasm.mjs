@@ -14,7 +14,7 @@ export function buildWasm(wasmDir) {
   for (const name of [".gitignore", "package.json"]) rmSync(join(wasmDir, name), { force: true });
 
   const wasm = join(wasmDir, "shouldertap_bg.wasm");
-  runTool("wasm-opt", ["-O2", "--strip-debug", "--strip-producers", wasm, "-o", wasm]);
+  runTool("wasm-opt", ["-Oz", "--strip-debug", "--strip-producers", wasm, "-o", wasm]);
   const base64 = readFileSync(wasm).toString("base64");
   writeFileSync(join(wasmDir, "bytes.js"), `export default "${base64}";\n`);
   writeFileSync(
