@@ -1,10 +1,167 @@
 import type { Link } from "../link.js";
-import type { Companion, CompanionOptions } from "./types.js";
+import { onSummaryRefreshed } from "../wasm/shouldertap.js";
+import { copyOf, latest } from "./arguments.js";
+import { Sources } from "./sources.js";
+import { type Change, LayerFailure, type Outcome, Steps } from "./steps.js";
+import type {
+  AcceptOptions,
+  Companion,
+  CompanionEvent,
+  CompanionOptions,
+  HintMessage,
+  HintRecord,
+  Layers,
+  MemoryChange,
+  PurposeUsage,
+  SummaryStatus,
+  Usage,
+} from "./types.js";
 
+/** As many as the core looks at. */
+const RECENT_MESSAGES = 2_000;
+
+/** The memory members of a tap. The core decides; this awaits the host's functions for it. */
 export function createCompanion(
   link: Link,
   options: CompanionOptions,
-): Companion & { close(): void } {
-  void [link, options];
-  return { close() {} } as Companion & { close(): void };
+): Companion & { close: () => void } {
+  const steps = new Steps(link, options.llm);
+  const sources = new Sources(options);
+
+  /** Checks an accept's arguments, and has the model word the rule if there is none yet. */
+  async function prepare(id: string, given: Partial<AcceptOptions>) {
+    const layers = sources.forFollowUp({ memory: given.memory });
+    await steps.run(layers, (core, texts) => core.wordRule(id, given, texts));
+  }
+
+  /** Runs `change` on the memory as it is now. A string is read in the same tick as it is used. */
+  async function withMemory<T>(given: string | undefined, change: (memory?: string) => T) {
+    const { memory } = sources.forFollowUp({ memory: given });
+    if (typeof memory !== "function") return change(memory ?? undefined);
+    return change((await steps.read({ memory })).memory as string);
+  }
+
+  function preview(id: string, given: Partial<AcceptOptions>, memory?: string): MemoryChange {
+    const change = steps.get<Change>((core) => core.preview(id, given, memory));
+    return { id, memory: applied(change, memory), diff: change.diff };
+  }
+
+  return {
+    onSummaryRefreshed: (summary, overrides) =>
+      toShow(() => {
+        const last = latest(summary, 1);
+        const layers = sources.forCall(overrides);
+        return steps.run(layers, (core, texts) => {
+          const outcome = onSummaryRefreshed(core, last, texts);
+          sources.lent(layers);
+          return outcome;
+        });
+      }),
+
+    refreshHint: (overrides) =>
+      toShow(() =>
+        steps.run(sources.forFollowUp(overrides), (core, texts) => core.refreshHint(texts)),
+      ),
+
+    checkConsistency: (text, overrides) =>
+      toShow(() =>
+        steps.run(sources.forFollowUp(overrides), (core, texts) =>
+          core.checkConsistency(text, texts),
+        ),
+      ),
+
+    async refreshSummary(messages, overrides) {
+      const layers = sources.forFollowUp(overrides);
+      const recent = latest(messages, RECENT_MESSAGES);
+      let read: Layers = {};
+      const { summary } = await steps.run(layers, (core, texts) =>
+        core.refreshSummary(recent, (read = texts)),
+      );
+      if (summary == null) {
+        const { text } = steps.get<SummaryStatus>((core) => core.summary());
+        return { summary: text, refreshed: false, hints: [] };
+      }
+      sources.lent(layers);
+      const hints = await toShow(() =>
+        steps.run(read, (core) => core.onSummaryWritten(summary, read)),
+      );
+      return { summary, refreshed: true, hints };
+    },
+
+    async proposeMemory(overrides) {
+      const layers = sources.forFollowUp(overrides);
+      let read: Layers = {};
+      const { shown } = await steps.run(layers, (core, texts) =>
+        core.proposeMemory((read = texts)),
+      );
+      sources.lent(layers);
+      return shown ? preview(shown.id, {}, read.memory as string | undefined) : null;
+    },
+
+    async previewAccept(id, acceptOptions) {
+      const given = copyOf(acceptOptions, "options");
+      await prepare(id, given);
+      return withMemory(given.memory, (memory) => preview(id, given, memory));
+    },
+
+    async accept(id, acceptOptions) {
+      const given = copyOf(acceptOptions, "options");
+      await prepare(id, given);
+      return withMemory(given.memory, (memory) => {
+        const [change, event] = steps.get<[Change, CompanionEvent]>((core) =>
+          core.accept(id, given, memory),
+        );
+        const next = applied(change, memory);
+        sources.accepted(next);
+        link.emit(event);
+        return next;
+      });
+    },
+
+    async background(overrides) {
+      const texts = await steps.read(sources.forFollowUp(overrides));
+      return steps.get<string>((core) => core.background(texts));
+    },
+
+    dismiss: (id) => void steps.take((core) => core.dismiss(id)),
+    undismiss: (id) => void steps.take((core) => core.undismiss(id)),
+    pendingHints: () => steps.get<HintRecord[]>((core) => core.pendingHints()),
+    decisions: () => steps.get<HintRecord[]>((core) => core.decisions()),
+    summary: () => steps.get<SummaryStatus>((core) => core.summary()),
+
+    usage() {
+      const rows = link.call((core) => core.usage() as { name: string; tally: PurposeUsage }[]);
+      return Object.fromEntries(
+        rows.map(({ name, tally, ...cost }) => [name, { ...tally, ...cost }]),
+      ) as Usage;
+    },
+
+    close: () => steps.close(),
+  };
+}
+
+/** What an outcome has for the person. A layer that cannot be read means silence and an event. */
+async function toShow(run: () => Promise<Outcome>): Promise<HintMessage[]> {
+  let shown;
+  try {
+    ({ shown } = await run());
+  } catch (error) {
+    if (!(error instanceof LayerFailure)) throw error;
+  }
+  if (!shown) return [];
+  const { id, content, rule, evidence, conflict } = shown;
+  const hint = {
+    id,
+    ...(rule && { rule }),
+    ...(evidence && { evidence }),
+    ...(conflict && { conflict }),
+  };
+  return [{ role: "assistant", content, hint }];
+}
+
+function applied({ splices }: Change, memory = ""): string {
+  return splices.reduceRight(
+    (text, splice) => text.slice(0, splice.start) + splice.text + text.slice(splice.end),
+    memory,
+  );
 }

@@ -163,7 +163,8 @@ export interface CompanionEvent {
     | "proposal-held"
     | "decision"
     | "prompt-cut"
-    | "llm-error";
+    | "llm-error"
+    | "layer-error";
   /** Why it was held, what was decided, which section was cut, or how the call failed. */
   reason?: string;
   /** Characters shown, or for `prompt-cut` left out. */

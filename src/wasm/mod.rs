@@ -2,6 +2,7 @@
 //!
 //! All are synchronous and none calls back into the host's code, except through its getters.
 
+pub(crate) mod companion;
 pub mod host;
 mod request;
 mod words;

@@ -1,0 +1,118 @@
+import type { Link } from "../link.js";
+import type { Core } from "../wasm/shouldertap.js";
+import { copyOf } from "./arguments.js";
+import type {
+  CompanionEvent,
+  CompanionOptions,
+  DiffLine,
+  HintRecord,
+  Layers,
+  LayerSource,
+  LlmRequest,
+  Purpose,
+} from "./types.js";
+import { Waiting } from "./waiting.js";
+
+/** What one step of the core gives. */
+export interface Outcome {
+  events: CompanionEvent[];
+  ask?: { ticket: number; purpose: Purpose; system: string; user: string } | null;
+  shown?: HintRecord | null;
+  summary?: string | null;
+}
+
+export interface Change {
+  splices: { start: number; end: number; text: string }[];
+  diff: DiffLine[];
+}
+
+/** A `foundation` or `memory` function threw or ran out of time. */
+export class LayerFailure extends Error {
+  readonly code = "INVALID_OPTION";
+}
+
+/** Takes the core's steps, and awaits what it needs from the host between them. */
+export class Steps {
+  readonly #link: Link;
+  readonly #llm: CompanionOptions["llm"];
+  readonly #waiting = new Waiting();
+
+  constructor(link: Link, llm: CompanionOptions["llm"]) {
+    this.#link = link;
+    this.#llm = typeof llm === "object" ? copyOf(llm, "llm") : llm;
+  }
+
+  get<Result>(step: (core: Core) => unknown): Result {
+    return this.#link.call(step) as Result;
+  }
+
+  /** One step, with its events told. */
+  take(step: (core: Core) => unknown): Outcome {
+    return this.#tell(this.get<Outcome>(step));
+  }
+
+  /** A step on the texts of `layers`, and then the model call that it asks for, if any. */
+  async run(layers: Layers, step: (core: Core, texts: Layers) => unknown): Promise<Outcome> {
+    // With nothing to await, the tap is busy as soon as the method returns.
+    const isReady = typeof layers.foundation !== "function" && typeof layers.memory !== "function";
+    const texts = isReady ? layers : await this.read(layers);
+    if (!isReady && this.#waiting.closed) return { events: [] };
+    const outcome = this.get<Outcome>((core) => step(core, texts));
+    if (!outcome.ask) return this.#tell(outcome);
+
+    const { ticket, purpose, system, user } = outcome.ask;
+    const models = this.#llm;
+    const llm = typeof models === "function" ? models : (models?.[purpose] ?? models?.default);
+    if (!llm) return this.take((core) => core.answer(ticket, "no-model", undefined));
+    const messages: LlmRequest["messages"] = [
+      { role: "system", content: system },
+      { role: "user", content: user },
+    ];
+    const call = this.#wait((signal) => llm({ purpose, messages, signal }));
+    this.#tell(outcome);
+    const { how, value } = await call;
+    return this.#waiting.closed
+      ? { events: [] }
+      : this.take((core) => core.answer(ticket, how, value));
+  }
+
+  /** The layers with each function replaced by what it gives. */
+  async read(layers: Layers): Promise<Layers> {
+    const [foundation, memory] = await Promise.all([
+      this.#text("foundation", layers.foundation),
+      this.#text("memory", layers.memory),
+    ]);
+    return { ...layers, foundation, memory };
+  }
+
+  close(): void {
+    this.#waiting.close();
+  }
+
+  async #text(name: string, source: LayerSource | undefined): Promise<string | undefined> {
+    if (typeof source !== "function") return source;
+    const ending = await this.#wait(() => source());
+    // The core refuses what is not a string.
+    if (ending.how === "returned") return (ending.value ?? "") as string;
+    // After `dispose` the text is of no use.
+    if (this.#waiting.closed) return "";
+    const { events } = this.take((core) => core.layerFailed(ending.how, ending.value));
+    const why = events[0]?.message ?? "it did not answer in time";
+    throw new LayerFailure(
+      `${name} could not be read: ${why}`,
+      ending.how === "threw" ? { cause: ending.cause } : {},
+    );
+  }
+
+  #wait(work: (signal: AbortSignal) => unknown) {
+    return this.#waiting.for(
+      this.#link.call((core) => core.timeout()),
+      work,
+    );
+  }
+
+  #tell(outcome: Outcome): Outcome {
+    outcome.events.forEach((event) => this.#link.emit(event));
+    return outcome;
+  }
+}

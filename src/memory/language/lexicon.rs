@@ -1,0 +1,123 @@
+//! The few words that matter for their role in a rule rather than for their meaning.
+
+use std::sync::LazyLock;
+
+use crate::digest::{self, Digest};
+
+/// What a word does in a sentence.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// Says what the rule is about: any word that is not listed here.
+    Content,
+    /// Content that holds a digit.
+    Number,
+    /// Found in rules on any subject, so sharing it proves little.
+    Common,
+    /// Grammar, or the politeness around a hint.
+    Filler,
+    /// Marks a sentence as a rule.
+    Directive,
+    /// Makes a following "not" deny the whole clause.
+    Auxiliary,
+    /// Ends a clause.
+    Break,
+    /// Denies the rest of the clause.
+    Deny,
+    /// Denies the next phrase.
+    Contrast,
+    /// Denies the next phrase, or undoes a denial: "never commit without tests".
+    Unless,
+    /// Denies what came before it in the clause.
+    DenyBefore,
+    /// Denies the phrase before it.
+    ContrastBefore,
+    /// Ends a Japanese topic, which a denial does not reach.
+    Topic,
+    /// Shows that a denial is about the hint and not the rule: "not in memory yet".
+    Aside,
+}
+
+/// Words joined by `/` are one term.
+const WORDS: &[(Role, &str)] = &[
+    (
+        Role::Common,
+        "use/uses/used/using/使用/利用/使/採用 run/runs/ran/running/execute/executed/実行/走/回 \
+         before/prior/前 after/後 make/makes/made go/goes/going/went write/writes/written/書 \
+         store/stores/stored/storing/save/saves/saved/saving/保存 allowed/permitted/許可 \
+         file/files/ファイル code/コード",
+    ),
+    (
+        Role::Filler,
+        "a an the and or of to in on at by for with from as into via about be been being it its \
+         this that these those there here has have had having i we you they he she his her their \
+         our your my me us them s d ll m re ve ca wo all any some if when whenever than then also \
+         just very what which who how why such one over rather instead please \
+         maybe perhaps might seem seems seemed look looks like sounds worth want wanted shall \
+         keep keeps kept come comes coming came up again repeatedly often several few times lately \
+         recurring add adding added note noting noted record recording remember remembering \
+         mention mentioned noticed capture capturing down sure good idea help helpful useful \
+         project repo repository rule rules convention consistently \
+         プロジェクト リポジトリ ルール 方針 規約 追加 追記 記録 記載 明記 残し 残す 覚え 何度 \
+         繰り返 話題 出てき 出てい 最近 良い 良さ 思い 少ない ませんか しれません しれない \
+         ないでしょうか まず はず ずつ ずっと いずれ わずか 全て 必要 場合 際 時 行う 行い",
+    ),
+    (
+        Role::Directive,
+        "always every each only prefer prefers preferred preference ensure required \
+         必ず 常に 毎回 必須 べき 統一 原則 徹底 絶対",
+    ),
+    (Role::Auxiliary, "do does did is are was were will would can could may must should"),
+    (Role::Break, "but so because since though although however ので ため けど"),
+    (Role::Deny, "never no none cannot dont avoid avoids avoiding stop"),
+    (Role::Contrast, "not except"),
+    (Role::Unless, "without unless until skip skipping"),
+    (
+        Role::DenyBefore,
+        "forbidden prohibited banned disallowed \
+         ない なかっ なけれ なく なし ず ません 禁止 厳禁 不可 不要 避け やめ",
+    ),
+    (Role::ContrastBefore, "ではなく でなく じゃなく の代わりに のかわりに より"),
+    (Role::Topic, "は"),
+    (Role::Aside, "memory yet forget メモリー メモリ メモ まだ 忘れ"),
+];
+
+/// The most characters in a Japanese entry.
+const LONGEST: usize = 7;
+
+struct Entry {
+    spelling: Digest,
+    role: Role,
+    term: Digest,
+}
+
+static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
+    let mut entries: Vec<Entry> = Vec::new();
+    for (role, words) in WORDS {
+        for group in words.split(' ') {
+            for spelling in group.split('/').map(digest::whole) {
+                if let Err(place) = entries.binary_search_by_key(&spelling, |entry| entry.spelling)
+                {
+                    let entry = Entry { spelling, role: *role, term: digest::whole(group) };
+                    entries.insert(place, entry);
+                }
+            }
+        }
+    }
+    entries
+});
+
+/// The role of a listed word, and the term that it stands for.
+pub fn find(word: &str) -> Option<(Role, Digest)> {
+    let place = ENTRIES.binary_search_by_key(&digest::whole(word), |entry| entry.spelling).ok()?;
+    ENTRIES.get(place).map(|entry| (entry.role, entry.term))
+}
+
+/// The longest listed word that Japanese text starts with, and what follows it.
+pub fn find_start(text: &str) -> Option<((Role, Digest), &str)> {
+    let ends = text.char_indices().take(LONGEST).map(|(start, char)| start + char.len_utf8());
+    let found = ends.filter_map(|end| {
+        let (word, rest) = text.split_at_checked(end)?;
+        Some((find(word)?, rest))
+    });
+    found.last()
+}

@@ -1,0 +1,61 @@
+//! Which words a sentence says no to. English denies forwards and Japanese backwards.
+
+use super::lexicon::Role;
+use super::terms::Term;
+
+/// Sets `denied` on the words under a negation.
+pub fn mark(words: &mut [Term]) {
+    for clause in words.split_mut(|word| word.role == Role::Break) {
+        if !clause.iter().any(|word| word.role == Role::Aside) {
+            mark_clause(clause);
+        }
+    }
+}
+
+fn mark_clause(clause: &mut [Term]) {
+    let mut denying = false;
+    let mut topic_end = 0;
+    let mut previous = Role::Break;
+    for place in 0..clause.len() {
+        let (before, rest) = clause.split_at_mut(place);
+        let Some((word, after)) = rest.split_first_mut() else { return };
+        let role = match word.role {
+            Role::Contrast if previous == Role::Auxiliary => Role::Deny,
+            role => role,
+        };
+        previous = role;
+        match role {
+            // Two denials make a demand: "never commit without tests", しなければならない.
+            Role::Unless | Role::DenyBefore if denying => return set(clause, false),
+            Role::Deny => {
+                denying = true;
+                // "Mocks are not allowed" has its subject in front.
+                set(if has_content(after) { after } else { before }, true);
+            }
+            Role::DenyBefore => {
+                denying = true;
+                match before.get_mut(topic_end..) {
+                    Some(comment) if has_content(comment) => set(comment, true),
+                    _ => set(before, true),
+                }
+            }
+            Role::Contrast | Role::Unless => deny_phrase(&mut after.iter_mut()),
+            Role::ContrastBefore => deny_phrase(&mut before.iter_mut().rev()),
+            Role::Topic => topic_end = place,
+            _ => {}
+        }
+    }
+}
+
+fn has_content(words: &[Term]) -> bool {
+    words.iter().any(Term::is_content)
+}
+
+fn set(words: &mut [Term], denied: bool) {
+    words.iter_mut().for_each(|word| word.denied = denied);
+}
+
+fn deny_phrase(words: &mut dyn Iterator<Item = &mut Term>) {
+    let phrase = words.skip_while(|word| !word.is_content()).take_while(|word| word.is_content());
+    phrase.for_each(|word| word.denied = true);
+}

@@ -1,0 +1,83 @@
+//! Cutting Markdown or plain text into the sentences that could each be a rule.
+
+use super::text::{self, Script};
+
+/// A label such as "Next steps:" is shorter than this.
+const MAX_LABEL_LENGTH: usize = 40;
+
+pub struct Statement {
+    pub text: String,
+    /// Whether it is a sentence, and not a heading, a label or a line of code.
+    pub prose: bool,
+}
+
+/// Whether a line opens or closes a block of code.
+pub fn is_fence(line: &str) -> bool {
+    let line = line.trim_start();
+    line.starts_with("~~~") || line.starts_with("```") && !line.trim_matches('`').contains('`')
+}
+
+/// Splits a list item into its marker, with the spaces after it, and its words.
+pub fn list_marker(line: &str) -> Option<(&str, &str)> {
+    let after_number = line.trim_start_matches(|char: char| char.is_ascii_digit());
+    let after_mark = if after_number.len() < line.len() {
+        after_number.strip_prefix(['.', ')'])?
+    } else {
+        line.strip_prefix(['-', '*', '+', '•', '・'])?
+    };
+    let words = after_mark.trim_start();
+    let spaced = words.len() < after_mark.len() || line.starts_with('・');
+    let is_rule_line = words.chars().all(|char| matches!(char, '-' | '*' | ' '));
+    (spaced && !is_rule_line).then_some((line.strip_suffix(words)?, words))
+}
+
+/// The statements of a text, with wrapped lines joined again.
+pub fn statements(text: &str) -> Vec<Statement> {
+    let mut found = Vec::new();
+    let mut paragraph = String::new();
+    let mut in_code = false;
+    for line in text::lines(text).map(str::trim) {
+        let line = line.trim_start_matches(['>', ' ']);
+        let (marker, words) = list_marker(line).unwrap_or(("", line));
+        let fence = is_fence(line);
+        in_code ^= fence;
+        let prose = !in_code && !fence && !is_heading(words);
+        if !(prose && marker.is_empty() && continues(&paragraph, words)) {
+            push_sentences(&std::mem::take(&mut paragraph), &mut found);
+        }
+        if prose {
+            paragraph.push_str(if paragraph.is_empty() { "" } else { " " });
+            paragraph.push_str(words);
+        } else if !fence {
+            found.push(Statement { text: words.trim_start_matches(['#', ' ']).into(), prose });
+        }
+    }
+    push_sentences(&paragraph, &mut found);
+    found
+}
+
+fn is_heading(line: &str) -> bool {
+    let bold = line.strip_prefix("**").and_then(|rest| rest.strip_suffix("**"));
+    let label = bold.is_some() || line.trim_end_matches('*').ends_with([':', '：']);
+    line.starts_with('#') || label && text::length(line) < MAX_LABEL_LENGTH
+}
+
+/// Many files hold one rule a line with no full stop, so only a long line counts as wrapped.
+fn continues(paragraph: &str, line: &str) -> bool {
+    let unfinished = paragraph.len() >= 60 || paragraph.ends_with([',', '、']);
+    let starts_mid_sentence = line.starts_with(|char: char| {
+        char.is_lowercase() || matches!(char, '`' | '(') || Script::of(char) == Script::Hiragana
+    });
+    unfinished && starts_mid_sentence
+}
+
+fn push_sentences(paragraph: &str, found: &mut Vec<Statement>) {
+    let mut previous = ' ';
+    let sentences = paragraph.split_inclusive(|char| {
+        let after_stop = matches!(std::mem::replace(&mut previous, char), '.' | '!' | '?');
+        matches!(char, '。' | '！' | '？') || after_stop && char.is_whitespace()
+    });
+    for sentence in sentences.map(str::trim).filter(|sentence| !sentence.is_empty()) {
+        found.push(Statement { text: sentence.into(), prose: true });
+    }
+}

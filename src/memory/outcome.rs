@@ -1,0 +1,78 @@
+//! What a step of the companion hands to the host.
+
+use serde::Serialize;
+
+use super::ledger::Record;
+
+/// The result of a step: a question for the model, something to show, or only events.
+#[derive(Default, Serialize)]
+pub struct Outcome {
+    /// What happened, and why.
+    pub events: Vec<Event>,
+    /// The call to make next.
+    pub ask: Option<Ask>,
+    /// What to put to the person.
+    pub shown: Option<Record>,
+    /// The summary that the model wrote.
+    pub summary: Option<String>,
+}
+
+impl From<Event> for Outcome {
+    fn from(event: Event) -> Self {
+        Self { events: vec![event], ..Self::default() }
+    }
+}
+
+impl Outcome {
+    pub(super) fn held(kind: &'static str, reason: &'static str) -> Self {
+        Event::new(kind, reason).into()
+    }
+
+    pub(super) fn showing(kind: &'static str, record: Record) -> Self {
+        let chars = Some(super::language::text::length(&record.content));
+        let event = Event { kind, chars, id: Some(record.id.clone()), ..Event::default() };
+        Self { shown: Some(record), ..event.into() }
+    }
+}
+
+/// A call for the host to make.
+#[derive(Serialize)]
+pub struct Ask {
+    /// Goes back with the answer.
+    pub ticket: u32,
+    /// Which of the host's models to use.
+    pub purpose: &'static str,
+    /// Our instructions.
+    pub system: String,
+    /// The person's texts, under our headings.
+    pub user: String,
+}
+
+/// For the host's `onEvent`.
+#[derive(Default, Serialize)]
+pub struct Event {
+    /// What happened.
+    #[serde(rename = "type")]
+    pub kind: &'static str,
+    /// Why.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<&'static str>,
+    /// Characters shown or cut.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub chars: Option<usize>,
+    /// The hint concerned.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
+    /// The call concerned.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub purpose: Option<&'static str>,
+    /// What the host threw, masked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+}
+
+impl Event {
+    pub(super) fn new(kind: &'static str, reason: &'static str) -> Self {
+        Self { kind, reason: Some(reason), ..Self::default() }
+    }
+}

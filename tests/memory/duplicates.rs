@@ -1,0 +1,152 @@
+use serde_json::json;
+
+use crate::session::Session;
+
+fn assert_verdicts(expected: &str, pairs: &[(&str, &str)]) {
+    let verdict = |memory, reply| Session::new(json!({ "memory": memory })).verdict("Work.", reply);
+    let wrong: Vec<_> = pairs
+        .iter()
+        .map(|&(memory, reply)| (memory, reply, verdict(memory, reply)))
+        .filter(|(_, _, verdict)| *verdict != expected)
+        .collect();
+    assert!(wrong.is_empty(), "not {expected}: {wrong:#?}");
+}
+
+#[test]
+fn h1_what_memory_holds_is_held_back() {
+    assert_verdicts(
+        "in-memory",
+        &[
+            ("Use pnpm.", "Use pnpm."),
+            ("Use pnpm.", "Maybe note that this project uses pnpm?"),
+            ("Use pnpm.", "Using pnpm keeps coming up, but it isn't in project memory yet."),
+            ("Use pnpm.", "You might want to add a rule to use pnpm for package installs."),
+            ("- Use pnpm, not npm.", "Never use npm."),
+            ("# Rules\n\n1. **Dates** are stored in UTC.\n2. Be brief.", "Store dates in UTC."),
+            ("Tests must not use the network.", "Never use the network in tests."),
+            ("Never commit without running the tests.", "Always run tests before committing."),
+            ("Don't use npm, yarn or bun.", "Never use yarn or bun."),
+            ("Use pnpm\nDates are UTC\nNo mocks", "Dates are always in UTC."),
+            ("Keep it up.", "Keep it up!"),
+            ("ＵＳＥ　ＰＮＰＭ", "use pnpm"),
+            (
+                "- Generated files under the proto folder are rebuilt by the pipeline and must\n  never be edited by hand.",
+                "Never edit generated proto files by hand.",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn h1_what_the_foundation_holds_is_held_back() {
+    let mut session = Session::new(json!({ "foundation": "Be candid. Use pnpm." }));
+    assert_eq!(session.verdict("Work.", "Worth noting that we use pnpm?"), "in-foundation");
+}
+
+#[test]
+fn h5_japanese_rewordings_are_duplicates() {
+    let rule = "コミット前に必ずテストを実行する";
+    assert_verdicts(
+        "in-memory",
+        &[
+            (rule, "コミットの前には必ずテストを実行すること"),
+            (rule, "コミット前にテストを実行しなければならない"),
+            (rule, "コミット前のテスト実行をプロジェクトメモリに追加しませんか？"),
+            (rule, "テストを実行せずにコミットしない"),
+            ("ｺﾐｯﾄ前に必ずﾃｽﾄを実行する", rule),
+            ("パッケージ管理は pnpm を使う", "パッケージ管理は npm ではなく pnpm を使う"),
+        ],
+    );
+    assert_verdicts(
+        "shown",
+        &[(rule, "日付はUTCで保存する"), (rule, "コミット前に lint を実行する")],
+    );
+}
+
+#[test]
+fn rules_that_only_share_their_form_are_new() {
+    assert_verdicts(
+        "shown",
+        &[
+            ("Always run the tests before you commit.", "Always run the linter before you commit."),
+            ("Use pnpm.", "Use Vitest."),
+            ("Store dates in UTC.", "Store prices in cents."),
+            ("## Testing", "Testing needs the Postgres container."),
+        ],
+    );
+}
+
+#[test]
+fn h6_a_reversal_is_a_disagreement() {
+    assert_verdicts(
+        "disagrees",
+        &[
+            ("Always squash commits.", "Never squash commits."),
+            ("Never squash commits.", "Always squash commits."),
+            ("Mocks are allowed.", "Mocks are not allowed."),
+            ("Don’t commit the lockfile.", "Commit the lockfile."),
+            ("Use pnpm, not npm.", "Use npm, not pnpm."),
+            ("A, not B", "B, not A"),
+            ("Use pnpm instead of npm for installs.", "Use npm instead of pnpm for installs."),
+            ("Prefer tabs over spaces.", "Prefer spaces over tabs."),
+            ("Lines are at most 100 columns wide.", "Lines are at most 120 columns wide."),
+            ("コミット前にテストを実行する", "コミット前にテストを実行しない"),
+            ("npm ではなく pnpm を使う", "pnpm ではなく npm を使う"),
+            ("モックを使う", "モックは使ってはいけない"),
+        ],
+    );
+}
+
+#[test]
+fn h6_a_word_that_only_looks_negative_reverses_nothing() {
+    assert_verdicts(
+        "in-memory",
+        &[
+            ("不具合は必ず Issue に起票する", "不具合は Issue に起票すること"),
+            ("バグは Issue に起票する", "バグや不具合は Issue に起票する"),
+        ],
+    );
+}
+
+#[test]
+fn a_disagreement_is_said_gently_in_the_hints_language() {
+    let content = |memory: &str, reply| {
+        let (_, outcome) = Session::new(json!({ "memory": memory })).exchange("Work.", reply);
+        outcome.shown.unwrap().content
+    };
+    assert_eq!(
+        content("- Always squash commits.", "Never squash commits."),
+        "Never squash commits. This seems to disagree with an existing line: “Always squash commits.”"
+    );
+    assert!(
+        content("モックを使う", "モックは使わない。")
+            .ends_with("「モックを使う」とは食い違うようです。")
+    );
+}
+
+#[test]
+fn the_model_may_name_a_reversal_that_letters_miss_but_not_excuse_a_copy() {
+    let line = "Indent YAML config files with tabs.";
+    let reply = |rule| format!("HINT: These two seem to disagree.\nRULE: {rule}\nCONFLICT: {line}");
+    assert_verdicts("disagrees", &[(line, &reply("Indent YAML config files with spaces."))]);
+    assert_verdicts("in-memory", &[(line, &reply(line))]);
+}
+
+#[test]
+fn the_part_of_memory_that_was_cut_from_the_prompt_still_counts() {
+    let filler = "- Some other matter is described here.\n".repeat(2_000);
+    let mut session = Session::new(json!({ "memory": format!("{filler}- Use pnpm.\n{filler}") }));
+    let (ask, outcome) = session.exchange("Work.", "Use pnpm.");
+    assert!(!ask.user.contains("pnpm"));
+    let reasons: Vec<_> =
+        outcome.events.iter().map(|event| (event.kind, event.reason.unwrap())).collect();
+    assert_eq!(reasons, [("prompt-cut", "Project Memory"), ("hint-held", "in-memory")]);
+}
+
+#[test]
+fn an_earlier_hint_is_not_given_again() {
+    let mut session = Session::new(json!({}));
+    assert_eq!(session.verdict("One.", "Dates in UTC keep coming up; worth saving?"), "shown");
+    assert_eq!(session.verdict("Two.", "Shall we record that dates are stored as UTC?"), "repeat");
+    assert_eq!(session.verdict("Three.", "Prices in cents keep coming up; worth saving?"), "shown");
+}

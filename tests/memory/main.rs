@@ -1,0 +1,11 @@
+//! The memory core, driven by scripted replies. H1 to H13 name faults reported of similar tools;
+//! those that need the host's side are in `tests/js/memory`.
+#![cfg(not(target_arch = "wasm32"))]
+
+mod accepting;
+mod duplicates;
+mod prompts;
+mod replies;
+mod secrets;
+mod session;
+mod themes;

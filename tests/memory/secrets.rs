@@ -1,0 +1,63 @@
+use serde_json::json;
+
+use crate::session::Session;
+
+fn in_prompt(text: &str) -> String {
+    let prompt = Session::new(json!({})).prompt(text);
+    prompt.split_once("# Session Summary\n").unwrap().1.into()
+}
+
+#[test]
+fn h8_credentials_are_masked_in_their_usual_places() {
+    for (text, masked) in [
+        ("export API_TOKEN=FAKE0123456789abcdef", "export API_TOKEN=[secret]"),
+        ("DB_PASSWORD='two fake words'", "DB_PASSWORD='[secret]'"),
+        (r#"{"apiKey": "fakefakefake", "n": 1}"#, r#"{"apiKey": "[secret]", "n": 1}"#),
+        ("password: fakeword", "password: [secret]"),
+        ("The password is fake2fake.", "The password is [secret]."),
+        ("**Token**: `fake0123fake`", "**Token**: `[secret]`"),
+        ("deploy --token FAKE0123456789abcdef now", "deploy --token [secret] now"),
+        ("Authorization: Bearer FAKE0123456789abcdef", "Authorization: Bearer [secret]"),
+        ("postgres://app:fake@db:5432/app", "postgres://app:[secret]@db:5432/app"),
+        ("Tried sk-FAKE0123456789abcdefFAKE.", "Tried [secret]."),
+        ("パスワードは fake1234 です", "パスワードは [secret] です"),
+        ("APIキー：FAKE0123456789を設定", "APIキー：[secret]を設定"),
+        (
+            "a\n-----BEGIN FAKE PRIVATE KEY-----\nZmFrZQ==\n-----END FAKE PRIVATE KEY-----\nb",
+            "a\n[secret]\nb",
+        ),
+        (
+            "FAKE0123456789abcdef failed. API_TOKEN=FAKE0123456789abcdef",
+            "[secret] failed. API_TOKEN=[secret]",
+        ),
+        ("POSTGRES_PASSWORD=postgres, for postgres", "POSTGRES_PASSWORD=[secret], for postgres"),
+    ] {
+        assert_eq!(in_prompt(text), masked);
+        assert_eq!(in_prompt(masked), masked);
+    }
+}
+
+#[test]
+fn talk_about_credentials_is_left_alone() {
+    for text in [
+        "The token is refreshed hourly, and the password must be long.",
+        "Password: reset flow is done",
+        "max_tokens=4096, sort_key=created_at, token = next_word",
+        "API_KEY=$API_KEY or API_KEY=process.env.KEY or TOKEN=<your token>",
+        "Commit 394f81f0a1b2c3d4e5f60718293a4b5c6d7e8f90 at https://example.com:8080/a@b",
+        "Basic authentication with sk-learn and task-0123456789abcdefghij",
+        "トークンは毎時更新する",
+    ] {
+        assert_eq!(in_prompt(text), text);
+    }
+}
+
+#[test]
+fn a_value_named_later_is_taken_out_of_what_was_kept() {
+    let mut session = Session::new(json!({}));
+    session
+        .verdict("Always deploy with FAKE0123456789abcdef.", "Deploy with FAKE0123456789abcdef?");
+    let prompt = session.prompt("API_TOKEN=FAKE0123456789abcdef");
+    assert!(prompt.contains("Deploy with [secret]?"));
+    assert!(!json!(session.companion.save()).to_string().contains("FAKE"));
+}
