@@ -17,6 +17,8 @@ async function main([command, ...args]: string[]): Promise<number> {
   switch (command) {
     case "replay":
       return (await import("./replay.js")).replay(args);
+    case "hint":
+      return (await import("./hint.js")).hint(args);
     case "-h":
     case "--help":
       process.stdout.write(HELP);

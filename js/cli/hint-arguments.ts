@@ -1,0 +1,96 @@
+import { parseArgs } from "node:util";
+import { openAiCompatible, type ProjectOptions } from "../node/index.js";
+
+export const HELP = `Usage: shouldertap hint [options] SUMMARY_FILE
+       shouldertap hint [options] --accept ID | --dismiss ID | --undismiss ID | --list
+
+Asks a model whether the summary holds a recurring rule that project memory lacks, shows the hint
+with its evidence, and asks you what to do. Memory (AGENTS.md or CLAUDE.md) changes only if you
+accept. SUMMARY_FILE is UTF-8 text; - is standard input.
+
+Model:
+  --base-url URL   An OpenAI-compatible server (default: $OPENAI_BASE_URL)
+  --model NAME     Its model; the key, if it needs one, is read from $OPENAI_API_KEY
+  --timeout N      Seconds to wait for it (default 120)
+  --language NAME  The hint's language, such as en or ja (default: the summary's)
+
+Project:
+  --project DIR    The project folder (default: the current one)
+  --memory FILE    The memory file, if it is not AGENTS.md or CLAUDE.md
+  --paced          For hooks: after a hint, or many silences, let some summaries pass unasked
+
+Deciding later, or from a script:
+  --accept ID      Add the hint's rule to memory, in the words of --rule TEXT if given
+  --dismiss ID     Never raise it again
+  --undismiss ID   Take a dismissal back
+  --list           Show pending hints and past decisions with their evidence
+  --json           Print one JSON object and ask nothing
+  -h, --help       Show this help
+`;
+
+const DECISIONS = ["accept", "dismiss", "undismiss"] as const;
+export type Decision = (typeof DECISIONS)[number];
+
+export type Job =
+  | { action: "ask"; file: string; paced: boolean }
+  | { action: "list" }
+  | { action: Decision; id: string; rule: string | undefined };
+
+export interface HintArguments {
+  job: Job;
+  folder: string;
+  options: ProjectOptions;
+  json: boolean;
+}
+
+export function readArguments(args: string[]): HintArguments | "help" {
+  const text = { type: "string" } as const;
+  const flag = { type: "boolean" } as const;
+  const { values, positionals } = parseArgs({
+    args,
+    allowPositionals: true,
+    options: {
+      "base-url": text,
+      model: text,
+      timeout: text,
+      language: text,
+      project: text,
+      memory: text,
+      paced: flag,
+      accept: text,
+      rule: text,
+      dismiss: text,
+      undismiss: text,
+      list: flag,
+      json: flag,
+      help: { ...flag, short: "h" },
+    },
+  });
+  if (values.help) return "help";
+
+  const { model, rule, paced = false } = values;
+  const jobs: Job[] = positionals.map((file) => ({ action: "ask", file, paced }));
+  if (values.list) jobs.push({ action: "list" });
+  for (const action of DECISIONS) {
+    const id = values[action];
+    if (id !== undefined) jobs.push({ action, id, rule });
+  }
+  const [job] = jobs;
+  if (!job || jobs.length > 1) throw new Error("name one SUMMARY_FILE, or one decision");
+  if (rule !== undefined && job.action !== "accept") throw new Error("--rule needs --accept");
+
+  const baseUrl = values["base-url"] ?? process.env["OPENAI_BASE_URL"];
+  const apiKey = process.env["OPENAI_API_KEY"];
+  const llm = baseUrl && model ? openAiCompatible({ baseUrl, model, apiKey }) : undefined;
+  if (!llm && job.action === "ask") throw new Error("name the model with --base-url and --model");
+
+  const seconds = Number(values.timeout ?? 120);
+  if (!(seconds > 0)) throw new Error(`--timeout takes seconds, not "${values.timeout}"`);
+  const options = {
+    llm,
+    memoryFile: values.memory,
+    timeout: Math.ceil(seconds * 1000),
+    hints: { language: values.language, cooldown: paced ? undefined : 0 },
+  };
+  return { job, options, folder: values.project ?? ".", json: values.json ?? false };
+}
