@@ -1,0 +1,48 @@
+// Measures the memory hints. See docs/memory.md for what each part shows.
+import { parseArgs } from "node:util";
+import { build } from "../scripts/build.mjs";
+
+const HELP = `Usage: npm run eval -- [options] [duplicates] [hints] [histories]
+
+With no part named, runs every part that the options allow.
+
+  --data DIR       Holds similarity/ (for duplicates) and histories/ (for histories)
+  --base-url URL   An OpenAI-compatible server answers; the key is read from $OPENAI_API_KEY
+  --model NAME     Its model
+  --prompts FILE   Write the prompts instead, one {"id", "messages"} a line, in no telling order
+  --replies FILE   Read the answers, one {"id", "reply"} a line
+
+Without a model, hints uses the recorded replies in eval/replies/, and histories a scripted model.
+`;
+
+const text = { type: "string" };
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    data: text,
+    "base-url": text,
+    model: text,
+    prompts: text,
+    replies: text,
+    help: { type: "boolean", short: "h" },
+  },
+});
+const PARTS = ["duplicates", "hints", "histories"];
+const parts = positionals.length > 0 ? positionals : values.data ? PARTS : ["hints"];
+const usable = (part) => part === "hints" || (PARTS.includes(part) && values.data);
+if (values.help || !parts.every(usable) || !values["base-url"] !== !values.model) {
+  console.log(HELP);
+  process.exit(values.help ? 0 : 2);
+}
+
+await build();
+const { chooseModel } = await import("./model.mjs");
+const model = chooseModel(values);
+for (const part of parts) {
+  const { measure } = await import(`./${part}.mjs`);
+  const { title, rows } = await measure({ data: values.data, model });
+  if (values.prompts && part !== "duplicates") continue;
+  console.log(`\n${title}`);
+  console.table(rows);
+}
+model?.finish?.();
