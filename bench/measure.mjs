@@ -17,11 +17,16 @@ export function typical(rounds, sample) {
   return median(samples.slice(-rounds));
 }
 
-export const percent = (part, whole) => `${((100 * part) / whole).toFixed(part < whole / 20 ? 2 : 0)}%`;
+export const percent = (part, whole) =>
+  `${((100 * part) / whole).toFixed(part < whole / 20 ? 2 : 0)}%`;
 
 export function printTable(title, rows) {
   const columns = Object.keys(rows[0]);
-  const widths = columns.map((column) => Math.max(column.length, ...rows.map((row) => `${row[column]}`.length)));
+  const widths = columns.map((column) =>
+    Math.max(column.length, ...rows.map((row) => `${row[column]}`.length)),
+  );
   const line = (cells) => cells.map((cell, at) => `${cell}`.padStart(widths[at])).join("  ");
-  console.log(["", title, line(columns), ...rows.map((row) => line(Object.values(row)))].join("\n"));
+  console.log(
+    ["", title, line(columns), ...rows.map((row) => line(Object.values(row)))].join("\n"),
+  );
 }

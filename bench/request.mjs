@@ -44,7 +44,10 @@ function measure(format, size) {
       format,
       messages: size,
       "stringify µs": Math.round(stringify),
-      "array copy": percent(typical(rounds, () => time(() => history.slice())), stringify),
+      "array copy": percent(
+        typical(rounds, () => time(() => history.slice())),
+        stringify,
+      ),
       warm: percent(warm(arrays, rounds), stringify),
       "warm, new objects": percent(warm(arrays.map(rebuilt), rounds), stringify),
       cold: percent(coldTime, stringify),
@@ -66,5 +69,8 @@ export function benchRequests(roundTrip) {
   });
   printTable("One request, as a share of JSON.stringify on the same history", rows);
   const others = Object.keys(formats).filter((name) => !rows.some((row) => row.format === name));
-  printTable("The other formats", others.map((format) => measure(format, 1000).row));
+  printTable(
+    "The other formats",
+    others.map((format) => measure(format, 1000).row),
+  );
 }

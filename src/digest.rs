@@ -5,6 +5,9 @@
 /// 32 bits of FNV-1a.
 pub type Digest = u32;
 
+/// Enough samples to cover every character of a real id.
+pub const ID_SAMPLES: usize = 128;
+
 const SEED: Digest = 0x811c_9dc5;
 
 /// Adds one number to a digest.

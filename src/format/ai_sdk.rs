@@ -7,7 +7,10 @@ use crate::value::{Kind, Value};
 
 pub static FORMAT: Format = Format {
     name: "ai-sdk",
-    claims: |message| message.has_part(&["tool-call", "tool-result", "tool-approval-response"]),
+    claims: |message| {
+        message
+            .has_part(|kind| matches!(kind, "tool-call" | "tool-result" | "tool-approval-response"))
+    },
     read,
     place,
     user_message: r#"{"role":"user","content":[{"type":"text","text":"$"}]}"#,
@@ -21,14 +24,14 @@ fn read<'a>(message: &Message<'a>, reading: &mut Reading<'a>) {
         match &*part.kind {
             "tool-call" if value.get("providerExecuted").is(Kind::True) => running_at_provider += 1,
             "tool-call" => reading.calls.push(Call {
-                id: CallId::read(value.get("toolCallId"), value),
+                id: CallId::read(value, "toolCallId"),
                 name: value.word("toolName"),
                 input: value.get("input"),
             }),
             "tool-result" if is_reply => {
                 running_at_provider = running_at_provider.saturating_sub(1)
             }
-            "tool-result" => reading.result(value.get("toolCallId"), value, output),
+            "tool-result" => reading.result(CallId::read(value, "toolCallId"), value, output),
             _ => {}
         }
     }

@@ -2,13 +2,15 @@
 
 use super::edit::{PLAIN_USER_MESSAGE, TEXT_PART};
 use super::{Edit, Format, Message, Placement, Reading, Role};
-use crate::tasks::ToolOutput;
+use crate::tasks::{CallId, ToolOutput};
 use crate::value::Kind;
 
 pub static FORMAT: Format = Format {
     name: "anthropic",
     claims: |message| {
-        message.has_part(&["tool_use", "tool_result", "server_tool_use", "mcp_tool_use"])
+        message.has_part(|kind| {
+            matches!(kind, "tool_use" | "tool_result" | "server_tool_use" | "mcp_tool_use")
+        })
     },
     read,
     place,
@@ -18,14 +20,14 @@ pub static FORMAT: Format = Format {
 fn read<'a>(message: &Message<'a>, reading: &mut Reading<'a>) {
     if message.role == "assistant" {
         for part in message.parts.iter().filter(|part| part.kind == "tool_use") {
-            reading.call(part.value.get("id"), part.value, part.value.get("input"));
+            reading.call(CallId::read(part.value, "id"), part.value, part.value.get("input"));
         }
         reading.sealed = awaits_server(message);
         reading.reply(Role::Reply, message);
     } else if message.role == "user" {
         for part in &message.parts {
             if part.kind == "tool_result" {
-                reading.result(part.value.get("tool_use_id"), part.value, |block| {
+                reading.result(CallId::read(part.value, "tool_use_id"), part.value, |block| {
                     ToolOutput::new(block.get("content"), block.get("is_error").is(Kind::True))
                 });
             } else {

@@ -2,7 +2,7 @@
 
 use super::edit::BARE_TEXT_PART;
 use super::{Edit, Format, Message, Placement, Reading, Role};
-use crate::tasks::ToolOutput;
+use crate::tasks::{CallId, ToolOutput};
 use crate::value::Kind;
 
 pub static FORMAT: Format = Format {
@@ -21,14 +21,14 @@ fn read<'a>(message: &Message<'a>, reading: &mut Reading<'a>) {
     let blocks = message.parts.iter().map(|part| part.value);
     if message.role == "assistant" {
         for call in blocks.map(|block| block.get("toolUse")).filter(|call| call.exists()) {
-            reading.call(call.get("toolUseId"), call, call.get("input"));
+            reading.call(CallId::read(call, "toolUseId"), call, call.get("input"));
         }
         return reading.reply(Role::Reply, message);
     }
     for block in blocks {
         let result = block.get("toolResult");
         if result.exists() {
-            reading.result(result.get("toolUseId"), result, |result| {
+            reading.result(CallId::read(result, "toolUseId"), result, |result| {
                 ToolOutput::new(result.get("content"), result.word("status") == "error")
             });
         } else if block.is(Kind::Record) && !block.get("cachePoint").exists() {

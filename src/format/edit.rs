@@ -12,7 +12,8 @@ pub const BARE_TEXT_PART: Template = r#"{"text":"$"}"#;
 /// A user message with string content.
 pub const PLAIN_USER_MESSAGE: Template = r#"{"role":"user","content":"$"}"#;
 
-/// A change to one value inside a message.
+/// A change to one value inside a message. It is left out where the value already ends with the
+/// block, as when our output is fed back in.
 #[derive(Clone, Copy)]
 pub enum Edit<'a> {
     /// Adds a blank line and the block to a string.
@@ -43,20 +44,6 @@ impl<'a> Edit<'a> {
                 Self::extend(content, TEXT_PART)
             }
             json_before => Self::Set { record, fields: r#"{"content":"$"}"#, json_before },
-        }
-    }
-
-    /// Whether the block is there already, as when our output is fed back in.
-    pub fn is_done(&self, block: &str) -> bool {
-        match *self {
-            Self::Append(text) => text.ends_with_block(block),
-            // A cache marker may have been put after it.
-            Self::Push(list, _) => list
-                .items(usize::MAX)
-                .rev()
-                .take(2)
-                .any(|part| part.get("text").ends_with_block(block)),
-            Self::Set { .. } => false,
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::edit::BARE_TEXT_PART;
 use super::{Edit, Format, MAX_PARTS, Message, Placement, Reading, Role};
-use crate::tasks::ToolOutput;
+use crate::tasks::{CallId, ToolOutput};
 use crate::value::{Kind, Value};
 
 /// Where clients put a function's text, and last where we do when there is none.
@@ -26,13 +26,15 @@ fn read<'a>(message: &Message<'a>, reading: &mut Reading<'a>) {
                 reading.role = Role::ReplyItem;
                 let call = part.get("functionCall");
                 if call.exists() {
-                    reading.call(call.get("id"), call, call.get("args"));
+                    reading.call(CallId::read(call, "id"), call, call.get("args"));
                 } else if !reading.text.exists() && !part.get("thought").is(Kind::True) {
                     reading.text = part.get("text");
                 }
             }
             "user" | "function" | "tool" | "" => match part.get("functionResponse") {
-                result if result.exists() => reading.result(result.get("id"), result, output),
+                result if result.exists() => {
+                    reading.result(CallId::read(result, "id"), result, output)
+                }
                 _ => reading.user_part(part.get("text")),
             },
             _ => {}

@@ -2,7 +2,7 @@
 
 use super::edit::{PLAIN_USER_MESSAGE, TEXT_PART};
 use super::{Edit, Format, MAX_PARTS, Message, Placement, Reading, Role, anthropic};
-use crate::tasks::ToolOutput;
+use crate::tasks::{CallId, ToolOutput};
 
 pub static FORMAT: Format = Format {
     name: "langchain",
@@ -17,13 +17,13 @@ fn read<'a>(message: &Message<'a>, reading: &mut Reading<'a>) {
         "human" => reading.user(message),
         "ai" => {
             for call in message.value.get("tool_calls").items(MAX_PARTS) {
-                reading.call(call.get("id"), call, call.get("args"));
+                reading.call(CallId::read(call, "id"), call, call.get("args"));
             }
             reading.sealed = anthropic::awaits_server(message);
             reading.reply(Role::Reply, message);
         }
         "tool" => {
-            reading.result(message.value.get("tool_call_id"), message.value, |result| {
+            reading.result(CallId::read(message.value, "tool_call_id"), message.value, |result| {
                 ToolOutput::new(result.get("content"), result.word("status") == "error")
             });
             reading.sealed = !message.has_content();

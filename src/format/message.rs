@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::value::{Kind, Value};
+use crate::value::{Kind, Outline, Value};
 
 /// Parts and calls of one message are read up to this many. No reminder goes on a longer one.
 pub const MAX_PARTS: usize = 4_096;
@@ -27,30 +27,38 @@ pub struct Message<'a> {
     pub content: Value<'a>,
     /// The items of `content`, if that is a list.
     pub parts: Vec<Part<'a>>,
+    has_hint: bool,
 }
 
 impl<'a> Message<'a> {
-    /// Looks at `value`, which may be anything.
-    pub fn new(value: Value<'a>) -> Self {
-        let content = value.get("content");
-        let parts = content.items(MAX_PARTS).map(|value| Part { kind: value.word("type"), value });
-        Self {
-            value,
-            role: value.word("role"),
-            kind: value.word("type"),
-            content,
-            parts: parts.collect(),
+    /// Looks at an item of `messages`, which may be anything.
+    pub fn new(messages: Value<'a>, index: usize) -> Self {
+        Self::reusing(Vec::new(), messages, index)
+    }
+
+    /// As [`new`](Self::new), with the `parts` of a message that is done with.
+    pub fn reusing(mut parts: Vec<Part<'a>>, messages: Value<'a>, index: usize) -> Self {
+        let Outline { value, role, kind, has_hint, content, parts: count, first_part } =
+            messages.outline(index);
+        parts.clear();
+        if count > 0 {
+            parts.push(Part { kind: first_part.0, value: first_part.1 });
         }
+        for index in 1..count.min(MAX_PARTS) {
+            let value = content.at(index);
+            parts.push(Part { kind: value.word("type"), value });
+        }
+        Self { value, role, kind, content, parts, has_hint }
     }
 
     /// Whether it is one of our hints, which a chat UI has kept in its history.
     pub fn is_hint(&self) -> bool {
-        self.role == "assistant" && self.value.get("hint").get("id").exists()
+        self.has_hint && self.role == "assistant" && self.value.get("hint").get("id").exists()
     }
 
-    /// Whether one of its parts has one of these types.
-    pub fn has_part(&self, kinds: &[&str]) -> bool {
-        self.parts.iter().any(|part| kinds.contains(&&*part.kind))
+    /// Whether one of its parts has such a type.
+    pub fn has_part(&self, is_wanted: impl Fn(&str) -> bool) -> bool {
+        self.parts.iter().any(|part| is_wanted(&part.kind))
     }
 
     /// Whether its content is something that text can be added to.

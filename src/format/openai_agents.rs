@@ -2,7 +2,7 @@
 
 use super::edit::PLAIN_USER_MESSAGE;
 use super::{Edit, Format, Message, Placement, Reading, Role, openai_responses};
-use crate::tasks::ToolOutput;
+use crate::tasks::{CallId, ToolOutput};
 use crate::value::Kind;
 
 pub static FORMAT: Format =
@@ -16,10 +16,12 @@ fn claims(message: &Message<'_>) -> bool {
 fn read<'a>(message: &Message<'a>, reading: &mut Reading<'a>) {
     let item = message.value;
     if message.kind == "function_call" {
-        reading.call(item.get("callId"), item, item.get("arguments"));
+        reading.call(CallId::read(item, "callId"), item, item.get("arguments"));
         reading.role = Role::ReplyItem;
     } else {
-        reading.result(item.get("callId"), item, |item| ToolOutput::new(item.get("output"), false));
+        reading.result(CallId::read(item, "callId"), item, |item| {
+            ToolOutput::new(item.get("output"), false)
+        });
         let output = item.get("output");
         reading.sealed =
             !(output.is(Kind::Text) || output.is(Kind::List) || output.get("text").is(Kind::Text));

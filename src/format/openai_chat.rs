@@ -2,8 +2,7 @@
 
 use super::edit::{PLAIN_USER_MESSAGE, TEXT_PART};
 use super::{Edit, Format, MAX_PARTS, Message, Placement, Reading, Role};
-use crate::tasks::ToolOutput;
-use crate::value::Value;
+use crate::tasks::{CallId, ToolOutput};
 
 pub static FORMAT: Format =
     Format { name: "openai-chat", claims: |_| true, read, place, user_message: PLAIN_USER_MESSAGE };
@@ -14,18 +13,22 @@ fn read<'a>(message: &Message<'a>, reading: &mut Reading<'a>) {
         "assistant" => {
             for call in message.value.get("tool_calls").items(MAX_PARTS) {
                 let function = call.any(&["function", "custom"]);
-                reading.call(call.get("id"), function, function.any(&["arguments", "input"]));
+                reading.call(
+                    CallId::given(call, "id").unwrap_or_else(|| CallId::named(function)),
+                    function,
+                    function.any(&["arguments", "input"]),
+                );
             }
             if reading.calls.is_empty() {
                 let legacy = message.value.get("function_call");
                 if legacy.exists() {
-                    reading.call(Value::ABSENT, legacy, legacy.get("arguments"));
+                    reading.call(CallId::named(legacy), legacy, legacy.get("arguments"));
                 }
             }
             reading.reply(Role::Reply, message);
         }
         "tool" | "function" => {
-            reading.result(message.value.get("tool_call_id"), message.value, |result| {
+            reading.result(CallId::read(message.value, "tool_call_id"), message.value, |result| {
                 ToolOutput::new(result.get("content"), false)
             });
         }

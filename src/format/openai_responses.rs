@@ -2,8 +2,8 @@
 
 use super::edit::{PLAIN_USER_MESSAGE, Template};
 use super::{Edit, Format, Message, Placement, Reading, Role};
-use crate::tasks::ToolOutput;
-use crate::value::Kind;
+use crate::tasks::{CallId, ToolOutput};
+use crate::value::{Kind, Value};
 
 pub const INPUT_TEXT: Template = r#"{"type":"input_text","text":"$"}"#;
 
@@ -17,7 +17,9 @@ fn claims(message: &Message<'_>) -> bool {
     // A whole Anthropic response, stored as it came, has the type `message` too.
     (message.role.is_empty() && !message.kind.is_empty())
         || (message.kind == "message" && message.content.is(Kind::Text))
-        || message.has_part(&["input_text", "input_image", "input_file", "output_text"])
+        || message.has_part(|kind| {
+            matches!(kind, "input_text" | "input_image" | "input_file" | "output_text")
+        })
 }
 
 pub fn read<'a>(message: &Message<'a>, reading: &mut Reading<'a>) {
@@ -26,7 +28,7 @@ pub fn read<'a>(message: &Message<'a>, reading: &mut Reading<'a>) {
         (_, "user") => reading.user(message),
         (_, "assistant") => reading.reply(Role::ReplyItem, message),
         ("function_call" | "custom_tool_call", _) => {
-            reading.call(item.get("call_id"), item, item.any(&["arguments", "input"]));
+            reading.call(CallId::read(item, "call_id"), item, item.any(&["arguments", "input"]));
             reading.role = Role::ReplyItem;
         }
         ("compaction" | "mcp_approval_response", _) => {
@@ -34,7 +36,7 @@ pub fn read<'a>(message: &Message<'a>, reading: &mut Reading<'a>) {
             reading.text = item.any(&["encrypted_content", "id"]);
         }
         (kind, _) if kind.ends_with("_output") || kind.ends_with("_result") => {
-            reading.result(item.any(&["call_id", "callId"]), item, |item| {
+            reading.result(call_id(item).unwrap_or_else(|| CallId::named(item)), item, |item| {
                 ToolOutput::new(item.get("output"), false)
             });
             let output = item.get("output");
@@ -44,14 +46,18 @@ pub fn read<'a>(message: &Message<'a>, reading: &mut Reading<'a>) {
         // Reasoning, and tools that the provider runs or defines.
         (kind, _) if REPLY_ITEMS.contains(&kind) || kind.ends_with("_call") => {
             reading.role = Role::ReplyItem;
-            let call_id = item.any(&["call_id", "callId"]);
-            if call_id.exists() {
-                reading.call(call_id, item, item.get("action"));
+            if let Some(id) = call_id(item) {
+                reading.call(id, item, item.get("action"));
             }
             reading.text = item.any(&["id", "encrypted_content"]);
         }
         _ => {}
     }
+}
+
+/// The Agents SDK spells it `callId` on the items that it otherwise shares.
+fn call_id(item: Value<'_>) -> Option<CallId> {
+    CallId::given(item, "call_id").or_else(|| CallId::given(item, "callId"))
 }
 
 pub fn place<'a>(message: &Message<'a>, placement: Placement) -> Option<Edit<'a>> {

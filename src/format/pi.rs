@@ -2,7 +2,7 @@
 
 use super::edit::TEXT_PART;
 use super::{Edit, Format, Message, Placement, Reading, Role};
-use crate::tasks::ToolOutput;
+use crate::tasks::{CallId, ToolOutput};
 use crate::value::Kind;
 
 pub static FORMAT: Format = Format {
@@ -18,7 +18,8 @@ fn claims(message: &Message<'_>) -> bool {
     match &*message.role {
         "toolResult" | "compactionSummary" | "branchSummary" => true,
         "assistant" if message.content.is(Kind::List) => {
-            message.has_part(&["toolCall"]) || message.value.get("stopReason").exists()
+            message.has_part(|kind| matches!(kind, "toolCall"))
+                || message.value.get("stopReason").exists()
         }
         _ => false,
     }
@@ -28,15 +29,21 @@ fn read<'a>(message: &Message<'a>, reading: &mut Reading<'a>) {
     match &*message.role {
         "assistant" => {
             for part in message.parts.iter().filter(|part| part.kind == "toolCall") {
-                reading.call(part.value.get("id"), part.value, part.value.get("arguments"));
+                reading.call(
+                    CallId::read(part.value, "id"),
+                    part.value,
+                    part.value.get("arguments"),
+                );
             }
             reading.reply(Role::Reply, message);
         }
         "toolResult" => {
-            reading.result(message.value.get("toolCallId"), message.value, |result| ToolOutput {
-                content: result.get("content"),
-                details: result.get("details"),
-                is_error: result.get("isError").is(Kind::True),
+            reading.result(CallId::read(message.value, "toolCallId"), message.value, |result| {
+                ToolOutput {
+                    content: result.get("content"),
+                    details: result.get("details"),
+                    is_error: result.get("isError").is(Kind::True),
+                }
             })
         }
         _ => {

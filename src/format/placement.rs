@@ -46,8 +46,9 @@ impl Model {
     /// The family of the model with this name. A gateway's own name before a slash is left out.
     pub fn named(name: &str) -> Self {
         let name = name.rsplit('/').next().unwrap_or(name).to_ascii_lowercase();
+        let words: Vec<&str> = name.split(|char: char| !char.is_ascii_alphabetic()).collect();
         let family =
-            FAMILIES.iter().find(|(_, words)| words.iter().any(|word| name.contains(word)));
+            FAMILIES.iter().find(|(_, names)| words.iter().any(|word| names.contains(word)));
         family.map_or(Self::Unknown, |(model, _)| *model)
     }
 

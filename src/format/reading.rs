@@ -96,19 +96,19 @@ impl<'a> Reading<'a> {
     }
 
     /// Notes a call. `holder` has its `name`.
-    pub(super) fn call(&mut self, id: Value<'a>, holder: Value<'a>, input: Value<'a>) {
-        self.calls.push(Call { id: CallId::read(id, holder), name: holder.word("name"), input });
+    pub(super) fn call(&mut self, id: CallId, holder: Value<'a>, input: Value<'a>) {
+        self.calls.push(Call { id, name: holder.word("name"), input });
     }
 
     /// Notes a result, which `open` can get out of `holder`.
     pub(super) fn result(
         &mut self,
-        id: Value<'a>,
+        id: CallId,
         holder: Value<'a>,
         open: fn(Value<'a>) -> ToolOutput<'a>,
     ) {
         self.role = Role::Input;
-        self.results.push(ToolResult { id: CallId::read(id, holder), holder, open });
+        self.results.push(ToolResult { id, holder, open });
     }
 
     /// Notes a piece of a user message that is no tool result: a text, or absent for an image or file.

@@ -17,11 +17,11 @@ pub enum Speaker {
     System,
 }
 
-/// Who spoke, and the first `limit` UTF-16 units of what they said, without reminders.
+/// Who spoke in an item of `messages`, and the first `limit` UTF-16 units of what they said, without reminders.
 ///
 /// Hints and odd messages give `None`.
-pub fn speech(message: Value<'_>, limit: usize) -> Option<(Speaker, String)> {
-    let message = Message::new(message);
+pub fn speech(messages: Value<'_>, index: usize, limit: usize) -> Option<(Speaker, String)> {
+    let message = Message::new(messages, index);
     let mut reading = Reading::default();
     super::read(&message, &mut reading);
     let is_system = matches!(&*message.role, "system" | "developer") || message.kind == "system";

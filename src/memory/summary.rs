@@ -50,7 +50,8 @@ pub fn read(summary: &Field) -> Result<String> {
     match summary.value.kind() {
         Kind::Text => Ok(summary.text(MAX_LAYER_LENGTH)?.unwrap_or_default()),
         Kind::List => {
-            let last = speech(summary.value.last(), MAX_LAYER_LENGTH + 2);
+            let last =
+                speech(summary.value, summary.value.len().saturating_sub(1), MAX_LAYER_LENGTH + 2);
             let words = last.map(|(_, words)| words).unwrap_or_default();
             let fits = text::length(&words) <= MAX_LAYER_LENGTH;
             fits.then_some(words).ok_or_else(|| summary.too_large(MAX_LAYER_LENGTH, "characters"))
@@ -75,8 +76,8 @@ impl Companion {
         }
         let mut newest_first = Vec::new();
         let mut room = self.settings.prompt_budget;
-        for message in messages.value.items(count).rev().take(MAX_RECENT_MESSAGES) {
-            let (name, words) = match speech(message, 4 * MAX_MESSAGE_LENGTH) {
+        for index in (0..count).rev().take(MAX_RECENT_MESSAGES) {
+            let (name, words) = match speech(messages.value, index, 4 * MAX_MESSAGE_LENGTH) {
                 Some((Speaker::Person, words)) => ("Person", words),
                 Some((Speaker::Model, words)) => ("Agent", words),
                 _ => continue,

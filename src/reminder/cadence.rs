@@ -20,6 +20,25 @@ pub struct Cadence {
     pub host_texts: Vec<String>,
 }
 
+/// The reasons for an addition to the next request.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Due {
+    pub idle: bool,
+    pub compaction: bool,
+    pub host: bool,
+}
+
+impl Due {
+    pub fn lists_tasks(self) -> bool {
+        self.idle || self.compaction
+    }
+
+    pub fn reason(self) -> Option<&'static str> {
+        let reasons = [(self.compaction, "compaction"), (self.idle, "idle"), (self.host, "host")];
+        reasons.into_iter().find_map(|(is_due, reason)| is_due.then_some(reason))
+    }
+}
+
 impl Cadence {
     /// Notes a task write. It does not shorten the cooldown of a reminder just sent.
     pub fn wrote(&mut self) {
@@ -34,13 +53,19 @@ impl Cadence {
         (options.enabled && self.unheeded < options.limit).then_some(requests)
     }
 
-    /// Counts a request, which `listed` the open tasks or not, because it was `overdue` or not.
-    pub fn count_request(&mut self, listed: bool, overdue: bool) {
+    /// Counts a request. `added` is what was due, or `None` if the request could take nothing and
+    /// all is put off. A continuation lists the tasks too, and so starts a cooldown.
+    pub fn count_request(&mut self, added: Option<Due>, is_continuation: bool) {
+        let due = added.unwrap_or_default();
+        let listed = due.lists_tasks() || is_continuation;
         self.requests = self.requests.saturating_add(1);
         self.idle = self.idle.saturating_add(1);
         self.since_reminder =
             if listed { Some(0) } else { self.since_reminder.map(|it| it.saturating_add(1)) };
-        self.unheeded = self.unheeded.saturating_add(overdue.into());
+        self.unheeded = self.unheeded.saturating_add(due.idle.into());
+        if added.is_some() {
+            self.settle_debts();
+        }
     }
 
     /// Notes that an addition could go out, so nothing is owed any more.

@@ -59,9 +59,6 @@ impl<'a> Context<'a> {
 
     /// Whether the request names its tools and `writer` is not among them.
     pub(super) fn lacks(&self, writer: &str) -> bool {
-        let length = writer.encode_utf16().count();
-        let is_writer =
-            |tool: Value<'_>| tool.len() == length && tool.head(length).as_deref() == Some(writer);
-        self.names_tools() && length > 0 && !self.tools.items(MAX_TOOLS).any(is_writer)
+        self.names_tools() && !writer.is_empty() && !self.tools.includes(writer)
     }
 }

@@ -86,7 +86,7 @@ impl Feed {
 fn enter_result(result: &ToolResult<'_>, ledger: &mut Ledger, inbox: &mut Inbox) -> bool {
     let Some(call) = ledger.now().board.unanswered().find(|call| call.awaits(result.id)) else {
         if !inbox.is_empty() {
-            inbox.report_result(result.id, || result.output(), ledger);
+            inbox.answer_from(result, ledger);
         }
         return false;
     };

@@ -110,16 +110,17 @@ impl History {
             Relation::Tail(known) => self.layout.extend(&scan, known),
             _ => self.layout = Layout::of(&scan),
         }
+        let news = self.absorb(scan, relation, options);
         self.server_cursor = context.server_cursor;
-        Ok(self.absorb(scan, &relation, options))
+        Ok(news)
     }
 
-    fn absorb(&mut self, scan: Scan<'_>, relation: &Relation, options: &Options) -> News {
+    fn absorb(&mut self, scan: Scan<'_>, relation: Relation, options: &Options) -> News {
         let mut news = News::default();
         let mut tell = |reason| news.events.push(Event::new("history", reason));
         let mut feed = Feed::default();
         let had_history = !self.ledger.steps().is_empty();
-        match *relation {
+        match relation {
             Relation::Tail(known) => feed.known = known,
             Relation::Aligned(Alignment { dropped, shared }) => {
                 if dropped > 0 {
@@ -142,11 +143,18 @@ impl History {
                     ledger.rewind(shared, options);
                 }
                 self.former = Some(std::mem::replace(&mut self.ledger, ledger).into_record());
-                tell("rewind");
+                if self.server_cursor.is_none() {
+                    tell("rewind");
+                }
                 feed.known = shared;
             }
             Relation::Increment => {
-                self.ledger = Ledger::starting(self.carried_over(options), scan.opening());
+                let next = Ledger::starting(self.carried_over(options), scan.opening());
+                let old = std::mem::replace(&mut self.ledger, next);
+                // A client may send the whole history again, as Anthropic's does for each thread.
+                if self.server_cursor.is_none() {
+                    self.former = Some(old.into_record());
+                }
                 feed.uncounted = true;
             }
             Relation::Replaced => {

@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::fact::Fact;
 use super::ledger::Ledger;
 use super::progress::Progress;
+use crate::format::ToolResult;
 use crate::tasks::dialect::read_result;
-use crate::tasks::{CallId, Outcome, Task, TaskCall, ToolOutput};
+use crate::tasks::{CallId, Outcome, Task, TaskCall};
 
 /// Past this many facts at one point of a history, the list that they lead to replaces them.
 const MAX_FACTS: usize = 2_048;
@@ -75,48 +76,49 @@ impl Inbox {
         differs
     }
 
-    /// Takes a call seen outside a request, unless it has been counted. Gives the id under which
-    /// its result is expected, and whether it is new.
+    /// Takes a call seen outside a request, and says whether it is new.
     ///
     /// A call without an id is compared with the last `lookback` calls here.
-    pub fn report(&mut self, call: TaskCall, lookback: usize, ledger: &Ledger) -> (CallId, bool) {
-        let unanswered = self.unanswered(ledger).find(|known| known.same_as(&call));
-        if let Some(known) = unanswered {
-            return (known.id, false);
-        }
-        let id = call.id;
+    pub fn report(&mut self, call: &TaskCall, lookback: usize, ledger: &Ledger) -> bool {
         let lookback = if call.key().is_some() { usize::MAX } else { lookback };
         let mut here = self.0.iter().rev().filter_map(Fact::call).take(lookback);
-        let is_new = !here.any(|known| known.same_as(&call)) && !ledger.knows(&call);
-        if is_new {
-            self.push(Fact::Reported(call), ledger);
+        let is_known = here.any(|known| known.same_as(call))
+            || self.unanswered(ledger).any(|known| known.same_as(call))
+            || ledger.knows(call);
+        if !is_known {
+            self.push(Fact::Reported(call.clone()), ledger);
         }
-        (id, is_new)
+        !is_known
     }
 
-    /// Takes a result seen outside a request, if a task call waits for it.
-    pub fn report_result<'a>(
+    /// Gives the oldest unanswered call that `is_it` the outcome that `read` finds for it.
+    pub fn answer(
         &mut self,
-        id: CallId,
-        output: impl FnOnce() -> ToolOutput<'a>,
+        is_it: &dyn Fn(&TaskCall) -> bool,
+        read: &dyn Fn(&TaskCall) -> Outcome,
         ledger: &Ledger,
     ) {
-        let call = self.unanswered(ledger).find(|call| call.awaits(id));
-        if let Some(outcome) = call.map(|call| read_result(call, &output())) {
-            self.answer(id, outcome, ledger);
+        let in_ledger = self.unanswered_in(ledger).find(|call| is_it(call));
+        if let Some(answer) = in_ledger.map(|call| Fact::Answer(call.id, read(call))) {
+            return self.push(answer, ledger);
+        }
+        for fact in &mut self.0 {
+            if let Fact::Reported(call @ TaskCall { outcome: None, .. }) = fact
+                && is_it(call)
+            {
+                call.outcome = Some(read(call));
+                return;
+            }
         }
     }
 
-    pub fn answer(&mut self, id: CallId, outcome: Outcome, ledger: &Ledger) {
-        let in_ledger = self.unanswered_in(ledger).any(|call| call.awaits(id));
-        let here = self.0.iter_mut().find_map(|fact| match fact {
-            Fact::Reported(call) if call.awaits(id) => Some(call),
-            _ => None,
-        });
-        match here {
-            Some(call) if !in_ledger => call.outcome = Some(outcome),
-            _ => self.push(Fact::Answer(id, outcome), ledger),
-        }
+    /// Takes a result from a message, if a task call here or in the ledger waits for it.
+    pub fn answer_from(&mut self, result: &ToolResult<'_>, ledger: &Ledger) {
+        self.answer(
+            &|call| call.id == result.id,
+            &|call| read_result(call, &result.output()),
+            ledger,
+        );
     }
 
     /// The task calls that have no result yet, oldest first.

@@ -34,7 +34,7 @@ impl Layout {
             && head.steps.first()?.mark == known.first()?.mark
             && head.opening() == record.opening()
             && head.hints.len() == self.hints.partition_point(|at| (*at as usize) < first)
-            && self.hints.iter().all(|at| Message::new(messages.at(*at as usize)).is_hint());
+            && self.hints.iter().all(|at| Message::new(messages, *at as usize).is_hint());
         if !same_head {
             return None;
         }

@@ -104,11 +104,14 @@ impl Ledger {
 
     /// The counters with the request that still waits for its reply counted in.
     pub fn cadence_with_request(&self, options: &Options) -> Cadence {
+        let (mut cadence, turn) = (self.now.cadence.clone(), &self.now.turn);
         if self.record.asked && options.mode == Mode::Sticky {
-            self.now.cadence_after_request(options, self.now.turn.obstacle().is_none())
-        } else {
-            self.now.cadence.clone()
+            cadence.count_request(
+                turn.obstacle().is_none().then(|| self.now.due(options)),
+                turn.continued,
+            );
         }
+        cadence
     }
 
     /// Notes a request with the steps as they are, and says whether it is the first.

@@ -43,9 +43,7 @@ pub enum Place<'a> {
 impl<'a> Output<'a> {
     /// Leaves out the hints and adds nothing.
     pub(super) fn without_hints(messages: Value<'a>) -> Self {
-        let is_hint = |at: &usize| {
-            messages.at(*at).get("hint").exists() && Message::new(messages.at(*at)).is_hint()
-        };
+        let is_hint = |at: &usize| Message::new(messages, *at).is_hint();
         let removals = (0..messages.len()).filter(is_hint).map(|at| at as u32).collect();
         Self { additions: Vec::new(), removals }
     }
@@ -74,16 +72,15 @@ fn addition<'a>(
 ) -> Option<Addition<'a>> {
     let (steps, positions) = (history.ledger.steps(), &history.layout.positions);
     let position = *positions.get(sent.step)? as usize;
-    let message = Message::new(messages.at(position));
+    let message = Message::new(messages, position);
     let placement = context.model.placement(options.placement);
     let edit = (!sent.is_continuation).then(|| format::place(&message, placement)).flatten();
     let place = match edit {
-        Some(edit) if edit.is_done(&sent.text) => return None,
         Some(edit) => Place::Within(edit),
         None => {
             let next = positions.get(sent.step + 1).map_or(messages.len(), |next| *next as usize);
             let is_there = (position + 1..next)
-                .any(|at| format::holds_block(&Message::new(messages.at(at)), &sent.text));
+                .any(|at| format::holds_block(&Message::new(messages, at), &sent.text));
             // The person wrote before a continuation was answered.
             let overtaken = steps.get(sent.step + 1).is_some_and(|next| !next.is_reply());
             if is_there || (overtaken && format::must_alternate(&message, context.model)) {

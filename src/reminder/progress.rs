@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
-use super::cadence::Cadence;
+use super::cadence::{Cadence, Due};
 use super::fact::Fact;
 use super::step::Step;
 use super::{Mode, Options, wording};
@@ -39,25 +39,6 @@ pub struct Turn {
     pub continuations: u32,
 }
 
-/// The reasons for an addition to the next request.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Due {
-    pub idle: bool,
-    pub compaction: bool,
-    pub host: bool,
-}
-
-impl Due {
-    pub fn lists_tasks(self) -> bool {
-        self.idle || self.compaction
-    }
-
-    pub fn reason(self) -> Option<&'static str> {
-        let reasons = [(self.compaction, "compaction"), (self.idle, "idle"), (self.host, "host")];
-        reasons.into_iter().find_map(|(is_due, reason)| is_due.then_some(reason))
-    }
-}
-
 impl Turn {
     /// Why nothing new can be added now.
     pub fn obstacle(&self) -> Option<&'static str> {
@@ -84,9 +65,9 @@ impl Progress {
         let same_reply = step.is_item() && self.turn.replied && !self.turn.continued;
         if step.is_reply() && !same_reply {
             if step.is_counted() && options.mode == Mode::Sticky {
-                let can_add = self.turn.obstacle().is_none();
-                reminder = can_add.then(|| self.reminder(options)).flatten();
-                self.cadence = self.cadence_after_request(options, can_add);
+                let added = self.turn.obstacle().is_none().then(|| self.due(options));
+                reminder = added.and_then(|due| self.reminder(due, options));
+                self.cadence.count_request(added, self.turn.continued);
             }
             self.board.next_reply();
             (self.turn.unanswered_calls, self.turn.server_tool_running) = (0, false);
@@ -146,21 +127,9 @@ impl Progress {
         }
     }
 
-    /// The block for the next request, if something is due.
-    pub fn reminder(&self, options: &Options) -> Option<String> {
-        let due = self.due(options);
-        due.reason()
-            .map(|_| wording::reminder(due, &self.board.list(), &self.cadence.host_texts, options))
-    }
-
-    /// The counters once the next request is made. Unless it `can_add`, what is due is put off.
-    pub fn cadence_after_request(&self, options: &Options, can_add: bool) -> Cadence {
-        let due = if can_add { self.due(options) } else { Due::default() };
-        let mut cadence = self.cadence.clone();
-        cadence.count_request(due.lists_tasks() || self.turn.continued, due.idle);
-        if can_add {
-            cadence.settle_debts();
-        }
-        cadence
+    /// The block for what is `due`, if anything is.
+    pub fn reminder(&self, due: Due, options: &Options) -> Option<String> {
+        (due.host || due.lists_tasks())
+            .then(|| wording::reminder(due, &self.board.list(), &self.cadence.host_texts, options))
     }
 }

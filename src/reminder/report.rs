@@ -4,12 +4,13 @@ use super::align::align;
 use super::fact::Fact;
 use super::history::History;
 use super::scan::Scan;
+use crate::digest;
 use crate::error::Result;
 use crate::fields::Field;
-use crate::tasks::dialect::Dialects;
+use crate::tasks::dialect::{Dialects, read_result};
 use crate::tasks::tools::{self, TOOLS};
 use crate::tasks::{CallId, TaskCall, ToolOutput};
-use crate::value::{Kind, MAX_WORD_LENGTH, Value};
+use crate::value::{MAX_WORD_LENGTH, Value};
 
 /// One call of `onToolCall` or `runTaskTool`.
 pub struct Report<'a> {
@@ -34,12 +35,12 @@ impl Report<'_> {
         let mut calls = scan.calls.into_iter().filter(|(at, _)| *at >= known).peekable();
         for (index, result) in scan.results.iter().filter(|(at, _)| *at >= known) {
             while let Some((_, call)) = calls.next_if(|(at, _)| at <= index) {
-                self.call(call, usize::MAX);
+                self.call(&call, usize::MAX);
             }
-            self.history.inbox.report_result(result.id, || result.output(), &self.history.ledger);
+            self.history.inbox.answer_from(result, &self.history.ledger);
         }
         for (_, call) in calls {
-            self.call(call, usize::MAX);
+            self.call(&call, usize::MAX);
         }
     }
 
@@ -48,16 +49,14 @@ impl Report<'_> {
         let name = bare.get("name").words(usize::from(u16::MAX))?;
         let is_error = bare.get("isError").flag()?.unwrap_or(false);
         let (bare, output) = (bare.value, bare.value.get("output"));
-        let mut id = CallId::read(bare.get("id"), bare);
-        if let Some(call) = self.dialects.read_call(id, &name, bare.get("input")) {
-            id = self.call(call, 1);
-        }
+        let id = CallId::read(bare, "id");
+        let call = self.dialects.identify(&name).read_call(id, &name, bare.get("input"));
+        call.iter().for_each(|call| self.call(call, 1));
         if output.exists() || is_error {
-            self.history.inbox.report_result(
-                id,
-                || ToolOutput::new(output, is_error),
-                &self.history.ledger,
-            );
+            let is_it =
+                |known: &TaskCall| call.as_ref().map_or(known.id == id, |call| known.same_as(call));
+            let read = |known: &TaskCall| read_result(known, &ToolOutput::new(output, is_error));
+            self.history.inbox.answer(&is_it, &read, &self.history.ledger);
         }
         Ok(())
     }
@@ -74,35 +73,31 @@ impl Report<'_> {
         let unknown = || name.must_be("the name of a built-in task tool");
         let tool = name.choice(&TOOLS)?.ok_or_else(unknown)?;
         let name = name.words(MAX_WORD_LENGTH)?;
-        let id = match options.get("id").value {
-            id if id.is(Kind::Text) => CallId::read(id, Value::ABSENT),
-            _ => CallId::Name(crate::digest::whole(&name)),
-        };
-        let call = Dialects::default().read_call(id, &name, input).ok_or_else(unknown)?;
-        let mut id = self.call(call.clone(), 0);
+        let id = CallId::given(options.value, "id").unwrap_or(CallId::Name(digest::whole(&name)));
+        let call =
+            Dialects::default().identify(&name).read_call(id, &name, input).ok_or_else(unknown)?;
+        self.call(&call, 0);
         let History { inbox, ledger, .. } = &mut *self.history;
-        if !inbox.unanswered(ledger).any(|known| known.awaits(id)) {
+        if !inbox.unanswered(ledger).any(|known| known.same_as(&call)) {
             // It looks like a call that has been answered, but it is being run, so it is a new one.
-            id = call.id;
             inbox.push(Fact::Reported(call.clone()), ledger);
         }
         let (outcome, mut text) = {
             let progress = inbox.preview(ledger);
             input.with_parsed(|input| {
-                tools::run(tool, input, &call.change, &progress.board.list_before(id))
+                tools::run(tool, input, &call.change, &progress.board.list_before(&call))
             })
         };
-        inbox.answer(id, outcome, ledger);
+        inbox.answer(&|known| known.same_as(&call), &|_| outcome.clone(), ledger);
         if shows_open && call.writes() {
             text.push_str(&tools::open_tasks(&inbox.preview(ledger).board.list()));
         }
         Ok(text)
     }
 
-    fn call(&mut self, call: TaskCall, lookback: usize) -> CallId {
-        let tool = call.writes().then(|| call.tool.clone());
-        let (id, is_new) = self.history.inbox.report(call, lookback, &self.history.ledger);
-        self.writes.extend(tool.filter(|_| is_new));
-        id
+    fn call(&mut self, call: &TaskCall, lookback: usize) {
+        if self.history.inbox.report(call, lookback, &self.history.ledger) && call.writes() {
+            self.writes.push(call.tool.clone());
+        }
     }
 }

@@ -1,16 +1,20 @@
 //! One pass over some of the host's messages, keeping only what the core needs.
 
+use std::borrow::Cow;
+
 use super::step::Step;
 use crate::digest::{self, Digest};
-use crate::format::{self, Message, Reading, Role, ToolResult};
-use crate::tasks::dialect::{self, Dialects};
+use crate::format::{self, Call, Message, Reading, Role, ToolResult};
+use crate::tasks::dialect::{self, Dialects, Identity};
 use crate::tasks::{Outcome, TaskCall};
 use crate::value::Value;
 
 /// The longest history.
 pub const MAX_MESSAGES: usize = 1_000_000;
 /// A first message up to this long is compared in full.
-const OPENING_SAMPLES: usize = 4_096;
+const OPENING_SAMPLES: usize = 65_536;
+
+const REMEMBERED_TOOLS: usize = 16;
 
 /// Messages, read. Calls and results come with the index of their step.
 #[derive(Default)]
@@ -23,6 +27,8 @@ pub struct Scan<'a> {
     pub calls: Vec<(usize, TaskCall)>,
     pub results: Vec<(usize, ToolResult<'a>)>,
     first_text: Option<Value<'a>>,
+    /// Tools already looked up. A conversation uses a few, thousands of times.
+    tools: Vec<(Cow<'a, str>, Identity)>,
 }
 
 impl<'a> Scan<'a> {
@@ -34,8 +40,11 @@ impl<'a> Scan<'a> {
     ) -> Self {
         let mut scan = Self::default();
         let mut reading = Reading::default();
+        let mut parts = Vec::new();
         for position in positions {
-            format::read(&Message::new(messages.at(position)), &mut reading);
+            let message = Message::reusing(parts, messages, position);
+            format::read(&message, &mut reading);
+            parts = message.parts;
             match reading.role {
                 Role::Aside => {}
                 Role::Hint => scan.hints.push(position as u32),
@@ -48,17 +57,32 @@ impl<'a> Scan<'a> {
     fn push(&mut self, reading: &Reading<'a>, position: usize, dialects: &Dialects) {
         let (index, mut step) = (self.steps.len(), Step::new(reading));
         for call in &reading.calls {
-            if let Some(call) = dialects.read_call(call.id, &call.name, call.input) {
+            if let Some(call) =
+                self.identify(call, dialects).read_call(call.id, &call.name, call.input)
+            {
                 step.mark = digest::mix(step.mark, call.change.digest());
                 self.calls.push((index, call));
             }
         }
-        self.results.extend(reading.results.iter().map(|result| (index, *result)));
+        for result in &reading.results {
+            self.results.push((index, *result));
+        }
         if index == 0 && step.tools == 0 {
             self.first_text = Some(reading.text);
         }
         self.steps.push(step);
         self.positions.push(position as u32);
+    }
+
+    fn identify(&mut self, call: &Call<'a>, dialects: &Dialects) -> Identity {
+        if let Some((_, identity)) = self.tools.iter().find(|(name, _)| *name == call.name) {
+            return *identity;
+        }
+        let identity = dialects.identify(&call.name);
+        if self.tools.len() < REMEMBERED_TOOLS {
+            self.tools.push((call.name.clone(), identity));
+        }
+        identity
     }
 
     /// A closer digest of the first step's text.

@@ -21,7 +21,7 @@ pub fn reason_to_allow(
     let reply: Vec<Message<'_>> = placed
         .take_while(|(step, _)| step.is_reply())
         .take(4)
-        .map(|(_, at)| Message::new(messages.at(*at as usize)))
+        .map(|(_, at)| Message::new(messages, *at as usize))
         .collect();
     let was_cut = reply
         .first()

@@ -227,10 +227,11 @@ impl Tracker {
             .or((!is_sticky && context.hold).then_some("hold"))
             .or(step.is_none().then_some("no-human-message"));
         let (due, request) = (now.due(options), now.cadence.requests.saturating_add(1));
-        let reason = due.reason().filter(|_| !now.turn.continued);
-        let text = obstacle.is_none().then(|| now.reminder(options)).flatten();
+        let (added, is_continuation) = (obstacle.is_none().then_some(due), now.turn.continued);
+        let reason = due.reason().filter(|_| !is_continuation);
+        let text = added.and_then(|due| now.reminder(due, options));
         if !is_sticky {
-            ledger.now_mut().cadence = now.cadence_after_request(options, obstacle.is_none());
+            ledger.now_mut().cadence.count_request(added, is_continuation);
             self.revise();
         }
         match (reason.filter(|_| is_new), &text) {

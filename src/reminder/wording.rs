@@ -3,10 +3,10 @@
 //! They state facts. An order to keep quiet about the reminder is what models take for an attack.
 
 use super::Options;
-use super::progress::Due;
+use super::cadence::Due;
 use crate::tag;
+use crate::tasks::TaskList;
 use crate::tasks::listing::{self, MAX_ID, one_line};
-use crate::tasks::{Status, TaskList};
 
 const IDLE: &str = "The task list has not been updated for a while.";
 const COMPACTED: &str = "The earlier conversation was summarized, and the task list still stands.";
@@ -40,14 +40,13 @@ fn about_tasks(opening: &str, list: &TaskList, closing: &str) -> String {
 }
 
 fn remarks(list: &TaskList) -> String {
-    let running = list.open().filter(|task| task.status == Status::InProgress);
-    let mut remarks = match running.clone().count() {
+    let mut remarks = match list.in_progress().count() {
         0 | 1 => String::new(),
         count => format!("{count} tasks are in progress at once.\n"),
     };
-    let longest = running.max_by_key(|task| task.writes_in_progress);
-    if let Some(task) = longest.filter(|task| task.writes_in_progress >= STUCK_AFTER_WRITES) {
-        let (id, writes) = (one_line(&task.id, MAX_ID), task.writes_in_progress);
+    let longest = list.in_progress().max_by_key(|(_, writes)| *writes);
+    if let Some((task, writes)) = longest.filter(|(_, writes)| *writes >= STUCK_AFTER_WRITES) {
+        let id = one_line(&task.id, MAX_ID);
         remarks.push_str(&format!("Task #{id} has stayed in progress through {writes} updates.\n"));
     }
     remarks

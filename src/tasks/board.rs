@@ -25,9 +25,9 @@ impl Board {
         self.list_through(self.waiting.len())
     }
 
-    /// The list as the unanswered call `id` finds it.
-    pub fn list_before(&self, id: CallId) -> Cow<'_, TaskList> {
-        self.list_through(self.waiting.iter().take_while(|call| !call.awaits(id)).count())
+    /// The list as this unanswered call finds it.
+    pub fn list_before(&self, this: &TaskCall) -> Cow<'_, TaskList> {
+        self.list_through(self.waiting.iter().take_while(|call| !call.awaits_as(this)).count())
     }
 
     fn list_through(&self, calls: usize) -> Cow<'_, TaskList> {
@@ -65,7 +65,7 @@ impl Board {
     /// Takes the host's own list.
     pub fn set(&mut self, tasks: &[Task]) {
         self.settle(self.waiting.len());
-        self.settled.apply(&Change::Replace(tasks.to_vec()), None);
+        self.settled.apply(&Change::replace(tasks.to_vec()), None);
     }
 
     /// Notes a new reply. A result that is two replies late is no longer waited for.

@@ -5,11 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::dialect::DialectId;
 use super::{Change, Outcome};
 use crate::digest::{self, Digest};
-use crate::tag;
 use crate::value::{Kind, Value};
-
-/// Every character of a real call id is sampled.
-const ID_SAMPLES: usize = 128;
 
 /// What ties a result to its call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -22,13 +18,22 @@ pub enum CallId {
 }
 
 impl CallId {
-    /// The id in `id`, or else the one that the name in `holder` stands for.
-    pub fn read(id: Value<'_>, holder: Value<'_>) -> Self {
-        match (id.digest(ID_SAMPLES), id.number()) {
-            (0, None) => Self::Name(digest::whole(&holder.word("name"))),
-            (_, Some(number)) => Self::Given(number as u32),
-            (digest, _) => Self::Given(digest),
+    /// The id under `key` in `holder`, or else the one that its name stands for.
+    pub fn read(holder: Value<'_>, key: &'static str) -> Self {
+        Self::given(holder, key).unwrap_or_else(|| Self::named(holder))
+    }
+
+    /// The id under `key` in `holder`, if there is one.
+    pub fn given(holder: Value<'_>, key: &'static str) -> Option<Self> {
+        match holder.digest_of(key) {
+            0 => holder.get(key).number().map(|number| Self::Given(number as u32)),
+            digest => Some(Self::Given(digest)),
         }
+    }
+
+    /// The id that the `name` in `holder` stands for.
+    pub fn named(holder: Value<'_>) -> Self {
+        Self::Name(digest::whole(&holder.word("name")))
     }
 
     /// The digest, of whichever kind.
@@ -71,6 +76,11 @@ impl TaskCall {
         self.id == id && self.outcome.is_none()
     }
 
+    /// Whether it is `other` and has no result yet. Closer than an id, which a name may stand in for.
+    pub fn awaits_as(&self, other: &Self) -> bool {
+        self.outcome.is_none() && self.same_as(other)
+    }
+
     /// Whether the two are one call, seen twice.
     pub fn same_as(&self, other: &Self) -> bool {
         match (self.id, other.id) {
@@ -110,20 +120,20 @@ impl<'a> ToolOutput<'a> {
     /// The start of its text, without reminders.
     pub fn text(&self, length: usize) -> String {
         let text = self.text_value();
-        let mut head = text.head(length.min(text.own_length())).unwrap_or_default();
-        head.truncate(tag::without_blocks(&head).len());
-        head
+        text.head(length.min(text.own_length())).unwrap_or_default()
     }
 
     /// Reads its structured form: the details, the record, or the text as JSON.
-    pub fn with_data<T>(&self, read: impl FnOnce(Value<'_>) -> T) -> T {
+    ///
+    /// `head` is the start of that text, which saves parsing what is plainly no JSON.
+    pub fn with_data<T>(&self, head: &str, read: impl FnOnce(Value<'_>) -> T) -> T {
         let text = self.text_value();
         let structured =
             [self.details, self.content.get("details"), self.content.at(0).get("json")];
         match structured.into_iter().find(|value| value.is(Kind::Record)) {
             Some(record) => read(record),
             None if self.content.is(Kind::Record) && !text.exists() => read(self.content),
-            None if self.text(1) == "{" => text.with_parsed(read),
+            None if head.starts_with('{') => text.with_parsed(read),
             None => read(Value::ABSENT),
         }
     }

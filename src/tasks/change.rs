@@ -1,5 +1,7 @@
 //! What a task call asks for and what its result says, in terms that all dialects share.
 
+use std::rc::Rc;
+
 use serde::{Deserialize, Serialize};
 
 use super::task::{read_id, read_ids, read_text};
@@ -15,8 +17,8 @@ pub enum Change {
     Read,
     /// A write whose arguments cannot be read. The list stays.
     Unreadable,
-    /// A whole new list.
-    Replace(Vec<Task>),
+    /// A whole new list, shared with the list that it becomes.
+    Replace(Rc<Vec<Task>>),
     /// New tasks. One without an id gets it from the result.
     Add(Vec<Task>),
     /// New values for some fields.
@@ -101,6 +103,11 @@ impl Change {
             exclusive: false,
         };
         Some(Self::Update(target, Box::new(patch)))
+    }
+
+    /// The replacement of the whole list.
+    pub fn replace(tasks: Vec<Task>) -> Self {
+        Self::Replace(tasks.into())
     }
 
     /// A change of status alone.

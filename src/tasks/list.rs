@@ -1,8 +1,11 @@
 //! The list itself, and what each change does to it.
 
+use std::rc::Rc;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Change, Outcome, Patch, Status, Target, Task};
+use crate::digest::{self, Digest};
 
 /// The longest list. A call that would pass it leaves the list as it was.
 pub const MAX_TASKS: usize = 5_000;
@@ -11,7 +14,10 @@ pub const MAX_TASKS: usize = 5_000;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct TaskList {
-    tasks: Vec<Task>,
+    tasks: Rc<Vec<Task>>,
+    /// For each task in progress, a digest of its subject and the writes that it has stayed so
+    /// through. Not its id, which may be only a place and shift from list to list.
+    running: Vec<(Digest, u32)>,
     /// Tools number their tasks in order and never reuse a number.
     highest_id: u32,
 }
@@ -53,19 +59,16 @@ impl TaskList {
         if outcome == Some(&Outcome::Failed) {
             return;
         }
-        if !matches!(change, Change::Read | Change::Unreadable) {
-            for task in self.tasks.iter_mut().filter(|task| task.status == Status::InProgress) {
-                task.writes_in_progress = task.writes_in_progress.saturating_add(1);
-            }
-        }
         match change {
             Change::Read | Change::Unreadable => {}
-            Change::Replace(tasks) => self.replace(tasks),
+            Change::Replace(tasks) => self.replace(tasks.clone()),
             Change::Add(tasks) => tasks.iter().for_each(|task| self.add(task, outcome)),
             Change::Update(target, patch) => self.update(target, patch),
-            Change::Remove(target) => self.tasks.retain(|task| !target.covers(task)),
+            Change::Remove(target) => {
+                Rc::make_mut(&mut self.tasks).retain(|task| !target.covers(task))
+            }
             Change::Toggle(id) => {
-                for task in self.tasks.iter_mut().filter(|task| task.id == *id) {
+                for task in Rc::make_mut(&mut self.tasks).iter_mut().filter(|task| task.id == *id) {
                     let done = task.status == Status::Completed;
                     task.status = if done { Status::Pending } else { Status::Completed };
                 }
@@ -74,17 +77,27 @@ impl TaskList {
         if let Some(Outcome::Listed(tasks)) = outcome {
             self.correct(tasks);
         }
+        self.age_running(!matches!(change, Change::Read | Change::Unreadable));
     }
 
-    /// Ids that are only places shift from list to list, so a running task is known by its subject.
-    fn replace(&mut self, tasks: &[Task]) {
-        let mut before = std::mem::replace(&mut self.tasks, tasks.to_vec());
-        before.retain(|task| task.status == Status::InProgress);
-        for task in self.tasks.iter_mut().filter(|task| task.status == Status::InProgress) {
-            let old = before.iter().find(|old| old.subject == task.subject);
-            task.writes_in_progress = old.map_or(0, |old| old.writes_in_progress);
-        }
+    /// The tasks in progress, each with the writes that it has stayed so through.
+    pub fn in_progress(&self) -> impl Iterator<Item = (&Task, u32)> {
+        let tasks = self.tasks.iter().filter(|task| task.status == Status::InProgress);
+        tasks.zip(self.running.iter().map(|(_, writes)| *writes))
+    }
+
+    fn age_running(&mut self, was_write: bool) {
+        let running = self.tasks.iter().filter(|task| task.status == Status::InProgress);
+        let aged = running.map(|task| digest::whole(&task.subject)).map(|subject| {
+            let before = self.running.iter().find(|(known, _)| *known == subject);
+            (subject, before.map_or(0, |(_, writes)| writes.saturating_add(was_write.into())))
+        });
+        self.running = aged.collect();
+    }
+
+    fn replace(&mut self, tasks: Rc<Vec<Task>>) {
         tasks.iter().for_each(|task| self.note_id(&task.id));
+        self.tasks = tasks;
     }
 
     /// Takes a list from a result, which leaves out details that only the calls gave.
@@ -100,7 +113,7 @@ impl TaskList {
             }
         };
         let tasks: Vec<Task> = listed.iter().map(with_details).collect();
-        self.replace(&tasks);
+        self.replace(tasks.into());
     }
 
     fn add(&mut self, task: &Task, outcome: Option<&Outcome>) {
@@ -110,9 +123,10 @@ impl TaskList {
             _ => task.id.clone(),
         };
         self.note_id(&id);
-        self.tasks.retain(|old| old.id != id);
-        if self.tasks.len() < MAX_TASKS {
-            self.tasks.push(Task { id, ..task.clone() });
+        let tasks = Rc::make_mut(&mut self.tasks);
+        tasks.retain(|old| old.id != id);
+        if tasks.len() < MAX_TASKS {
+            tasks.push(Task { id, ..task.clone() });
         }
     }
 
@@ -120,7 +134,7 @@ impl TaskList {
         if !self.tasks.iter().any(|task| target.covers(task)) {
             return;
         }
-        for task in &mut self.tasks {
+        for task in Rc::make_mut(&mut self.tasks) {
             if target.covers(task) {
                 task.status = patch.status.unwrap_or(task.status);
                 patch.subject.iter().for_each(|subject| task.subject.clone_from(subject));
@@ -132,9 +146,6 @@ impl TaskList {
             }
             if let (Target::Id(id), true) = (target, patch.blocks.contains(&task.id)) {
                 wait_for(task, id);
-            }
-            if task.status != Status::InProgress {
-                task.writes_in_progress = 0;
             }
         }
     }

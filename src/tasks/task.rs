@@ -79,8 +79,6 @@ pub struct Task {
     /// Tasks that have to end first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub blocked_by: Vec<String>,
-    /// The writes that it has stayed in progress through.
-    pub writes_in_progress: u32,
 }
 
 impl Task {

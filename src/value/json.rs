@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use serde_json::Value as Json;
 
-use super::{Kind, MAX_WORD_LENGTH, Source, Value};
+use super::{Kind, MAX_WORD_LENGTH, Outline, Source, Value};
 use crate::digest::{self, Digest};
 use crate::tag;
 
@@ -68,6 +68,28 @@ impl<'a> Source<'a> for &'a Json {
 
     fn digest(self, samples: usize) -> Digest {
         digest::sampled(tag::without_blocks(text(self)), samples)
+    }
+
+    fn digest_of(self, key: &'static str) -> Digest {
+        digest::sampled(text(self.field(key)), digest::ID_SAMPLES)
+    }
+
+    fn includes(self, text: &str) -> bool {
+        self.as_array().is_some_and(|items| items.iter().any(|item| item == text))
+    }
+
+    fn outline(self, index: usize) -> Outline<'a> {
+        let value = Value(self.item(index));
+        let content = value.get("content");
+        Outline {
+            value,
+            role: value.word("role"),
+            kind: value.word("type"),
+            has_hint: value.get("hint").exists(),
+            content,
+            parts: content.0.as_array().map_or(0, Vec::len),
+            first_part: (content.at(0).word("type"), content.at(0)),
+        }
     }
 
     fn with_parsed<T>(self, read: impl FnOnce(Value<'_>) -> T) -> T {

@@ -41,7 +41,25 @@ pub enum Kind {
     Other,
 }
 
-/// Where values live. Each method is that of [`Value`], and is only called on the right kind.
+/// The fields that are read of every message.
+pub struct Outline<'a> {
+    /// The message.
+    pub value: Value<'a>,
+    /// Its `role`, as a word.
+    pub role: Cow<'a, str>,
+    /// Its `type`, as a word.
+    pub kind: Cow<'a, str>,
+    /// Whether it has a `hint`.
+    pub has_hint: bool,
+    /// Its `content`.
+    pub content: Value<'a>,
+    /// The number of items in that.
+    pub parts: usize,
+    /// The first of them, with its `type`.
+    pub first_part: (Cow<'a, str>, Value<'a>),
+}
+
+/// Where values live. Each method is that of [`Value`], which checks the kind first.
 #[allow(missing_docs)]
 pub trait Source<'a>: Copy {
     const ABSENT: Self;
@@ -57,6 +75,9 @@ pub trait Source<'a>: Copy {
     fn contains(self, needle: &'static str) -> bool;
     fn own_length(self) -> usize;
     fn digest(self, samples: usize) -> Digest;
+    fn digest_of(self, key: &'static str) -> Digest;
+    fn includes(self, text: &str) -> bool;
+    fn outline(self, index: usize) -> Outline<'a>;
     fn with_parsed<T>(self, read: impl FnOnce(Value<'_>) -> T) -> T;
 }
 
@@ -120,11 +141,6 @@ impl<'a> Value<'a> {
         (0..count).map(move |index| self.at(index))
     }
 
-    /// The last item of a list.
-    pub fn last(self) -> Self {
-        self.len().checked_sub(1).map_or(Self::ABSENT, |index| self.at(index))
-    }
-
     /// The first `limit` fields of a record, with their names.
     pub fn entries(self, limit: usize) -> Vec<(String, Self)> {
         let entries = if self.is(Kind::Record) { self.0.entries(limit) } else { Vec::new() };
@@ -173,6 +189,21 @@ impl<'a> Value<'a> {
     /// has no words of its own.
     pub fn digest(self, samples: usize) -> Digest {
         if self.is(Kind::Text) { self.0.digest(samples) } else { 0 }
+    }
+
+    /// The digest of an id in a text field, or 0.
+    pub fn digest_of(self, key: &'static str) -> Digest {
+        if self.is(Kind::Record) { self.0.digest_of(key) } else { 0 }
+    }
+
+    /// Whether it is a list with this text in it.
+    pub fn includes(self, text: &str) -> bool {
+        self.is(Kind::List) && self.0.includes(text)
+    }
+
+    /// The outline of a message in a list, for the price of one field.
+    pub fn outline(self, index: usize) -> Outline<'a> {
+        self.0.outline(index)
     }
 
     /// Reads it as data: JSON text is parsed first, and is absent if it is cut off or too long.

@@ -11,8 +11,11 @@ const FALSE = 6;
 const FUNCTION = 7;
 const OTHER = 8;
 const KIND_BITS = 4;
+const KIND_MASK = 15;
 
 const MAX_WORD_LENGTH = 256;
+const ID_SAMPLES = 128;
+const MAX_PARTS = 4096;
 const OPEN = "<system-reminder>";
 const CLOSE = "</system-reminder>";
 
@@ -69,7 +72,7 @@ export function release(mark) {
 /** @param {string} word */
 export function defineWord(word) {
   wordNumbers.set(word, words.length);
-  words.push(word);
+  return words.push(word) - 1;
 }
 
 /** @param {number} number */
@@ -96,17 +99,77 @@ export function item(slot, index) {
   }
 }
 
-/**
- * The number of a field's word, or the complement of its slot if it has none yet.
- * @param {number} slot @param {number} word
- */
+/** A word's number, or the complement of its slot if it has none yet. @param {unknown} text */
+function numberOf(text) {
+  if (typeof text !== "string" || text.length > MAX_WORD_LENGTH) return 0;
+  return wordNumbers.get(text) ?? ~(hold(text, -1, "") >> KIND_BITS);
+}
+
+/** @param {number} slot @param {number} word */
 export function wordIn(slot, word) {
   try {
-    const text = values[slot][wordAt(word)];
-    if (typeof text !== "string" || text.length > MAX_WORD_LENGTH) return 0;
-    return wordNumbers.get(text) ?? ~(hold(text, -1, "") >> KIND_BITS);
+    return numberOf(values[slot][wordAt(word)]);
   } catch {
     return 0;
+  }
+}
+
+/** @type {{ memory: WebAssembly.Memory, address: number, cells: Int32Array }} */
+let shared;
+
+/** @param {WebAssembly.Memory} memory @param {number} address */
+export function shareOutline(memory, address) {
+  shared = { memory, address, cells: new Int32Array(memory.buffer, address, 8) };
+}
+
+/** Reads in one crossing what `Outline` holds. @param {number} slot @param {number} index */
+export function outline(slot, index) {
+  let message = ABSENT,
+    role = 0,
+    type = 0,
+    hasHint = 0,
+    content = ABSENT,
+    parts = 0,
+    partType = 0,
+    part = ABSENT;
+  try {
+    const value = values[slot][index];
+    message = hold(value, slot, index);
+    if ((message & KIND_MASK) === RECORD) {
+      const list = value.content;
+      content = hold(list, message >> KIND_BITS, "content");
+      if ((content & KIND_MASK) === LIST) {
+        const first = list[0];
+        parts = Math.min(list.length, 2 ** 30);
+        part = hold(first, content >> KIND_BITS, 0);
+        partType = numberOf(first?.type);
+      }
+      hasHint = value.hint ? 1 : 0;
+      type = numberOf(value.type);
+      role = numberOf(value.role);
+    }
+  } catch {
+    // Without a role it is an odd message, which passes through.
+  }
+  // A view is emptied when the memory grows. It is written last, as a getter may use another tap.
+  if (shared.cells.length === 0) shareOutline(shared.memory, shared.address);
+  const { cells } = shared;
+  cells[0] = message;
+  cells[1] = role;
+  cells[2] = type;
+  cells[3] = hasHint;
+  cells[4] = content;
+  cells[5] = parts;
+  cells[6] = partType;
+  cells[7] = part;
+}
+
+/** @param {number} slot @param {string} text @returns {boolean} */
+export function includesText(slot, text) {
+  try {
+    return Array.prototype.includes.call(values[slot], text);
+  } catch {
+    return false;
   }
 }
 
@@ -163,20 +226,44 @@ export function ownLength(slot) {
   return end;
 }
 
-/** Mirrors `digest::sampled`. @param {number} slot @param {number} samples */
-export function digestOf(slot, samples) {
-  const text = values[slot];
-  const length = ownLength(slot);
+/** Mirrors `digest::sampled`. @param {string} text @param {number} length @param {number} samples */
+function sampled(text, length, samples) {
   if (length === 0) return 0;
   const edge = samples >> 2;
-  const stride = Math.max(1, Math.ceil((length - 2 * edge) / (2 * edge)));
   let digest = Math.imul(0x811c9dc5 ^ length, 0x01000193);
-  for (let index = 0; index < length;) {
-    digest = Math.imul(digest ^ text.charCodeAt(index), 0x01000193);
-    index =
-      index < edge || index + edge >= length ? index + 1 : Math.min(index + stride, length - edge);
+  let index = 0;
+  if (length > samples) {
+    const stride = Math.ceil((length - 2 * edge) / (2 * edge));
+    for (; index < length - edge; index += index < edge ? 1 : stride) {
+      digest = Math.imul(digest ^ text.charCodeAt(index), 0x01000193);
+    }
+    index = length - edge;
   }
+  for (; index < length; index++) digest = Math.imul(digest ^ text.charCodeAt(index), 0x01000193);
   return digest || 1;
+}
+
+/** The first message is digested closely at every request, and is nearly always the same. */
+let lastClose = { text: "", samples: 0, digest: 0 };
+
+/** @param {number} slot @param {number} samples */
+export function digestOf(slot, samples) {
+  const text = values[slot];
+  if (samples < 1024 || text.length > samples) return sampled(text, ownLength(slot), samples);
+  if (text !== lastClose.text || samples !== lastClose.samples) {
+    lastClose = { text, samples, digest: sampled(text, ownLength(slot), samples) };
+  }
+  return lastClose.digest;
+}
+
+/** @param {number} slot @param {number} word */
+export function digestIn(slot, word) {
+  try {
+    const text = values[slot][wordAt(word)];
+    return typeof text === "string" ? sampled(text, text.length, ID_SAMPLES) : 0;
+  } catch {
+    return 0;
+  }
 }
 
 /** @param {number} slot */
@@ -184,21 +271,27 @@ export function parseJson(slot) {
   return holdResult(() => JSON.parse(values[slot].slice(0, ownLength(slot))));
 }
 
-/** @type {Map<number, unknown>} */
-const templates = new Map();
+/** @type {((text: string) => any)[]} */
+const templates = [];
 
-/** @param {any} shape @param {string} text @returns {any} */
-function fill(shape, text) {
-  if (typeof shape !== "object") return shape === "$" ? text : shape;
-  const filled = Array.isArray(shape) ? [...shape] : { ...shape };
-  for (const key in shape) filled[key] = fill(shape[key], text);
-  return filled;
+/** @param {any} shape @returns {(text: string) => any} */
+function compile(shape) {
+  if (shape === "$") return (text) => text;
+  const key = /** @type {string} */ (
+    Object.keys(shape).find((key) => JSON.stringify(shape[key]).includes('"$"'))
+  );
+  const inner = compile(shape[key]);
+  if (Array.isArray(shape)) return (text) => [inner(text)];
+  return (text) => {
+    const filled = { ...shape };
+    filled[key] = inner(text);
+    return filled;
+  };
 }
 
 /** @param {number} template @param {string} text */
 function fromTemplate(template, text) {
-  if (!templates.has(template)) templates.set(template, JSON.parse(wordAt(template)));
-  return fill(templates.get(template), text);
+  return (templates[template] ??= compile(JSON.parse(wordAt(template))))(text);
 }
 
 /** A copy with its class and every other field. @param {any} original */
@@ -227,21 +320,46 @@ function replace(request, slot, value) {
   request[/** @type {number} */ (key)] = value;
 }
 
-// The functions from here on may throw, and `request.rs` catches that.
+// A message that cannot be copied is an odd one, and passes through. Each edit says whether it
+// was made.
 
 /** @param {number} slot */
 export function copyMessages(slot) {
-  return values[slot].slice();
+  try {
+    return values[slot].slice();
+  } catch {
+    return undefined;
+  }
 }
 
 /** @param {unknown[]} request @param {number} slot @param {string} text */
 export function appendText(request, slot, text) {
-  replace(request, slot, `${values[slot]}\n\n${text}`);
+  try {
+    if (values[slot].endsWith(text)) return false;
+    replace(request, slot, `${values[slot]}\n\n${text}`);
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 /** @param {unknown[]} request @param {number} slot @param {number} template @param {string} text */
 export function pushPart(request, slot, template, text) {
-  replace(request, slot, [...values[slot], fromTemplate(template, text)]);
+  try {
+    const parts = values[slot];
+    // A cache marker may have been put after the block.
+    if (parts.length > MAX_PARTS || endsIn(parts.at(-1), text) || endsIn(parts.at(-2), text))
+      return false;
+    replace(request, slot, [...parts, fromTemplate(template, text)]);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** @param {any} part @param {string} text */
+function endsIn(part, text) {
+  return typeof part?.text === "string" && part.text.endsWith(text);
 }
 
 /**
@@ -249,15 +367,24 @@ export function pushPart(request, slot, template, text) {
  * @param {number} before the slot of a value that goes first as JSON, or -1
  */
 export function setFields(request, slot, template, text, before) {
-  const whole = before < 0 ? text : `${JSON.stringify(values[before])}\n\n${text}`;
-  replace(request, slot, Object.assign(copyOf(values[slot]), fromTemplate(template, whole)));
+  try {
+    const whole = before < 0 ? text : `${JSON.stringify(values[before])}\n\n${text}`;
+    replace(request, slot, Object.assign(copyOf(values[slot]), fromTemplate(template, whole)));
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 /** @param {number} template @param {string} text @param {number} like the slot of a model, or -1 */
 export function newMessage(template, text, like) {
-  if (like < 0) return fromTemplate(template, text);
-  const Class = values[like].constructor;
-  return Class === Object ? { type: "human", content: text } : new Class({ content: text });
+  try {
+    if (like < 0) return fromTemplate(template, text);
+    const Class = values[like].constructor;
+    return Class === Object ? { type: "human", content: text } : new Class({ content: text });
+  } catch {
+    return fromTemplate(template, text);
+  }
 }
 
 /**

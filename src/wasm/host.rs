@@ -2,12 +2,13 @@
 
 use std::borrow::Cow;
 use std::marker::PhantomData;
+use std::sync::atomic::{AtomicI32, Ordering};
 
 use wasm_bindgen::prelude::*;
 
 use super::words;
 use crate::digest::Digest;
-use crate::value::{Kind, MAX_WORD_LENGTH, Source, Value};
+use crate::value::{Kind, MAX_WORD_LENGTH, Outline, Source, Value};
 
 #[wasm_bindgen(module = "/src/wasm/host.js")]
 extern "C" {
@@ -37,8 +38,24 @@ extern "C" {
     fn own_length(slot: u32) -> usize;
     #[wasm_bindgen(js_name = digestOf)]
     fn digest_of(slot: u32, samples: usize) -> u32;
+    #[wasm_bindgen(js_name = digestIn)]
+    fn digest_in(slot: u32, word: u32) -> u32;
+    #[wasm_bindgen(js_name = includesText)]
+    fn includes_text(slot: u32, text: &str) -> bool;
+    #[wasm_bindgen(js_name = shareOutline)]
+    fn share_outline(memory: JsValue, address: *const AtomicI32);
+    fn outline(slot: u32, index: usize);
     #[wasm_bindgen(js_name = parseJson)]
     fn parse_json(slot: u32) -> u32;
+}
+
+/// Where `outline` writes its answers, as an import can return only one.
+static OUTLINE: [AtomicI32; 8] = [const { AtomicI32::new(0) }; _];
+
+/// Runs when the module is instantiated.
+#[wasm_bindgen(start)]
+fn connect() {
+    share_outline(wasm_bindgen::memory(), OUTLINE.as_ptr());
 }
 
 /// Lends `value` to `read`. Calls may nest.
@@ -107,11 +124,7 @@ impl<'a> Source<'a> for Slot<'a> {
     }
 
     fn word(self, key: &'static str) -> Cow<'a, str> {
-        match word_in(self.index(), words::number_of(key)) {
-            0 => "".into(),
-            number @ 1.. => words::text_of(number as u32).into(),
-            unknown => words::learn(head_of(!unknown as u32, MAX_WORD_LENGTH)),
-        }
+        word_from(word_in(self.index(), words::number_of(key)))
     }
 
     fn head(self, length: usize) -> String {
@@ -134,7 +147,39 @@ impl<'a> Source<'a> for Slot<'a> {
         digest_of(self.index(), samples)
     }
 
+    fn digest_of(self, key: &'static str) -> Digest {
+        digest_in(self.index(), words::number_of(key))
+    }
+
+    fn includes(self, text: &str) -> bool {
+        includes_text(self.index(), text)
+    }
+
+    fn outline(self, index: usize) -> Outline<'a> {
+        outline(self.index(), index);
+        let [value, role, kind, has_hint, content, parts, part_kind, part] = &OUTLINE;
+        let number = |cell: &AtomicI32| cell.load(Ordering::Relaxed);
+        let held = |cell| Value(Self::new(number(cell) as u32));
+        Outline {
+            value: held(value),
+            role: word_from(number(role)),
+            kind: word_from(number(kind)),
+            has_hint: number(has_hint) != 0,
+            content: held(content),
+            parts: number(parts) as usize,
+            first_part: (word_from(number(part_kind)), held(part)),
+        }
+    }
+
     fn with_parsed<T>(self, read: impl FnOnce(Value<'_>) -> T) -> T {
         read(Value(Self::new(parse_json(self.index()))))
+    }
+}
+
+/// A word's number, or the complement of the slot that holds a new word.
+fn word_from(number: i32) -> Cow<'static, str> {
+    match number {
+        0.. => words::text_of(number as u32).into(),
+        _ => words::learn(head_of(!number as u32, MAX_WORD_LENGTH)),
     }
 }

@@ -11,27 +11,17 @@ use crate::value::{Kind, Value};
 
 #[wasm_bindgen(module = "/src/wasm/host.js")]
 extern "C" {
-    #[wasm_bindgen(catch, js_name = copyMessages)]
-    fn copy_messages(slot: i32) -> Result<JsValue, JsValue>;
-    #[wasm_bindgen(catch, js_name = appendText)]
-    fn append_text(request: &JsValue, slot: i32, text: &JsValue) -> Result<(), JsValue>;
-    #[wasm_bindgen(catch, js_name = pushPart)]
-    fn push_part(
-        request: &JsValue,
-        slot: i32,
-        template: u32,
-        text: &JsValue,
-    ) -> Result<(), JsValue>;
-    #[wasm_bindgen(catch, js_name = setFields)]
-    fn set_fields(
-        request: &JsValue,
-        slot: i32,
-        template: u32,
-        text: &JsValue,
-        before: i32,
-    ) -> Result<(), JsValue>;
-    #[wasm_bindgen(catch, js_name = newMessage)]
-    fn new_message(template: u32, text: &JsValue, like: i32) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(js_name = copyMessages)]
+    fn copy_messages(slot: i32) -> JsValue;
+    #[wasm_bindgen(js_name = appendText)]
+    fn append_text(request: &JsValue, slot: i32, text: &JsValue) -> bool;
+    #[wasm_bindgen(js_name = pushPart)]
+    fn push_part(request: &JsValue, slot: i32, template: u32, text: &JsValue) -> bool;
+    #[wasm_bindgen(js_name = setFields)]
+    fn set_fields(request: &JsValue, slot: i32, template: u32, text: &JsValue, before: i32)
+    -> bool;
+    #[wasm_bindgen(js_name = newMessage)]
+    fn new_message(template: u32, text: &JsValue, like: i32) -> JsValue;
     fn rearrange(request: &JsValue, positions: &[u32], inserts: Vec<JsValue>) -> JsValue;
 }
 
@@ -51,26 +41,25 @@ impl Blocks {
         if output.additions.is_empty() && output.removals.is_empty() {
             return Some(original.clone());
         }
-        let request = copy_messages(slot(messages)).ok()?;
+        let request = Some(copy_messages(slot(messages))).filter(|copy| !copy.is_undefined())?;
+        let mut is_edited = false;
         let mut moves: Vec<(u32, JsValue)> =
             output.removals.iter().map(|at| (*at, JsValue::UNDEFINED)).collect();
         for (addition, (_, text)) in output.additions.iter().zip(&self.0) {
-            // A message that cannot be copied is an odd one, and passes through as it is.
             match addition.place {
-                Place::Within(edit) => drop(edit_copy(&request, edit, text)),
+                Place::Within(edit) => is_edited |= edit_copy(&request, edit, text),
                 Place::After { template, like } => {
                     let position = addition.position as u32;
-                    if let Ok(message) = new_message(number_of(template), text, slot(like)) {
-                        moves.insert(
-                            moves.partition_point(|(at, _)| *at < position),
-                            (position, message),
-                        );
-                    }
+                    let message = new_message(number_of(template), text, slot(like));
+                    moves.insert(
+                        moves.partition_point(|(at, _)| *at < position),
+                        (position, message),
+                    );
                 }
             }
         }
         if moves.is_empty() {
-            return Some(request);
+            return Some(if is_edited { request } else { original.clone() });
         }
         let (positions, inserts): (Vec<u32>, Vec<JsValue>) = moves.into_iter().unzip();
         Some(rearrange(&request, &positions, inserts))
@@ -90,16 +79,14 @@ impl Blocks {
     }
 }
 
-fn edit_copy(request: &JsValue, edit: Edit<'_>, text: &JsValue) -> Result<(), JsValue> {
+fn edit_copy(request: &JsValue, edit: Edit<'_>, text: &JsValue) -> bool {
     match edit {
         Edit::Append(target) if target.is(Kind::Text) => append_text(request, slot(target), text),
-        Edit::Push(list, part) if list.len() <= crate::format::MAX_PARTS => {
-            push_part(request, slot(list), number_of(part), text)
-        }
+        Edit::Push(list, part) => push_part(request, slot(list), number_of(part), text),
         Edit::Set { record, fields, json_before } if record.is(Kind::Record) => {
             set_fields(request, slot(record), number_of(fields), text, slot(json_before))
         }
-        _ => Ok(()),
+        _ => false,
     }
 }
 

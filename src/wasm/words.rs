@@ -2,7 +2,7 @@
 //! would cost more than all the rest of a request.
 
 use std::borrow::Cow;
-use std::cell::RefCell;
+use std::cell::Cell;
 
 use wasm_bindgen::prelude::*;
 
@@ -14,63 +14,56 @@ const LITERAL_SLOTS: usize = 1_024;
 #[wasm_bindgen(module = "/src/wasm/host.js")]
 extern "C" {
     #[wasm_bindgen(js_name = defineWord)]
-    fn define_word(word: &str);
+    fn define_word(word: &str) -> u32;
 }
 
-struct Table {
-    /// Word 0 is the empty one, which is not stored.
-    texts: Vec<&'static str>,
-    /// The numbers of our own literals, hashed by address.
-    literals: [u16; LITERAL_SLOTS],
-}
+type Literal = Option<(&'static str, u32)>;
 
 thread_local! {
-    static TABLE: RefCell<Table> = const { RefCell::new(Table { texts: Vec::new(), literals: [0; LITERAL_SLOTS] }) };
-}
-
-impl Table {
-    fn text(&self, number: u32) -> &'static str {
-        self.texts.get((number as usize).wrapping_sub(1)).copied().unwrap_or_default()
-    }
-
-    fn define(&mut self, text: &'static str) -> u32 {
-        define_word(text);
-        self.texts.push(text);
-        self.texts.len() as u32
-    }
+    /// By number. Word 0 is the empty one.
+    static TEXTS: [Cell<Option<&'static str>>; MAX_LEARNT + LITERAL_SLOTS] = const { [const { Cell::new(None) }; _] };
+    /// Our own literals with their numbers, hashed by address.
+    static LITERALS: [Cell<Literal>; LITERAL_SLOTS] = const { [const { Cell::new(None) }; _] };
+    static LATEST: Cell<u32> = const { Cell::new(0) };
 }
 
 /// The number of one of our own literals.
 pub fn number_of(literal: &'static str) -> u32 {
-    TABLE.with_borrow_mut(|table| {
-        let mut slot = literal.as_ptr() as usize % LITERAL_SLOTS;
-        while let Some(&number @ 1..) = table.literals.get(slot) {
-            if std::ptr::eq(table.text(number.into()), literal) {
-                return number.into();
-            }
-            slot = (slot + 1) % LITERAL_SLOTS;
+    let mut slot = literal.as_ptr() as usize;
+    loop {
+        slot %= LITERAL_SLOTS;
+        match LITERALS.with(|slots| slots.get(slot).and_then(Cell::get)) {
+            Some((known, number)) if std::ptr::eq(known, literal) => return number,
+            Some(_) => slot += 1,
+            None => return add_literal(slot, literal),
         }
-        let number = table.define(literal);
-        if let Some(free) = table.literals.get_mut(slot) {
-            *free = number as u16;
-        }
-        number
-    })
+    }
 }
 
 /// The word with this number.
 pub fn text_of(number: u32) -> &'static str {
-    TABLE.with_borrow(|table| table.text(number))
+    TEXTS.with(|texts| texts.get(number as usize).and_then(Cell::get)).unwrap_or_default()
 }
 
 /// Adds a word of the host's, if there is room.
+#[cold]
 pub fn learn(word: String) -> Cow<'static, str> {
-    TABLE.with_borrow_mut(|table| {
-        if table.texts.len() >= MAX_LEARNT {
-            return word.into();
-        }
-        let word = &*word.leak();
-        table.define(word);
-        word.into()
-    })
+    if LATEST.get() as usize >= MAX_LEARNT {
+        return word.into();
+    }
+    text_of(define(word.leak())).into()
+}
+
+#[cold]
+fn add_literal(slot: usize, literal: &'static str) -> u32 {
+    let number = define(literal);
+    LITERALS.with(|slots| slots.get(slot).map(|free| free.set(Some((literal, number)))));
+    number
+}
+
+fn define(word: &'static str) -> u32 {
+    let number = define_word(word);
+    TEXTS.with(|texts| texts.get(number as usize).map(|free| free.set(Some(word))));
+    LATEST.set(number);
+    number
 }

@@ -15,17 +15,19 @@ pub static DIALECT: Dialect = Dialect {
 
 /// The list in the arguments of a tool that is not a task tool.
 pub fn riding_along(input: Value<'_>) -> Option<Change> {
-    if input.is(Kind::Text) && !input.contains(CLINE_PARAMETER) {
-        return None;
-    }
+    let change = match input.kind() {
+        Kind::Text if input.contains(CLINE_PARAMETER) => {
+            input.with_parsed(|it| read(it.get(CLINE_PARAMETER)))
+        }
+        _ => Some(input.get(CLINE_PARAMETER)).filter(|list| list.exists()).and_then(read),
+    };
     // The parameter is optional, so an empty one means no news, not an empty list.
-    let change = input.with_parsed(|input| read(input.get(CLINE_PARAMETER)));
-    change.filter(|change| *change != Change::Replace(Vec::new()))
+    change.filter(|change| !matches!(change, Change::Replace(tasks) if tasks.is_empty()))
 }
 
 fn read(markdown: Value<'_>) -> Option<Change> {
     if markdown.len() > MAX_JSON_LENGTH {
         return None;
     }
-    checklist::parse(&markdown.head(MAX_JSON_LENGTH)?).map(Change::Replace)
+    checklist::parse(&markdown.head(MAX_JSON_LENGTH)?).map(Change::replace)
 }

@@ -50,7 +50,7 @@ const FAILURES: [&str; 9] = [
     "Todo completion blocked:",
 ];
 /// Enough of a result to hold a failure's first words or a new id.
-const RESULT_HEAD: usize = 160;
+const RESULT_HEAD: usize = 80;
 
 struct Dialect {
     /// Snapshots hold this name.
@@ -120,14 +120,28 @@ impl Dialects {
         Ok(Self { aliases })
     }
 
-    /// The call of `name`, if it touches the task list.
-    pub fn read_call(&self, id: CallId, name: &str, input: Value<'_>) -> Option<TaskCall> {
-        let own = self.aliases.iter().find(|(alias, _)| is_named(name, alias));
-        let tool =
-            own.map(|(_, tool)| *tool).or_else(|| known_tools().find(|it| is_named(name, it)));
-        let (called, (dialect, change)) = match tool {
+    /// Which task tool `name` is, if any.
+    pub fn identify(&self, name: &str) -> Identity {
+        match self.aliases.iter().find(|(alias, _)| is_named(name, alias)) {
+            Some((_, tool)) => Identity { tool: Some(tool), is_alias: true },
+            None => Identity { tool: known_tools().find(|it| is_named(name, it)), is_alias: false },
+        }
+    }
+}
+
+/// What a tool's name stands for.
+#[derive(Clone, Copy)]
+pub struct Identity {
+    tool: Option<&'static str>,
+    is_alias: bool,
+}
+
+impl Identity {
+    /// A call under this `name`, if it touches the task list.
+    pub fn read_call(self, id: CallId, name: &str, input: Value<'_>) -> Option<TaskCall> {
+        let (called, (dialect, change)) = match self.tool {
             Some(tool) => {
-                (name, input.with_parsed(|input| read_input(tool, input, own.is_some()))?)
+                (name, input.with_parsed(|input| read_input(tool, input, self.is_alias))?)
             }
             None => ("", (&checklists::DIALECT, checklists::riding_along(input)?)),
         };
@@ -155,7 +169,7 @@ pub fn read_result(call: &TaskCall, output: &ToolOutput<'_>) -> Outcome {
     if FAILURES.iter().any(|failure| head.starts_with(failure)) {
         return Outcome::Failed;
     }
-    output.with_data(|data| {
+    output.with_data(head, |data| {
         let error = data.get("error");
         let has_error = error.is(Kind::Record) || error.is(Kind::True) || !error.is_empty();
         if has_error || data.get("isError").is(Kind::True) || data.get("success").is(Kind::False) {

@@ -58,16 +58,28 @@ export const formats = {
     ...items,
     ask: (calls) => [
       { type: "reasoning", id: `rs_${calls[0].id}`, summary: [] },
-      ...calls.map(({ id, name, input }) => ({ type: "function_call", call_id: id, name, arguments: asText(input) })),
+      ...calls.map(({ id, name, input }) => ({
+        type: "function_call",
+        call_id: id,
+        name,
+        arguments: asText(input),
+      })),
     ],
     answer: (calls) =>
-      calls.map(({ id, output }) => ({ type: "function_call_output", call_id: id, output: asText(output) })),
+      calls.map(({ id, output }) => ({
+        type: "function_call_output",
+        call_id: id,
+        output: asText(output),
+      })),
   },
   anthropic: {
     ...plain,
     system: () => [],
     ask: (calls) => [
-      { role: "assistant", content: calls.map(({ id, name, input }) => ({ type: "tool_use", id, name, input })) },
+      {
+        role: "assistant",
+        content: calls.map(({ id, name, input }) => ({ type: "tool_use", id, name, input })),
+      },
     ],
     answer: (calls) => [
       {
@@ -86,7 +98,12 @@ export const formats = {
     ask: (calls) => [
       {
         role: "assistant",
-        content: calls.map(({ id, name, input }) => ({ type: "tool-call", toolCallId: id, toolName: name, input })),
+        content: calls.map(({ id, name, input }) => ({
+          type: "tool-call",
+          toolCallId: id,
+          toolName: name,
+          input,
+        })),
       },
     ],
     answer: (calls) => [
@@ -96,7 +113,10 @@ export const formats = {
           type: "tool-result",
           toolCallId: id,
           toolName: name,
-          output: { type: (isError ? "error-" : "") + (typeof output === "string" ? "text" : "json"), value: output },
+          output: {
+            type: (isError ? "error-" : "") + (typeof output === "string" ? "text" : "json"),
+            value: output,
+          },
         })),
       },
     ],
@@ -106,18 +126,30 @@ export const formats = {
     user: (content) => [new HumanMessage({ content })],
     say: (content) => [new AIMessage({ content, tool_calls: [] })],
     ask: (calls) => [
-      new AIMessage({ content: "", tool_calls: calls.map(({ id, name, input }) => ({ id, name, args: input })) }),
+      new AIMessage({
+        content: "",
+        tool_calls: calls.map(({ id, name, input }) => ({ id, name, args: input })),
+      }),
     ],
     answer: (calls) =>
       calls.map(
         ({ id, output, isError }) =>
-          new ToolMessage({ tool_call_id: id, content: asText(output), status: isError ? "error" : "success" }),
+          new ToolMessage({
+            tool_call_id: id,
+            content: asText(output),
+            status: isError ? "error" : "success",
+          }),
       ),
   },
   "openai-agents": {
     ...items,
     ask: (calls) =>
-      calls.map(({ id, name, input }) => ({ type: "function_call", callId: id, name, arguments: asText(input) })),
+      calls.map(({ id, name, input }) => ({
+        type: "function_call",
+        callId: id,
+        name,
+        arguments: asText(input),
+      })),
     answer: (calls) =>
       calls.map(({ id, name, output }) => ({
         type: "function_call_result",
@@ -134,7 +166,12 @@ export const formats = {
       {
         role: "assistant",
         stopReason: "toolUse",
-        content: calls.map(({ id, name, input }) => ({ type: "toolCall", id, name, arguments: input })),
+        content: calls.map(({ id, name, input }) => ({
+          type: "toolCall",
+          id,
+          name,
+          arguments: input,
+        })),
       },
     ],
     answer: (calls) =>
@@ -154,7 +191,10 @@ export const formats = {
     ask: (calls) => [
       {
         role: "model",
-        parts: calls.map(({ id, name, input }) => ({ functionCall: { id, name, args: input }, thoughtSignature: "s" })),
+        parts: calls.map(({ id, name, input }) => ({
+          functionCall: { id, name, args: input },
+          thoughtSignature: "s",
+        })),
       },
     ],
     answer: (calls) => [
@@ -171,7 +211,10 @@ export const formats = {
     user: (text) => [{ role: "user", content: [{ text }] }],
     say: (text) => [{ role: "assistant", content: [{ text }] }],
     ask: (calls) => [
-      { role: "assistant", content: calls.map(({ id, name, input }) => ({ toolUse: { toolUseId: id, name, input } })) },
+      {
+        role: "assistant",
+        content: calls.map(({ id, name, input }) => ({ toolUse: { toolUseId: id, name, input } })),
+      },
     ],
     answer: (calls) => [
       {
