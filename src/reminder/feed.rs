@@ -8,7 +8,7 @@ use super::{Event, Options};
 use crate::digest::Digest;
 use crate::format::ToolResult;
 use crate::tasks::dialect::read_result;
-use crate::tasks::{Outcome, TaskCall};
+use crate::tasks::{Change, Outcome, TaskCall};
 
 /// How many facts back a call in the history is looked for among those reported earlier.
 const REPORTED_LOOKBACK: usize = 32;
@@ -75,7 +75,11 @@ impl Feed {
             return;
         }
         if !inbox.yield_to(&call) && self.tells_writes && call.writes() {
-            news.events.push(Event::task_write(&call.tool, ledger.now().cadence.requests));
+            let reason = (call.change == Change::Oversized).then_some("too-large");
+            news.events.push(Event {
+                reason,
+                ..Event::task_write(&call.tool, ledger.now().cadence.requests)
+            });
         }
         news.notable = true;
         ledger.push_fact(Fact::Call(call));

@@ -5,12 +5,12 @@ use super::fact::Fact;
 use super::history::History;
 use super::scan::Scan;
 use crate::digest;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::fields::Field;
 use crate::tasks::dialect::{Dialects, read_result};
 use crate::tasks::tools::{self, TOOLS};
-use crate::tasks::{CallId, TaskCall, ToolOutput};
-use crate::value::{MAX_WORD_LENGTH, Value};
+use crate::tasks::{CallId, Change, MAX_TASKS, TaskCall, ToolOutput};
+use crate::value::{MAX_JSON_LENGTH, MAX_WORD_LENGTH, Value};
 
 /// One call of `onToolCall` or `runTaskTool`.
 pub struct Report<'a> {
@@ -51,6 +51,10 @@ impl Report<'_> {
         let (bare, output) = (bare.value, bare.value.get("output"));
         let id = CallId::read(bare, "id");
         let call = self.dialects.identify(&name).read_call(id, &name, bare.get("input"));
+        if call.as_ref().is_some_and(|call| call.change == Change::Oversized) {
+            let unit = format!("tasks or {MAX_JSON_LENGTH} characters");
+            return Err(Error::too_large("call.input", MAX_TASKS, &unit));
+        }
         call.iter().for_each(|call| self.call(call, 1));
         if output.exists() || is_error {
             let is_it =

@@ -67,8 +67,7 @@ impl TaskCall {
 
     /// The tool, if this call is what the list now stems from.
     pub fn writer(&self) -> Option<&str> {
-        let idle = matches!(self.change, Change::Read | Change::Unreadable);
-        (!idle && self.outcome != Some(Outcome::Failed)).then_some(&self.tool)
+        (!self.change.is_void() && self.outcome != Some(Outcome::Failed)).then_some(&self.tool)
     }
 
     /// Whether a result with this id would be its own.

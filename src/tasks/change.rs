@@ -17,6 +17,8 @@ pub enum Change {
     Read,
     /// A write whose arguments cannot be read. The list stays.
     Unreadable,
+    /// A write whose arguments are past a limit. The list stays.
+    Oversized,
     /// A whole new list, shared with the list that it becomes.
     Replace(Rc<Vec<Task>>),
     /// New tasks. One without an id gets it from the result.
@@ -105,6 +107,11 @@ impl Change {
         Some(Self::Update(target, Box::new(patch)))
     }
 
+    /// Whether it leaves the list as it is.
+    pub fn is_void(&self) -> bool {
+        matches!(self, Self::Read | Self::Unreadable | Self::Oversized)
+    }
+
     /// The replacement of the whole list.
     pub fn replace(tasks: Vec<Task>) -> Self {
         Self::Replace(tasks.into())
@@ -130,7 +137,7 @@ impl Change {
         };
         match self {
             Self::Read => 1,
-            Self::Unreadable => 2,
+            Self::Unreadable | Self::Oversized => 2,
             Self::Replace(tasks) => tasks.iter().fold(3, of_task),
             Self::Add(tasks) => tasks.iter().fold(4, of_task),
             Self::Update(target, patch) => {

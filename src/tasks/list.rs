@@ -60,7 +60,7 @@ impl TaskList {
             return;
         }
         match change {
-            Change::Read | Change::Unreadable => {}
+            Change::Read | Change::Unreadable | Change::Oversized => {}
             Change::Replace(tasks) => self.replace(tasks.clone()),
             Change::Add(tasks) => tasks.iter().for_each(|task| self.add(task, outcome)),
             Change::Update(target, patch) => self.update(target, patch),
@@ -77,7 +77,7 @@ impl TaskList {
         if let Some(Outcome::Listed(tasks)) = outcome {
             self.correct(tasks);
         }
-        self.age_running(!matches!(change, Change::Read | Change::Unreadable));
+        self.age_running(!change.is_void());
     }
 
     /// The tasks in progress, each with the writes that it has stayed so through.

@@ -36,7 +36,7 @@ pub fn run(tool: Tool, input: Value<'_>, change: &Change, list: &TaskList) -> (O
         Tool::Update => update(input, change, list),
         Tool::List => Ok((Outcome::Done, rows(list))),
         Tool::Get => find(read_id(input.any(&["taskId", "id", "task_id"])).as_deref(), list)
-            .map(|task| (Outcome::Done, format!("{}\n{}", row(task, list), task.description))),
+            .map(|task| (Outcome::Done, details(task, list))),
     };
     reply.unwrap_or_else(|problem| (Outcome::Failed, format!("Error: {problem}")))
 }
@@ -77,6 +77,11 @@ fn update(input: Value<'_>, change: &Change, list: &TaskList) -> Reply {
 fn find<'a>(id: Option<&str>, list: &'a TaskList) -> Result<&'a Task, String> {
     let id = id.ok_or("taskId must be the id of a task")?;
     list.find(id).ok_or_else(|| format!("Task #{} not found", one_line(id, 64)))
+}
+
+/// It starts with a word, so that it is never read back as a list of one.
+fn details(task: &Task, list: &TaskList) -> String {
+    format!("Task {}\n{}", row(task, list), task.description).trim_end().into()
 }
 
 fn rows(list: &TaskList) -> String {

@@ -16,10 +16,10 @@ mod yoi;
 use serde::{Deserialize, Serialize};
 
 use super::task::read_id;
-use super::{CallId, Change, Outcome, TaskCall, ToolOutput};
+use super::{CallId, Change, MAX_TASKS, Outcome, TaskCall, ToolOutput};
 use crate::error::Result;
 use crate::fields::Field;
-use crate::value::{Kind, MAX_WORD_LENGTH, Value};
+use crate::value::{Kind, MAX_JSON_LENGTH, MAX_WORD_LENGTH, Value};
 
 /// The first that takes a call reads it.
 static DIALECTS: [&Dialect; 12] = [
@@ -140,6 +140,7 @@ impl Identity {
     /// A call under this `name`, if it touches the task list.
     pub fn read_call(self, id: CallId, name: &str, input: Value<'_>) -> Option<TaskCall> {
         let (called, (dialect, change)) = match self.tool {
+            Some(_) if is_oversized(input) => (name, (&todos::DIALECT, Change::Oversized)),
             Some(tool) => {
                 (name, input.with_parsed(|input| read_input(tool, input, self.is_alias))?)
             }
@@ -187,7 +188,15 @@ fn read_input(tool: &str, input: Value<'_>, aliased: bool) -> Option<(&'static D
     // A failed write still shows that the agent has its list in mind. But a well-formed call
     // under a name this common is more likely some other product's tool.
     let foreign = ["todo", "task_create", "task_update"].contains(&tool) && input.is(Kind::Record);
-    read.or_else(|| Some((candidates.next().filter(|_| aliased || !foreign)?, Change::Unreadable)))
+    read.or_else(|| {
+        let is_too_much = input.entries(16).iter().any(|(_, value)| is_oversized(*value));
+        let change = if is_too_much { Change::Oversized } else { Change::Unreadable };
+        Some((candidates.next().filter(|_| aliased || !foreign)?, change))
+    })
+}
+
+fn is_oversized(value: Value<'_>) -> bool {
+    value.len() > if value.is(Kind::List) { MAX_TASKS } else { MAX_JSON_LENGTH }
 }
 
 fn known_tools() -> impl Iterator<Item = &'static str> {
