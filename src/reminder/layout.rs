@@ -2,7 +2,6 @@
 
 use super::ledger::Record;
 use super::scan::Scan;
-use crate::format::Message;
 use crate::tasks::dialect::Dialects;
 use crate::value::Value;
 
@@ -15,6 +14,7 @@ pub const OVERLAP: usize = 2;
 pub struct Layout {
     pub positions: Vec<u32>,
     pub hints: Vec<u32>,
+    gaps: Vec<u32>,
 }
 
 impl Layout {
@@ -29,12 +29,13 @@ impl Layout {
         let from = known.len().saturating_sub(OVERLAP);
         let (first, start) =
             (*self.positions.first()? as usize, *self.positions.get(from)? as usize);
-        let head = Scan::new(messages, 0..first + 1, dialects);
+        // The gaps are read again, or messages could have shifted with the end still in place.
+        let gaps = self.gaps.iter().map(|at| *at as usize).take_while(|at| *at < start);
+        let head = Scan::new(messages, gaps.chain([first]), dialects);
         let same_head = head.positions == [first as u32]
             && head.steps.first()?.mark == known.first()?.mark
             && head.opening() == record.opening()
-            && head.hints.len() == self.hints.partition_point(|at| (*at as usize) < first)
-            && self.hints.iter().all(|at| Message::new(messages, *at as usize).is_hint());
+            && self.hints.iter().take_while(|at| (**at as usize) < start).eq(&head.hints);
         if !same_head {
             return None;
         }
@@ -48,13 +49,19 @@ impl Layout {
     /// Takes a tail whose first `known` steps were here already.
     pub fn extend(&mut self, tail: &Scan<'_>, known: usize) {
         let start = tail.positions.first().copied().unwrap_or(0);
-        self.hints.truncate(self.hints.partition_point(|at| *at < start));
-        self.hints.extend(&tail.hints);
+        for (known, new) in [(&mut self.hints, &tail.hints), (&mut self.gaps, &tail.gaps)] {
+            known.truncate(known.partition_point(|at| *at < start));
+            known.extend(new);
+        }
         self.positions.extend(tail.positions.iter().skip(known));
     }
 
     /// The layout of a whole history.
     pub fn of(scan: &Scan<'_>) -> Self {
-        Self { positions: scan.positions.clone(), hints: scan.hints.clone() }
+        Self {
+            positions: scan.positions.clone(),
+            hints: scan.hints.clone(),
+            gaps: scan.gaps.clone(),
+        }
     }
 }

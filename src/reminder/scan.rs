@@ -22,7 +22,9 @@ pub struct Scan<'a> {
     pub steps: Vec<Step>,
     /// Where each step is in the host's array.
     pub positions: Vec<u32>,
-    /// Where our hints are in it.
+    /// Where the messages that are no steps are.
+    pub gaps: Vec<u32>,
+    /// Those of them that are our hints.
     pub hints: Vec<u32>,
     pub calls: Vec<(usize, TaskCall)>,
     pub results: Vec<(usize, ToolResult<'a>)>,
@@ -46,8 +48,11 @@ impl<'a> Scan<'a> {
             format::read(&message, &mut reading);
             parts = message.parts;
             match reading.role {
-                Role::Aside => {}
-                Role::Hint => scan.hints.push(position as u32),
+                Role::Aside => scan.gaps.push(position as u32),
+                Role::Hint => {
+                    scan.gaps.push(position as u32);
+                    scan.hints.push(position as u32);
+                }
                 _ => scan.push(&reading, position, dialects),
             }
         }
