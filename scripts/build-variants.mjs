@@ -32,23 +32,19 @@ export function buildCommonJs(modules, outDir) {
   }
 }
 
-/** Edge runtimes refuse to compile bytes, and each has its own way to import a compiled module. */
-const EDGE_LOADER = {
-  "load.js": `import module from "#wasm";
+const WORKERD_LOADER = `import module from "../js/wasm/shouldertap_bg.wasm";
 import { initSync } from "./wasm/shouldertap.js";
 
 export function load() {
   initSync({ module });
 }
-`,
-  "workerd.js": 'export { default } from "../js/wasm/shouldertap_bg.wasm";\n',
-  "edge-light.js": 'export { default } from "../js/wasm/shouldertap_bg.wasm?module";\n',
-};
+`;
 
-export function buildEdge(modules, outDir) {
+/** Workers may not compile bytes, so this copy imports the `.wasm` file in place of its text. */
+export function buildWorkerd(modules, outDir) {
   rmSync(outDir, { recursive: true, force: true });
   for (const { file, text } of libraryIn(modules)) {
     if (!file.startsWith(join("wasm", "bytes."))) writeFile(join(outDir, file), text);
   }
-  for (const [file, text] of Object.entries(EDGE_LOADER)) writeFile(join(outDir, file), text);
+  writeFile(join(outDir, "load.js"), WORKERD_LOADER);
 }

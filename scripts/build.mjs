@@ -2,7 +2,7 @@
 import { chmodSync, existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { buildCommonJs, buildEdge } from "./build-variants.mjs";
+import { buildCommonJs, buildWorkerd } from "./build-variants.mjs";
 import { buildWasm } from "./build-wasm.mjs";
 import { filesIn } from "./files.mjs";
 import { installPackages, root, runTool, say, whenChanged } from "./shell.mjs";
@@ -20,7 +20,7 @@ export function build({ install = true } = {}) {
   step("js", ["tsconfig.json", "scripts/build.mjs"], "js", compileTypeScript);
   step("variants", ["scripts/build-variants.mjs"], "pkg/js", () => {
     buildCommonJs(modules, join(pkg, "cjs"));
-    buildEdge(modules, join(pkg, "edge"));
+    buildWorkerd(modules, join(pkg, "workerd"));
   });
 }
 
