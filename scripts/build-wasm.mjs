@@ -12,6 +12,8 @@ export function buildWasm(wasmDir) {
   run("wasm-pack", ["--quiet", "build", ...flags, "--out-dir", wasmDir]);
   // The ignore file would keep the module out of the tarball, and the manifest would hide ours.
   for (const name of [".gitignore", "package.json"]) rmSync(join(wasmDir, name), { force: true });
+  const glue = join(wasmDir, "shouldertap.js");
+  writeFileSync(glue, withoutRepeatedSnippets(readFileSync(glue, "utf8")));
 
   const wasm = join(wasmDir, "shouldertap_bg.wasm");
   runTool("wasm-opt", ["-Oz", "--strip-debug", "--strip-producers", wasm, "-o", wasm]);
@@ -20,5 +22,19 @@ export function buildWasm(wasmDir) {
   writeFileSync(
     join(wasmDir, "bytes.d.ts"),
     "declare const base64: string;\nexport default base64;\n",
+  );
+}
+
+/** wasm-bindgen lists a snippet once for each function of it, and bundlers warn of every repeat. */
+function withoutRepeatedSnippets(glue) {
+  const seen = new Set();
+  return glue.replace(
+    /^(import \* as import\d+ from ".*";?| +"\.\/snippets\/.*": import\d+,)\n/gm,
+    (line) => {
+      const key = line.replace(/\bimport\d+/, "");
+      if (seen.has(key)) return "";
+      seen.add(key);
+      return line;
+    },
   );
 }
