@@ -1,0 +1,212 @@
+import type { en } from "./en.js";
+
+export const ja: typeof en = {
+  nav: { chat: "チャット", project: "プロジェクト", requests: "リクエスト", replay: "リプレイ" },
+  scripted: "台本モデル",
+  dark: "ダークテーマ",
+  close: "閉じる",
+  cancel: "キャンセル",
+  welcome: {
+    title: "必要なときだけ、そっと肩をたたく",
+    points: [
+      [
+        "エージェントに",
+        "タスクリストを忘れていたら、リクエストにリマインダーを一つ添えます。保存される履歴は変わりません。",
+      ],
+      [
+        "あなたに",
+        "同じルールが何度も出てきたら、一度だけそっと提案します。メモリが変わるのは、あなたが決めたときだけです。",
+      ],
+    ],
+  },
+  log: {
+    title: "会話",
+    you: "あなた: ",
+    assistant: "アシスタント: ",
+    emptyReply: "（空の返答）",
+    copy: "コピー",
+    copied: "コピーしました",
+    steps: (calls) => `ツール呼び出し ${calls} 件`,
+    reminded: (chars) => `エージェントにタスクを知らせました（${chars} 文字）。`,
+    seeRequest: (number) => `リクエスト ${number} を見る`,
+  },
+  composer: {
+    message: "メッセージ",
+    scripted: "台本モデルへのメッセージ",
+    next: "次を送る",
+    send: "送信",
+    stop: "停止",
+    resume: "返答を続ける",
+  },
+  hint: {
+    title: "メモリのヒント",
+    remark: "食い違いの指摘",
+    evidence: "根拠",
+    rule: "ルール",
+    save: "保存",
+    edit: "編集",
+    later: "あとで",
+    never: "今後は不要",
+    saved: "プロジェクトメモリに保存しました。",
+    alreadyThere: "このルールはすでにプロジェクトメモリにあります。",
+    closed: {
+      later: ["ヒントを保留しています。", "表示"],
+      never: ["この提案は今後しません。", "元に戻す"],
+    },
+  },
+  tasks: {
+    title: "タスク",
+    none: "まだありません",
+    tally: (done, all) => `${all} 件中 ${done} 件完了`,
+    status: {
+      pending: "未着手",
+      in_progress: "進行中",
+      blocked: "保留",
+      completed: "完了",
+      cancelled: "中止",
+    },
+  },
+  meter: {
+    title: "次のリマインダー",
+    due: (requests) => `次のリマインダーまで、あと ${requests} リクエスト`,
+    quiet: "タスクが更新されるまで通知しません",
+    nothingOpen: "未完了のタスクがないので通知しません",
+  },
+  layers: {
+    title: "メモリ",
+    foundation: "基本方針",
+    memory: "プロジェクトメモリ",
+    summary: "要約",
+    about: { foundation: "どの仕事にも共通", memory: "長く使うルール", summary: "最近の作業" },
+    empty: "まだありません",
+    refresh: "要約を更新",
+    refreshing: "更新中…",
+    fresh: "要約は最新です",
+    stale: (messages) => `未反映のメッセージ ${messages} 件`,
+  },
+  decisions: {
+    title: "これまでの判断",
+    saved: "保存済み",
+    undo: "元に戻す",
+    none: "まだありません",
+  },
+  usage: {
+    title: "使用量",
+    columns: ["用途", "回数", "入力トークン", "出力"],
+    purposes: {
+      chat: "チャット",
+      summary: "要約",
+      hint: "ヒント",
+      consistency: "整合性",
+      memory: "文面",
+    },
+    failures: (calls) => `バックグラウンドの呼び出しが ${calls} 回失敗しました。`,
+    scripted: "台本モデルはトークンを使いません。",
+  },
+  requests: {
+    title: "モデルに届いた内容",
+    none: "メッセージを送ると、リクエストがここに並びます。",
+    request: "リクエスト",
+    numbered: (number) => `リクエスト ${number}`,
+    mode: "モード",
+    about: {
+      sticky:
+        "リマインダーは末尾に付き、そのまま残ります。どのリクエストも直前のものから始まります。このチャットはこのモードです。",
+      ephemeral:
+        "リマインダーはあなたの直近のメッセージに一度だけ付きます。付けるときと外すときに、それ以降がすべて再処理されます。",
+    },
+    stored: "保存された履歴",
+    sent: { sticky: "送った内容", ephemeral: "このモードで送る内容" },
+    reminded: "新しいリマインダー",
+    cache: { reused: "再利用できる先頭部分", lost: "失うキャッシュ", new: "新規" },
+    unit: "単位は文字",
+  },
+  replay: {
+    title: "実際のセッションをリプレイ",
+    about:
+      "Claude Code や Codex の記録、またはメッセージの JSON 配列をドロップしてください。ブラウザの外には送られません。",
+    choose: "ファイルを選ぶ",
+    useChat: "このチャットを使う",
+    thisChat: "このチャット",
+    forget: "このファイルを消去",
+    reading: "読み込み中",
+    after: "リマインダーまでのリクエスト数",
+    cooldown: "リマインダーの間隔",
+    idleAxis: "最後のタスク更新からのリクエスト数",
+    chart: (requests, writes, reminders) =>
+      `${requests} リクエストの推移。うち ${writes} 回でタスクが更新され、sticky のリマインダーは ${reminders} 回です。`,
+    series: {
+      idle: "未完了あり",
+      resting: "未完了なし",
+      write: "タスク更新",
+      sticky: "sticky のリマインダー",
+      ephemeral: "ephemeral のリマインダー",
+      compaction: "履歴の圧縮",
+    },
+    counts: (requests, writes) => `${requests} リクエスト、タスク更新 ${writes} 回`,
+    costs: {
+      reminders: "リマインダー",
+      charsAdded: "追加した文字数",
+      charsResent: "キャッシュからの再送",
+      prefixLost: "失ったキャッシュ",
+    },
+    leftOpen: (tasks) => `未完了のタスク ${tasks} 件`,
+    skipped: (all, lines) => `読めない行を ${all} 行とばしました: ${lines}`,
+    failed: (reason) => `このファイルはリプレイできません: ${reason}`,
+  },
+  model: {
+    title: "モデルを選ぶ",
+    named: (name) => `モデル: ${name}`,
+    about:
+      "このページからの接続（CORS）を許可している OpenAI 互換サーバーを使えます。チャットのほか、要約、ヒント、整合性の確認にも使います。",
+    address: "ベース URL",
+    addressRule: "パスワードやクエリを含まない http または https のアドレス",
+    name: "モデル名",
+    key: "API キー（任意）",
+    keyNote: "キーは保存しません。再読み込みのあとは入力し直してください。",
+    connect: "接続",
+    useScripted: "台本モデルを使う",
+  },
+  startOver: {
+    title: "新規チャット",
+    about: "この会話とタスクを削除します。メモリとこれまでの判断は残せます。",
+    keep: "メモリを残す",
+    forget: "すべて初期化",
+  },
+  help: {
+    title: "ヘルプ",
+    topics: [
+      [
+        "ストーリー",
+        "台本モデルは三往復の会話を演じます。候補のメッセージを順に送ってください。返答とファイル操作は作りものですが、リマインダー、タスクリスト、ヒントの検証は本物のライブラリです。",
+      ],
+      [
+        "リマインダー",
+        "未完了のタスクがあるのに 8 リクエスト更新がないと、エージェントに知らせます。残りはメーターで、文面は「リクエスト」で確認できます。",
+      ],
+      [
+        "メモリ",
+        "要約は二往復ごとに更新され、ヒントが届くことがあります。編集はヒントと指摘にすぐ反映されます。エージェントはプロンプトキャッシュを保つため、チャットの開始時にメモリを読みます。",
+      ],
+      [
+        "キーボード",
+        "Enter で送信、Shift+Enter で改行します。変換を確定する Enter では送信しません。リクエストとスライダーは矢印キーで動かし、ダイアログは Escape で閉じます。",
+      ],
+      [
+        "プライバシー",
+        "チャットとリプレイしたファイルは、このブラウザに保存されます。通信するのは、あなたが選んだサーバーだけです。",
+      ],
+    ],
+  },
+  errors: {
+    unreachable: (address) =>
+      `${address} に接続できません。サーバーが起動しているか、このページ（CORS）を許可しているか確認してください。`,
+    key: "有効な API キーが必要です。キーは保存されないため、再読み込みのあとは入力し直してください。",
+    status: (status, body) => `サーバーの応答は ${status} でした: ${body}`,
+    cutOff: "返答の途中でストリームが終わりました。",
+    summary: (reason = "モデルが新しい要約を返しませんでした") =>
+      `要約を更新できませんでした: ${reason}`,
+    storage: "ブラウザの保存領域がいっぱいか無効です。再読み込みすると最近の変更が失われます。",
+    damaged: "保存されたチャットを読めませんでした。別に退避して、新しいチャットを始めました。",
+  },
+};

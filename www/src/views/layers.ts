@@ -1,0 +1,58 @@
+import type { LayerName } from "shouldertap";
+import type { Chat } from "../chat/chat.js";
+import { refreshSummary, submitSummary } from "../chat/memory.js";
+import { t } from "../text/index.js";
+import { button, h, watch } from "./dom.js";
+import { announce, notify } from "./notices.js";
+
+function layerView(chat: Chat, name: LayerName): HTMLElement {
+  const field = h("textarea", { rows: 3, spellcheck: "false", placeholder: t.layers.empty });
+  field.oninput = () => {
+    chat.state[name] = field.value;
+    chat.changed();
+  };
+  if (name === "summary") field.onchange = () => submitSummary(chat).catch(notify);
+  watch(chat, () => {
+    if (field.value !== chat.state[name]) field.value = chat.state[name];
+  });
+  const about = h("small", {}, t.layers.about[name]);
+  return h("label", { class: "layer" }, h("span", {}, t.layers[name], " ", about), field);
+}
+
+export function layersView(chat: Chat): HTMLElement {
+  const freshness = h("span", { class: "small" });
+  let busy = false;
+
+  async function refresh(): Promise<void> {
+    if (busy) return;
+    busy = true;
+    update();
+    try {
+      if (await refreshSummary(chat)) announce(t.layers.fresh);
+      else notify(t.errors.summary(chat.llmError));
+    } catch (error) {
+      notify(error);
+    }
+    busy = false;
+    update();
+  }
+
+  const refresher = button(t.layers.refresh, refresh);
+  function update(): void {
+    const { stale, messages, text } = chat.tap.summary();
+    const status = stale ? t.layers.stale(messages) : text && t.layers.fresh;
+    freshness.textContent = busy ? t.layers.refreshing : status;
+    refresher.disabled = chat.state.history.length === 0;
+  }
+  watch(chat, update);
+
+  return h(
+    "section",
+    { "aria-label": t.layers.title },
+    h("div", { class: "heading" }, h("h2", {}, t.layers.title)),
+    layerView(chat, "foundation"),
+    layerView(chat, "memory"),
+    layerView(chat, "summary"),
+    h("div", { class: "heading" }, freshness, refresher),
+  );
+}
