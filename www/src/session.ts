@@ -40,7 +40,8 @@ export function openChat(story: Story): Chat {
   // A tab that was left open must not overwrite what another has added since.
   onStoredElsewhere(NAME, () => {
     outdated = true;
-    location.reload();
+    if (document.hasFocus()) location.reload();
   });
+  addEventListener("focus", () => outdated && location.reload());
   return chat;
 }

@@ -74,7 +74,7 @@ export const en: Story = {
       {
         when: third,
         reply:
-          "REMARK: Just a thought: this project has been using pnpm.\nLINE: Use pnpm, not npm.",
+          "REMARK: Just a thought: this project has been using pnpm.\nCONFLICT: Use pnpm, not npm.",
       },
     ],
     memory: [{ when: "", reply: rule }],

@@ -71,7 +71,7 @@ export const ja: Story = {
       {
         when: third,
         reply:
-          "REMARK: 念のためですが、お客様向けの文面は敬語にしていたようです。\nLINE: お客様向けの文面は敬語で書く。",
+          "REMARK: 念のためですが、お客様向けの文面は敬語にしていたようです。\nCONFLICT: お客様向けの文面は敬語で書く。",
       },
     ],
     memory: [{ when: "", reply: rule }],

@@ -1,0 +1,24 @@
+// npm run test:www: type-checks the chat page, builds it, and drives it in Chromium.
+
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { build } from "../../scripts/build.mjs";
+import { installPackages, root, run, say } from "../../scripts/shell.mjs";
+import { ensureChromium } from "../../scripts/toolchain.mjs";
+
+const here = join(root, "tests/www");
+
+await build();
+await installPackages(here);
+const { chromium } = await ensureChromium();
+
+say("Type-checking and building the chat page");
+await run(process.execPath, [join(root, "node_modules/typescript/bin/tsc"), "-p", join(root, "www")]);
+const { writeSite } = await import("../../www/bundle.mjs");
+await writeSite();
+
+const tests = readdirSync(here).filter((name) => name.endsWith(".test.mjs"));
+await run(process.execPath, ["--test", "--test-reporter=spec", "--test-concurrency=1", ...tests], {
+  cwd: here,
+  env: { ...process.env, CHROMIUM: chromium },
+});
