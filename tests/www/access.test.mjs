@@ -43,7 +43,8 @@ pageTest("the story can be played by keyboard, and is announced", async (page) =
     }
     assert.fail(`Tab never reaches ${target}`);
   }
-  const announced = (text) => page.getByRole("status").getByText(text).waitFor({ state: "attached" });
+  const announced = (text) =>
+    page.getByRole("status").getByText(text).waitFor({ state: "attached" });
 
   await reach(page.getByRole("button", { name: "Send next" }));
   await announced("Reminded the agent");

@@ -21,7 +21,9 @@ export async function listen(handler) {
 const files = await listen(async (request, response) => {
   const name = basename(request.url.split("?")[0]);
   const body = await readFile(new URL(`../../www/dist/${name}`, import.meta.url)).catch(() => null);
-  response.writeHead(body ? 200 : 404, { "content-type": TYPES[extname(name)] ?? "text/javascript" });
+  response.writeHead(body ? 200 : 404, {
+    "content-type": TYPES[extname(name)] ?? "text/javascript",
+  });
   response.end(body);
 });
 export const site = `${files.url}/chat/index.html`;
@@ -52,7 +54,12 @@ export const button = (page, name) => page.getByRole("button", { name, exact: tr
 export const press = (page, name) => button(page, name).click();
 export const visit = (page, name) => page.getByRole("link", { name, exact: true }).click();
 export const see = (page, text) =>
-  page.getByText(text).and(page.locator(":not(.unseen *)")).filter({ visible: true }).first().waitFor();
+  page
+    .getByText(text)
+    .and(page.locator(":not(.unseen *)"))
+    .filter({ visible: true })
+    .first()
+    .waitFor();
 
 /** Sends the story's next messages, and waits for the replies. */
 export async function playTurns(page, turns) {

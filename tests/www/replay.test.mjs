@@ -21,7 +21,10 @@ const chart = (page, name) => page.getByRole("img", { name }).waitFor();
 
 pageTest("a dropped transcript becomes a chart that follows the sliders", async (page) => {
   const fetched = [];
-  page.on("request", (request) => request.url().endsWith("icon.svg") || fetched.push(request.url()));
+  page.on(
+    "request",
+    (request) => request.url().endsWith("icon.svg") || fetched.push(request.url()),
+  );
   await drop(page, "会話.jsonl", transcript);
   await chart(page, /22 requests.*written in 2.*2 reminders/);
   await see(page, "Skipped 1 malformed line: 67");

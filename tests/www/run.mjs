@@ -13,7 +13,11 @@ await installPackages(here);
 const { chromium } = await ensureChromium();
 
 say("Type-checking and building the chat page");
-await run(process.execPath, [join(root, "node_modules/typescript/bin/tsc"), "-p", join(root, "www")]);
+await run(process.execPath, [
+  join(root, "node_modules/typescript/bin/tsc"),
+  "-p",
+  join(root, "www"),
+]);
 const { writeSite } = await import("../../www/bundle.mjs");
 await writeSite();
 

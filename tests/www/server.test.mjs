@@ -98,7 +98,10 @@ pageTest("a reply streams, and Stop or a reload keeps what came", async (page, t
   await type(page, "Go on");
   await page.locator(".partial", { hasText: "途中まで 2" }).waitFor();
   await page.reload();
-  assert.deepEqual(await page.locator(".items .prose").allInnerTexts(), ["途中まで 1", "途中まで 2"]);
+  assert.deepEqual(await page.locator(".items .prose").allInnerTexts(), [
+    "途中まで 1",
+    "途中まで 2",
+  ]);
 });
 
 pageTest("a failure is named, and the turn can go on", async (page, t) => {

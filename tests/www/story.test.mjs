@@ -149,7 +149,10 @@ pageTest("a damaged store is set aside, and a full one is reported", async (page
   await page.evaluate(`localStorage["shouldertap.1.chat.en"] = '{"history":['`);
   await page.reload();
   await see(page, "The stored chat could not be read");
-  assert.equal(await page.evaluate(`localStorage["shouldertap.1.chat.en.damaged"]`), '{"history":[');
+  assert.equal(
+    await page.evaluate(`localStorage["shouldertap.1.chat.en.damaged"]`),
+    '{"history":[',
+  );
   await page.evaluate(`Storage.prototype.setItem = () => { throw new Error("quota"); }; 0`);
   await memoryOf(page).fill("- One more rule.");
   await see(page, "storage is full or turned off");
