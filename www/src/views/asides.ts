@@ -52,7 +52,8 @@ export function hintView(chat: Chat, note: HintNote): HTMLElement {
   }
 
   function editor(value: string): HTMLElement {
-    const input = h("input", { value, required: true, oninput: () => edit(input.value) });
+    const input = h("input", { value, required: true });
+    input.oninput = () => edit(input.value);
     const onsubmit = (event: Event) => {
       event.preventDefault();
       void saveIt();
