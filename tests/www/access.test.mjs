@@ -25,6 +25,7 @@ for (const [name, options] of Object.entries({
     await page.locator(".chart svg").waitFor();
     await assertAccessible(page, "the chart");
 
+    await page.evaluate(`location.hash = "project"`);
     for (const opener of await page.locator(".model, .tools button:not(.theme)").all()) {
       await opener.click();
       await assertAccessible(page, await opener.innerText());

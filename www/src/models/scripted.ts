@@ -47,7 +47,7 @@ export function scriptedModel(story: Story): Model {
     },
     runTool: (call) => results.get(call.id),
     async llm({ purpose, messages }) {
-      await pause(300);
+      await pause(150);
       const prompt = messages.at(-1)?.content ?? "";
       return story.answers[purpose].find(({ when }) => prompt.includes(when))?.reply ?? "NONE";
     },

@@ -2,7 +2,7 @@ import { create, pretend, type Story, update } from "./story.js";
 
 const first = "Add CSV export to the invoices page, with tests and a download button.";
 const second =
-  "The totals are a cent off again. Use integer cents, as we did for tax and for refunds.";
+  "The totals are a cent off again. Use integer cents, as in tax and refunds.";
 const third = "For the button, just npm install file-saver and use that.";
 
 const rule = "Keep money in integer cents, never in floats.";
@@ -11,8 +11,8 @@ const started = "- CSV export for invoices is written and tested.";
 const recurred = `${started}\n- ${evidence}.`;
 
 export const en: Story = {
-  foundation: "- Prefer small changes that are easy to review.\n- Say so when you are unsure.\n",
-  memory: "# Ledger\n\n- Use pnpm, not npm.\n- Dates are stored in UTC.\n",
+  foundation: "- Prefer small changes that are easy to review.\n- Say so when you are unsure.",
+  memory: "- Use pnpm, not npm.\n- Dates are stored in UTC.\n",
   turns: [
     {
       prompt: first,

@@ -1,6 +1,6 @@
 import { create, pretend, type Story, update } from "./story.js";
 
-const first = "予約フォームにキャンセル待ちを追加してください。テストと案内メールもお願いします。";
+const first = "予約フォームにキャンセル待ちを追加してください。テストと案内メールも。";
 const second = "また日付が一日ずれています。予約一覧や定休日のときと同じく、日本時間で判定して。";
 const third = "案内メールの文面は、くだけた口調でいきましょう。";
 
@@ -10,8 +10,8 @@ const started = "- キャンセル待ちの登録を実装し、テストを書�
 const recurred = `${started}\n- ${evidence}。`;
 
 export const ja: Story = {
-  foundation: "- 変更は小さく、レビューしやすくする。\n- 自信がないときは、そう伝える。\n",
-  memory: "# こもれび予約\n\n- お客様向けの文面は敬語で書く。\n- パッケージ管理は pnpm を使う。\n",
+  foundation: "- 変更は小さく、レビューしやすくする。\n- 自信がないときは、そう伝える。",
+  memory: "- お客様向けの文面は敬語で書く。\n- パッケージ管理は pnpm を使う。\n",
   turns: [
     {
       prompt: first,

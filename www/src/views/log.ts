@@ -64,6 +64,8 @@ export function logView(chat: Chat): HTMLElement {
     if (message.role === "user") {
       const speaker = h("span", { class: "unseen" }, t.log.you);
       items.append(h("p", { class: "prompt" }, speaker, message.content));
+      // The log is reversed, so 0 is its end.
+      log.scrollTop = 0;
     }
     if (message.role !== "assistant") return;
     const { content, tool_calls: calls = [] } = message;
