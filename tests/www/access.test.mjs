@@ -17,7 +17,7 @@ for (const [name, options] of Object.entries({
     await assertAccessible(page, "a diff and a remark");
 
     for (const view of ["project", "requests/10/sticky", "requests/10/ephemeral", "replay"]) {
-      await page.evaluate(`location.hash = "${view}"`);
+      await page.evaluate(`location.hash = "/${view}"`);
       await page.locator(`.${view.split("/")[0]}`).waitFor();
       await assertAccessible(page, view);
     }
@@ -25,7 +25,7 @@ for (const [name, options] of Object.entries({
     await page.locator(".chart svg").waitFor();
     await assertAccessible(page, "the chart");
 
-    await page.evaluate(`location.hash = "project"`);
+    await page.evaluate(`location.hash = "/project"`);
     for (const opener of await page.locator(".model, .tools button:not(.theme)").all()) {
       await opener.click();
       await assertAccessible(page, await opener.innerText());

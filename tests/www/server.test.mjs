@@ -38,13 +38,16 @@ function callTool(delta, id, name, input) {
 
 pageTest("what a server gets is what the page shows, and none of it is stored", async (page, t) => {
   const task = JSON.stringify({ subject: `Escape ${MARKUP}`, description: "All of it" });
-  const { requests } = await connect(page, t, ({ step, delta }) => {
+  const { requests } = await connect(page, t, ({ step, delta, response }) => {
     if (step === 1) callTool(delta, "call_1", "TaskCreate", task);
     else if (step === 2) callTool(delta, "call_2", "TaskGet", "{broken");
-    else if (step < 11) callTool(delta, `call_${step}`, MARKUP, "{}");
+    else if (step === 9) response.writeHead(500).end();
+    else if (step < 12) callTool(delta, `call_${step}`, MARKUP, "{}");
     else delta({ content: `Done ${MARKUP}\n<system-reminder>echo</system-reminder>` });
   });
   await type(page, MARKUP);
+  // The request with the reminder fails, and its retry must not count again.
+  await press(page, "Continue the reply");
   await page.locator(".copy").click();
   await button(page, "Copied").waitFor();
   assert.equal(await page.evaluate("navigator.clipboard.readText()"), `Done ${MARKUP}`);

@@ -88,6 +88,18 @@ pageTest("Not now and Never leave memory alone, and a no outlives the chat", asy
   assert.equal(await page.locator(".decisions").innerText(), "None yet");
 });
 
+pageTest("a summary that the person writes can bring a hint, and can be cleared", async (page) => {
+  const summary = memoryOf(page, "Summary");
+  await summary.fill("Amounts moved to integer cents for the third time, after tax and refunds.");
+  await summary.blur();
+  await button(page, "Save").waitFor();
+  await summary.fill("");
+  await summary.blur();
+  await page.reload();
+  assert.equal(await summary.inputValue(), "");
+  await button(page, "Save").waitFor();
+});
+
 pageTest("a request shows the reminder and the reusable prefix in both modes", async (page) => {
   await playTurns(page, 1);
   await visit(page, "See request 10");

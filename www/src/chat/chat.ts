@@ -16,6 +16,7 @@ export class Chat extends EventTarget {
   tap: Tap;
   /** The reply that is streaming in. */
   partial = "";
+  summarising = false;
   /** Why the model that the tap asked last gave no answer. */
   llmError: string | undefined;
   #turn: AbortController | undefined;

@@ -17,7 +17,8 @@ function addHints(chat: Chat, hints: HintMessage[]): void {
 /** One whole turn. The check runs beside the reply, so that it never delays it. */
 export async function converse(chat: Chat, text: string): Promise<void> {
   await Promise.all([chat.send(text), checkConsistency(chat, text)]);
-  if (!chat.unanswered && chat.tap.summary().turns >= TURNS_PER_SUMMARY) await refreshSummary(chat);
+  const isDue = chat.tap.summary().turns >= TURNS_PER_SUMMARY;
+  if (isDue && !chat.unanswered && !chat.summarising) await refreshSummary(chat);
 }
 
 async function checkConsistency(chat: Chat, text: string): Promise<void> {
@@ -32,11 +33,18 @@ export async function refreshSummary(chat: Chat): Promise<boolean> {
   const { state, tap } = chat;
   const before = state.summary;
   chat.llmError = undefined;
-  const { summary, refreshed, hints } = await tap.refreshSummary(state.history);
-  // An edit that the person made in the meantime wins.
-  if (refreshed && state.summary === before) state.summary = summary;
-  addHints(chat, hints);
-  return refreshed;
+  chat.summarising = true;
+  chat.changed();
+  try {
+    const { summary, refreshed, hints } = await tap.refreshSummary(state.history);
+    // An edit that the person made in the meantime wins.
+    if (refreshed && state.summary === before) state.summary = summary;
+    addHints(chat, hints);
+    return refreshed;
+  } finally {
+    chat.summarising = false;
+    chat.changed();
+  }
 }
 
 /** Tells the tap of a summary that the person wrote. */

@@ -68,7 +68,7 @@ export function startOverDialog(chat: Chat, story: Story): HTMLDialogElement {
     if (forget) Object.assign(chat.state, initialState(story), { server: chat.state.server });
     chat.startOver(forget ? [] : chat.tap.decisions());
     clearNotice();
-    location.hash = "chat";
+    location.hash = "/chat";
   }
   return dialog(
     t.startOver.title,

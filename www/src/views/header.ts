@@ -7,9 +7,9 @@ import { button, h, watch } from "./dom.js";
 import { onRoute, VIEWS } from "./route.js";
 
 function navigation(): HTMLElement {
-  const links = VIEWS.map((view) => h("a", { href: `#${view}` }, t.nav[view]));
+  const links = VIEWS.map((view) => h("a", { href: `#/${view}` }, t.nav[view]));
   onRoute(({ view }) => {
-    for (const link of links) link.ariaCurrent = link.hash === `#${view}` ? "page" : null;
+    for (const link of links) link.ariaCurrent = link.hash === `#/${view}` ? "page" : null;
   });
   return h("nav", {}, ...links);
 }
@@ -40,7 +40,8 @@ export function headerView(chat: Chat, story: Story): HTMLElement {
   const startOver = button(t.startOver.title, () => dialogs.startOver.showModal(), "plain");
   watch(chat, () => {
     model.textContent = chat.state.server ? t.model.named(chat.state.server.model) : t.scripted;
-    model.disabled = startOver.disabled = chat.running;
+    model.disabled = chat.running;
+    startOver.disabled = chat.running || chat.summarising;
   });
   const [other, otherName] = language === "en" ? ["ja", "日本語"] : ["en", "English"];
 

@@ -67,7 +67,7 @@ export function inspectorView(chat: Chat): HTMLElement {
     if (!request) return void fill(section, heading, h("p", {}, t.requests.none));
 
     const show = (number: number, mode: Mode) => () =>
-      location.replace(`#requests/${number}/${mode}`);
+      location.replace(`#/requests/${number}/${mode}`);
     const modes = MODES.map((name) => radio("mode", [name], name === mode, show(number, name)));
     const numbers = requests.map(({ reminded, rows }, at) => {
       const lost = rows.some((row) => row.cache === "lost");

@@ -21,30 +21,20 @@ function layerView(chat: Chat, name: LayerName): HTMLElement {
 
 export function layersView(chat: Chat): HTMLElement {
   const freshness = h("span", { class: "small" });
-  let busy = false;
 
   async function refresh(): Promise<void> {
-    if (busy) return;
-    busy = true;
-    update();
-    try {
-      if (await refreshSummary(chat)) announce(t.layers.fresh);
-      else notify(t.errors.summary(chat.llmError));
-    } catch (error) {
-      notify(error);
-    }
-    busy = false;
-    update();
+    if (chat.summarising) return;
+    if (await refreshSummary(chat)) announce(t.layers.fresh);
+    else notify(t.errors.summary(chat.llmError));
   }
 
-  const refresher = button(t.layers.refresh, refresh);
-  function update(): void {
+  const refresher = button(t.layers.refresh, () => refresh().catch(notify));
+  watch(chat, () => {
     const { stale, messages, text } = chat.tap.summary();
     const status = stale ? t.layers.stale(messages) : text && t.layers.fresh;
-    freshness.textContent = busy ? t.layers.refreshing : status;
+    freshness.textContent = chat.summarising ? t.layers.refreshing : status;
     refresher.disabled = chat.state.history.length === 0;
-  }
-  watch(chat, update);
+  });
 
   return h(
     "section",

@@ -39,7 +39,7 @@ function stepsView(): HTMLElement & { add(call: Call, result: string): void } {
 function noteView(chat: Chat, note: Note): HTMLElement {
   if (note.kind === "hint") return hintView(chat, note);
   if (note.kind === "remark") return remarkView(note);
-  const link = h("a", { href: `#requests/${note.request}` }, t.log.seeRequest(note.request));
+  const link = h("a", { href: `#/requests/${note.request}` }, t.log.seeRequest(note.request));
   return h("p", { class: "tapped" }, h("span", {}, t.log.reminded(note.chars), " ", link));
 }
 

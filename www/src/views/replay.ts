@@ -91,7 +91,7 @@ export function replayView(chat: Chat): HTMLElement {
     const dropped = event.dataTransfer?.files[0];
     if (!dropped) return;
     event.preventDefault();
-    location.hash = "replay";
+    location.hash = "/replay";
     open(dropped);
   });
   const useChat = button(t.replay.useChat, () =>

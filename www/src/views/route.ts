@@ -1,4 +1,4 @@
-/** The view is in the address, as in `#requests/10`, so that reload and Back work. */
+/** The view is in the address, as in `#/requests/10`, so that reload and Back work. */
 
 export const VIEWS = ["chat", "project", "requests", "replay"] as const;
 
@@ -8,7 +8,7 @@ export interface Route {
 }
 
 export function currentRoute(): Route {
-  const [name, ...details] = location.hash.slice(1).split("/");
+  const [, name, ...details] = location.hash.split("/");
   return { view: VIEWS.find((view) => view === name) ?? "chat", details };
 }
 
