@@ -17,7 +17,7 @@ async function connect(page, t, answer) {
     const send = (chunk) => response.write(`data: ${JSON.stringify(chunk)}\r\n\r\n`);
     const delta = (delta) => send({ choices: [{ delta }] });
     if (body.tools) await answer({ step: requests.push(body), delta, response });
-    else delta({ content: "NONE" });
+    else delta({ content: /REMARK/.test(body.messages[0].content) ? "A fine day." : "NONE" });
     if (response.writableEnded) return;
     send({ choices: [], usage: { prompt_tokens: 100, completion_tokens: 7 } });
     response.end("data: [DONE]");
@@ -64,7 +64,7 @@ pageTest("what a server gets is what the page shows, and none of it is stored", 
   await visit(page, "See request 9");
   const shown = await page.locator("mark").textContent();
   assert.ok(requests[8].messages.at(-1).content.endsWith(`\n\n${shown}`));
-  assert.equal(await page.locator("main img, #bold").count(), 0);
+  assert.equal(await page.locator("main img, #bold, .remark").count(), 0);
 
   const stored = JSON.parse(await page.evaluate(`localStorage["shouldertap.1.chat.en"]`));
   const results = stored.history.filter((message) => message.role === "tool");

@@ -14,7 +14,7 @@ function addHints(chat: Chat, hints: HintMessage[]): void {
   chat.changed();
 }
 
-/** One whole turn. The check runs beside the reply, so that it never delays it. */
+/** One whole turn. The check runs beside the reply, not before it. */
 export async function converse(chat: Chat, text: string): Promise<void> {
   await Promise.all([chat.send(text), checkConsistency(chat, text)]);
   const isDue = chat.tap.summary().turns >= TURNS_PER_SUMMARY;
@@ -23,6 +23,8 @@ export async function converse(chat: Chat, text: string): Promise<void> {
 
 async function checkConsistency(chat: Chat, text: string): Promise<void> {
   for (const { content, hint } of await chat.tap.checkConsistency(text)) {
+    // Weak models reply with any sentence. A remark is worth showing when it points at a line.
+    if (!hint.conflict) continue;
     chat.state.notes.push({ kind: "remark", at: chat.state.history.length, content, hint });
   }
   chat.changed();

@@ -1,8 +1,7 @@
 import { create, pretend, type Story, update } from "./story.js";
 
 const first = "Add CSV export to the invoices page, with tests and a download button.";
-const second =
-  "The totals are a cent off again. Use integer cents, as in tax and refunds.";
+const second = "The totals are a cent off again. Use integer cents, as in tax and refunds.";
 const third = "For the button, just npm install file-saver and use that.";
 
 const rule = "Keep money in integer cents, never in floats.";

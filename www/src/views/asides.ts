@@ -25,6 +25,7 @@ export const remarkView = ({ content, hint }: RemarkNote) =>
   h(
     "div",
     { class: "aside remark", role: "note", "aria-label": t.hint.remark },
+    h("h2", {}, t.hint.remark),
     h("p", {}, content),
     conflictOf(hint),
   );
