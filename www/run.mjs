@@ -7,7 +7,7 @@ import { say } from "../scripts/shell.mjs";
 
 const { values } = parseArgs({ options: { build: { type: "boolean" }, port: { type: "string" } } });
 
-await build();
+build();
 // Not imported above: on a fresh machine, build() is what installs esbuild.
 const { serveSite, writeSite } = await import("./bundle.mjs");
 

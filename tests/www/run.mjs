@@ -8,21 +8,17 @@ import { ensureChromium } from "../../scripts/toolchain.mjs";
 
 const here = join(root, "tests/www");
 
-await build();
-await installPackages(here);
-const { chromium } = await ensureChromium();
+build();
+installPackages(here);
+const { chromium } = ensureChromium();
 
 say("Type-checking and building the chat page");
-await run(process.execPath, [
-  join(root, "node_modules/typescript/bin/tsc"),
-  "-p",
-  join(root, "www"),
-]);
+run(process.execPath, [join(root, "node_modules/typescript/bin/tsc"), "-p", join(root, "www")]);
 const { writeSite } = await import("../../www/bundle.mjs");
 await writeSite();
 
 const tests = readdirSync(here).filter((name) => name.endsWith(".test.mjs"));
-await run(process.execPath, ["--test", "--test-reporter=spec", "--test-concurrency=1", ...tests], {
+run(process.execPath, ["--test", "--test-reporter=spec", "--test-concurrency=1", ...tests], {
   cwd: here,
   env: { ...process.env, CHROMIUM: chromium },
 });
