@@ -43,9 +43,13 @@ export function openProject(path: string, options: ProjectOptions = {}): Project
     decisions,
     snapshot: readJson(folder.state) as Snapshot | undefined,
   });
-  // The file has the last word: taking a dismissal out of it undoes the dismissal.
+  // The file has the last word, as a merge or a person may have changed it.
   const kept = new Set(decisions.map(({ id }) => id));
   for (const { id } of tap.decisions()) if (!kept.has(id)) tap.undismiss(id);
+  const decided = new Set(tap.decisions().map(({ id }) => id));
+  for (const { id, status } of decisions) {
+    if (status === "dismissed" && !decided.has(id)) tap.dismiss(id);
+  }
   let savedSummary = tap.summary().text;
 
   function save(): void {

@@ -79,7 +79,7 @@ impl Calls {
 /// A prompt that fits the budget.
 pub struct Prompt {
     system: String,
-    document: prompt::Document,
+    pub document: prompt::Document,
 }
 
 /// The refusal of a method whose last call has not ended.

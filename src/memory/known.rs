@@ -8,6 +8,8 @@ use super::reply::MAX_LINE_LENGTH;
 const LEAST_QUOTE_BYTES: usize = 4;
 /// A short sentence of a hint, such as "Keep it?", may well be the person's own.
 const LEAST_ECHO_BYTES: usize = 16;
+/// The overlap that a heading or a line of code needs: sharing a subject with it says little.
+const NEARLY_ALL: u32 = 75;
 const MAX_ECHOED_HINTS: usize = 100;
 
 const DISAGREEMENT: [(&str, &str); 2] = [
@@ -42,13 +44,15 @@ impl Claim {
     /// The sentence or line of `layer` on the same subject, if there is one.
     pub fn closest(&self, layer: &str) -> Option<Closest> {
         let sentences = statements(layer);
-        let sentences = sentences.iter().map(|statement| statement.text.as_str());
+        let sentences = sentences.iter().map(|statement| (&*statement.text, statement.prose));
         // A rule may run over two sentences.
-        let lines = text::lines(layer)
-            .filter(|line| line.trim_end_matches('。').contains('。') || line.contains(". "));
-        let alike = sentences
-            .chain(lines.map(words_of))
-            .filter_map(|line| Some((self.compare(line)?, line)));
+        let has_two =
+            |line: &&str| line.trim_end_matches('。').contains('。') || line.contains(". ");
+        let lines = text::lines(layer).map(words_of).filter(has_two).map(|line| (line, false));
+        let alike = sentences.chain(lines).filter_map(|(line, is_sentence)| {
+            let likeness = self.compare(line)?;
+            (is_sentence || likeness.overlap >= NEARLY_ALL).then_some((likeness, line))
+        });
         let (likeness, line) = alike
             .max_by_key(|(likeness, _)| (likeness.overlap, likeness.relation == Relation::Same))?;
         Some(Closest { likeness, line: shown_line(line) })

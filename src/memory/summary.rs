@@ -96,17 +96,20 @@ impl Companion {
             return Ok(Outcome::held(HELD, "no-messages"));
         }
         let mut recent = String::new();
+        let mut left_out = 0;
         for (name, words) in newest_first.iter().rev() {
             // Masked before it is cut, as half a secret would not be known again. On one line, a
             // message cannot pass for another speaker's.
             let words = text::one_line(&self.secrets.mask(words));
             let kept = text::head(&words, MAX_MESSAGE_LENGTH);
+            left_out += text::length(&words) - text::length(kept);
             let cut = if kept.len() < words.len() { " […]" } else { "" };
             recent.push_str(&format!("{name}: {kept}{cut}\n"));
         }
         let mut sections = layers.sections();
         sections.push((prompt::MESSAGES, &recent));
-        let prompt = self.prompt(Question::Summary, &sections, &recent);
+        let mut prompt = self.prompt(Question::Summary, &sections, &recent);
+        prompt.document.cuts.extend((left_out > 0).then_some((prompt::MESSAGES, left_out)));
         Ok(self.ask(prompt, Job::Summary(self.state.unsummarised)))
     }
 

@@ -4,7 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::language::{Relation, Terms, statements, text};
+use super::language::{Relation, Statement, Terms, statements, text};
 use crate::digest::{self, Digest};
 
 const MAX_THEMES: usize = 160;
@@ -78,7 +78,7 @@ impl Themes {
         let mut mentions = Vec::new();
         let said = excerpts.iter().map(|excerpt| (excerpt.as_str(), true));
         for (source, by_person) in said.chain([(summary, false)]) {
-            for statement in statements(source).into_iter().filter(|statement| statement.prose) {
+            for statement in statements(source).into_iter().filter(could_be_theme) {
                 let text = text::head(&statement.text, MAX_TEXT_LENGTH);
                 let wording = wording(&statement.text, by_person);
                 let old = tracked.iter_mut().find(|old| old.theme.wordings.contains(&wording));
@@ -107,18 +107,19 @@ impl Themes {
 
     /// One line for each of the strongest themes that recur and are in the latest summary.
     pub fn report(&self) -> String {
-        let mut recurring: Vec<&Theme> = Vec::new();
+        let mut recurring: Vec<((bool, u32), &Theme)> = Vec::new();
         for theme in &self.themes {
             if theme.seen == self.round && theme.mentions() > 1 {
-                let place = recurring.partition_point(|ahead| ahead.mentions() >= theme.mentions());
-                recurring.insert(place, theme);
+                // Routine work recurs most of all, so what is worded like a rule goes first.
+                let rank = (theme.said > 0 || Terms::of(&theme.text).directive, theme.mentions());
+                let place = recurring.partition_point(|(ahead, _)| *ahead >= rank);
+                recurring.insert(place, (rank, theme));
             }
         }
-        let line = |theme: &&Theme| {
-            let Theme { text, summaries, said, .. } = theme;
+        let line = |(_, Theme { text, summaries, said, .. }): (_, &Theme)| {
             format!("- {text} (summaries: {summaries}, said by the person: {said})\n")
         };
-        recurring.iter().take(MAX_REPORTED).map(line).collect()
+        recurring.into_iter().take(MAX_REPORTED).map(line).collect()
     }
 
     pub fn texts(&mut self) -> impl Iterator<Item = &mut String> {
@@ -129,6 +130,12 @@ impl Themes {
         self.themes.len() <= MAX_THEMES
             && self.themes.iter().all(|theme| theme.wordings.len() <= MAX_WORDINGS)
     }
+}
+
+/// A heading or a list of changed files comes back in every summary, and means nothing by it.
+fn could_be_theme(Statement { text, prose }: &Statement) -> bool {
+    let paths = text.split(|char: char| !char.is_ascii_graphic()).filter(|word| word.contains('/'));
+    *prose && 2 * paths.map(str::len).sum::<usize>() < text.len()
 }
 
 /// Digits are left out: "All 178 tests pass" is the same line as "All 181 tests pass".

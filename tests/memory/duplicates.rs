@@ -70,6 +70,12 @@ fn rules_that_only_share_their_form_are_new() {
         &[
             ("Always run the tests before you commit.", "Always run the linter before you commit."),
             ("Use pnpm.", "Use Vitest."),
+            ("Run the tests.", "Run the tests with the race detector."),
+            ("## コンポーネント", "コンポーネント名は英語にする。"),
+            (
+                "The team prefers tabs; make it a convention?",
+                "The team prefers squash merges; make it a convention?",
+            ),
             ("Store dates in UTC.", "Store prices in cents."),
             ("## Testing", "Testing needs the Postgres container."),
         ],
@@ -86,6 +92,7 @@ fn h6_a_reversal_is_a_disagreement() {
             ("Mocks are allowed.", "Mocks are not allowed."),
             ("Don’t commit the lockfile.", "Commit the lockfile."),
             ("Use pnpm, not npm.", "Use npm, not pnpm."),
+            ("Never load a whole file into memory.", "Load a whole file into memory."),
             ("A, not B", "B, not A"),
             ("Use pnpm instead of npm for installs.", "Use npm instead of pnpm for installs."),
             ("Prefer tabs over spaces.", "Prefer spaces over tabs."),

@@ -22,10 +22,10 @@ fn a_subject_worded_anew_recurs() {
 #[test]
 fn carried_lines_counts_and_headings_do_not_recur() {
     let summaries = [
-        "## Current work\n**Next steps:**\n- Prices must be integer cents.\n- All 12 tests pass\n- Login",
+        "## Current work\n**Next steps:**\n- Prices must be integer cents.\n- All 12 tests pass\n- Login\n- Changed: src/app/main.ts, src/app/login.ts",
         "## Current work\n**Next steps:**\n* **Prices** must be integer cents\n- All 15 tests pass\n- Search",
         "## Other work\n- Export",
-        "## Current work items\n**Next steps now:**\n- Prices must be integer cents.\n- All 19 tests pass",
+        "## Current work items\n**Next steps now:**\n- Prices must be integer cents.\n- All 19 tests pass\n- Changed: src/app/main.ts, src/app/export.ts",
     ];
     assert_eq!(themes(&mut Session::new(json!({})), &summaries), "");
 }

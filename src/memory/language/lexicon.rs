@@ -13,12 +13,16 @@ pub enum Role {
     Number,
     /// Found in rules on any subject, so sharing it proves little.
     Common,
+    /// As common, and makes a whole rule of one name: "use pnpm".
+    Choice,
     /// Grammar, or the politeness around a hint.
     Filler,
     /// Marks a sentence as a rule.
     Directive,
     /// Makes a following "not" deny the whole clause.
     Auxiliary,
+    /// Does both of those.
+    Obligation,
     /// Ends a clause.
     Break,
     /// Denies the rest of the clause.
@@ -39,9 +43,10 @@ pub enum Role {
 
 /// Words joined by `/` are one term.
 const WORDS: &[(Role, &str)] = &[
+    (Role::Choice, "use/uses/used/using/使用/利用/使/採用"),
     (
         Role::Common,
-        "use/uses/used/using/使用/利用/使/採用 run/runs/ran/running/execute/executed/実行/走/回 \
+        "run/runs/ran/running/execute/executed/実行/走/回 \
          before/prior/前 after/後 make/makes/made go/goes/going/went write/writes/written/書 \
          store/stores/stored/storing/save/saves/saved/saving/保存 allowed/permitted/許可 \
          file/files/ファイル code/コード",
@@ -56,7 +61,9 @@ const WORDS: &[(Role, &str)] = &[
          keep keeps kept come comes coming came up again repeatedly often several few times lately \
          recurring add adding added note noting noted record recording remember remembering \
          mention mentioned noticed capture capturing down sure good idea help helpful useful \
-         project repo repository rule rules convention consistently \
+         project repo repository rule rules convention conventions consistently team standing \
+         become belongs habit pattern guideline policy future something appears recur recurs \
+         今後 習慣 定着 毎度 たびたび よく \
          プロジェクト リポジトリ ルール 方針 規約 追加 追記 記録 記載 明記 残し 残す 覚え 何度 \
          繰り返 話題 出てき 出てい 最近 良い 良さ 思い 少ない ませんか しれません しれない \
          ないでしょうか まず はず ずつ ずっと いずれ わずか 全て 必要 場合 際 時 行う 行い",
@@ -66,7 +73,8 @@ const WORDS: &[(Role, &str)] = &[
         "always every each only prefer prefers preferred preference ensure required \
          必ず 常に 毎回 必須 べき 統一 原則 徹底 絶対",
     ),
-    (Role::Auxiliary, "do does did is are was were will would can could may must should"),
+    (Role::Auxiliary, "do does did is are was were will would can could may"),
+    (Role::Obligation, "must should"),
     (Role::Break, "but so because since though although however ので ため けど"),
     (Role::Deny, "never no none cannot dont avoid avoids avoiding stop"),
     (Role::Contrast, "not except"),
@@ -78,7 +86,7 @@ const WORDS: &[(Role, &str)] = &[
     ),
     (Role::ContrastBefore, "ではなく でなく じゃなく の代わりに のかわりに より"),
     (Role::Topic, "は"),
-    (Role::Aside, "memory yet forget メモリー メモリ メモ まだ 忘れ"),
+    (Role::Aside, "yet forget メモリー メモリ メモ まだ 忘れ"),
 ];
 
 /// The most characters in a Japanese entry.

@@ -7,7 +7,7 @@ use super::terms::{Term, Terms, WORD};
 
 /// The overlap, in percent, from which two sentences are about one thing. `npm run eval` shows
 /// what it finds and what it mistakes.
-const SAME_SUBJECT: u32 = 58;
+const SAME_SUBJECT: u32 = 59;
 /// The share of a short sentence that a longer one must hold to have said it already.
 const CONTAINED: u32 = 90;
 
@@ -79,7 +79,8 @@ impl Terms {
         let overlap = 100 * (new.shared + old.shared) / (self.weight + known.weight);
         let said_already = new.shared * 100 >= self.weight * CONTAINED && self.is_statement();
         // "Use pnpm" with a few words of explanation is still "Use pnpm".
-        let padded = old.shared == known.weight && known.is_order() && overlap * 2 >= SAME_SUBJECT;
+        let padded =
+            old.shared == known.weight && known.has(Role::Choice) && overlap * 2 >= SAME_SUBJECT;
         let opposite = (new.denies_shared || old.denies_shared) && !both_deny
             || new.own_number && old.own_number;
         let relation = if opposite { Relation::Opposite } else { Relation::Same };
@@ -89,10 +90,10 @@ impl Terms {
 
     /// More than the name of a thing.
     fn is_statement(&self) -> bool {
-        self.weight > 2 * WORD || self.is_order()
+        self.weight > 2 * WORD || self.directive || self.has(Role::Choice)
     }
 
-    fn is_order(&self) -> bool {
-        self.directive || self.terms.iter().any(|term| term.role == Role::Common)
+    fn has(&self, role: Role) -> bool {
+        self.terms.iter().any(|term| term.role == role)
     }
 }

@@ -8,5 +8,5 @@ mod terms;
 pub mod text;
 
 pub use likeness::{Likeness, Relation};
-pub use statements::{is_fence, list_marker, statements};
+pub use statements::{Statement, is_fence, list_marker, statements};
 pub use terms::Terms;

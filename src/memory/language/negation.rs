@@ -20,7 +20,7 @@ fn mark_clause(clause: &mut [Term]) {
         let (before, rest) = clause.split_at_mut(place);
         let Some((word, after)) = rest.split_first_mut() else { return };
         let role = match word.role {
-            Role::Contrast if previous == Role::Auxiliary => Role::Deny,
+            Role::Contrast if matches!(previous, Role::Auxiliary | Role::Obligation) => Role::Deny,
             role => role,
         };
         previous = role;

@@ -46,7 +46,9 @@ impl Terms {
     pub fn of(sentence: &str) -> Self {
         let mut words = words(&text::folded(text::head(sentence, MAX_LENGTH)));
         negation::mark(&mut words);
-        let directive = words.iter().any(|word| word.denied || word.role == Role::Directive);
+        let directive = words
+            .iter()
+            .any(|word| word.denied || matches!(word.role, Role::Directive | Role::Obligation));
         let mut terms: Vec<Term> = Vec::new();
         for word in words.into_iter().filter(|word| word.weight > 0) {
             match terms.binary_search_by_key(&word.key, |term| term.key) {
@@ -125,7 +127,11 @@ impl<'a> Reader<'a> {
     }
 
     fn push_listed(&mut self, (role, key): (Role, Digest)) {
-        self.push(key, role, if role == Role::Common { COMMON_WORD } else { 0 });
+        self.push(
+            key,
+            role,
+            if matches!(role, Role::Common | Role::Choice) { COMMON_WORD } else { 0 },
+        );
     }
 
     fn push_word(&mut self, word: &'a str) {
@@ -133,6 +139,7 @@ impl<'a> Reader<'a> {
             ("instead", "of") | ("rather", "than") => self.push(0, Role::Contrast, 0),
             (_, "over") if self.prefers => self.push(0, Role::Contrast, 0),
             ("why", "not") => {}
+            ("project" | "in" | "to" | "the", "memory") => self.push(0, Role::Aside, 0),
             _ if word.contains(|char: char| char.is_ascii_digit()) => {
                 self.push(digest::whole(word), Role::Number, self.word_weight);
             }

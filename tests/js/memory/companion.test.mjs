@@ -100,6 +100,13 @@ test("refreshSummary folds what was said into the old summary, then the hint run
   assert.equal(tap.summary().text, SUMMARY);
 });
 
+test("a pasted log is cut, and the cut is reported", async () => {
+  const { tap, events } = scripted(["NONE"]);
+  await tap.refreshSummary([{ role: "user", content: "x".repeat(4_500) }]);
+  const cut = { type: "prompt-cut", reason: "Recent Messages", chars: 500, purpose: "summary" };
+  assert.deepEqual(events[0], cut);
+});
+
 test("a summary that fails leaves the old one", async () => {
   for (const reply of [failing, "", "x".repeat(30_000)]) {
     const { tap } = scripted([reply], { summary: "Old work." });

@@ -94,7 +94,14 @@ test("a dismissal lasts, until it is undone or taken out of the file", async (co
   assert.deepEqual(openProject(root).decisions(), []);
   project.dismiss(id);
   write(".shouldertap/decisions.json", '\ufeff{ "version": 1, "decisions": [] }\r\n');
-  assert.equal(openProject(root).pendingHints()[0].id, id);
+  const reopened = openProject(root);
+  assert.equal(reopened.pendingHints()[0].id, id);
+  reopened.save();
+  write(
+    ".shouldertap/decisions.json",
+    JSON.stringify({ version: 1, decisions: project.decisions() }),
+  );
+  assert.deepEqual(openProject(root).pendingHints(), []);
 });
 
 test("save keeps the summary, masked, and leaves one that was edited", async (context) => {
