@@ -16,9 +16,12 @@ const nag = (summary) => {
 async function replay(name, days, model) {
   let today;
   const sizes = [];
+  // A day on which nothing changed has no prompt of its own.
+  const words = days.map(({ summary, memory }) => `${summary} ${memory}`.replace(/\s+/g, " "));
+  const firstLike = (day) => (words[day] === words[day - 1] ? firstLike(day - 1) : day);
   const llm = (request) => {
     sizes.push(request.messages.reduce((sum, { content }) => sum + content.length, 0));
-    return model ? model.ask(request, `${name} ${today}`) : nag(days[today].summary);
+    return model ? model.ask(request, `${name} ${firstLike(today)}`) : nag(days[today].summary);
   };
   const { events, onEvent, check } = watch();
   const tap = createTap({ llm, onEvent, timeout: 600_000 });

@@ -140,7 +140,8 @@ impl Companion {
         ] {
             let Some(Closest { likeness, line }) = claim.closest(text) else { continue };
             // Letters cannot tell that tabs are the opposite of spaces, but the model can.
-            let contested = named.as_ref() == Some(&line) && likeness.overlap < RESTATEMENT;
+            let is_named = |named: &String| known::is_quoted(&line, &text::letters(named));
+            let contested = named.as_ref().is_some_and(is_named) && likeness.overlap < RESTATEMENT;
             match likeness.relation {
                 Relation::Opposite => reversed = Some(Conflict { layer, line }),
                 Relation::Same if contested => {}

@@ -8,6 +8,9 @@ pub const MASK: &str = "[secret]";
 /// How many values are known again in prose. Beside its name, any number of them is masked.
 const MAX_KNOWN: usize = 256;
 const MAX_KNOWN_BYTES: usize = 512;
+/// After a secret's name, a run this long is masked whatever it looks like. Passing over it also
+/// keeps a run of names without spaces from being read again for each of them.
+const NO_WORD: usize = 64;
 
 const NAME_ENDINGS: &str = "token secret password passwd passphrase _pwd _pass credential \
     credentials apikey _key -key accesskey secretkey privatekey";
@@ -154,6 +157,9 @@ fn assigned(after: &str, certain: bool) -> Found<'_> {
     let from = signed.strip_prefix("is ").unwrap_or(signed).trim_start_matches(is_gap);
     let has_sign = signed.len() < after.len();
     let quoted = from.strip_prefix(['"', '\'', '`', '「', '“', '‘']);
+    if is_reference(quoted.unwrap_or(from)) {
+        return None;
+    }
     let (from, value) = match quoted {
         Some(inside) if certain && has_sign => {
             (inside, prefix(inside, |char| !"\"'`」”’\r\n".contains(char)))
@@ -165,12 +171,11 @@ fn assigned(after: &str, certain: bool) -> Found<'_> {
     let stated =
         certain && has_sign && (after.starts_with('=') || quoted.is_some() || last_on_line);
     let random = looks_random(value) && value.len() >= if has_sign || certain { 6 } else { 16 };
-    (is_value(value, 4) && (stated || random)).then_some((from, value.len()))
+    (is_value(value, 4) && (stated || random || value.len() >= NO_WORD))
+        .then_some((from, value.len()))
 }
 
 fn bare_value(from: &str) -> &str {
-    // The bound keeps a long run of names without spaces from being read again for each.
-    let from = from.get(..4_096).unwrap_or(from);
     prefix(from, |char| char.is_ascii_graphic() && !"\"'`,;()<>\\".contains(char))
         .trim_end_matches(['.', ':', '*', '}', ']'])
 }
@@ -178,5 +183,9 @@ fn bare_value(from: &str) -> &str {
 fn is_value(value: &str, least: usize) -> bool {
     value.len() >= least
         && !matches!(value, "true" | "false" | "null" | "string" | "undefined")
-        && !REFERENCES.split(' ').any(|start| value.starts_with(start))
+        && !is_reference(value)
+}
+
+fn is_reference(value: &str) -> bool {
+    REFERENCES.split(' ').any(|start| value.starts_with(start))
 }

@@ -27,6 +27,8 @@ fn h1_what_memory_holds_is_held_back() {
             ("Never commit without running the tests.", "Always run tests before committing."),
             ("Don't use npm, yarn or bun.", "Never use yarn or bun."),
             ("Use pnpm\nDates are UTC\nNo mocks", "Dates are always in UTC."),
+            ("Never use npm.", "Shall we add never using npm to project memory?"),
+            ("Use pnpm.", "The pnpm rule is not in memory yet."),
             ("Keep it up.", "Keep it up!"),
             ("ＵＳＥ　ＰＮＰＭ", "use pnpm"),
             (
@@ -53,6 +55,8 @@ fn h5_japanese_rewordings_are_duplicates() {
             (rule, "コミット前にテストを実行しなければならない"),
             (rule, "コミット前のテスト実行をプロジェクトメモリに追加しませんか？"),
             (rule, "テストを実行せずにコミットしない"),
+            (rule, "コミット前のテスト実行は、まだメモリにないようです。"),
+            ("main に直接 push しない", "main に直接 push しないことをメモリに残しませんか？"),
             ("ｺﾐｯﾄ前に必ずﾃｽﾄを実行する", rule),
             ("パッケージ管理は pnpm を使う", "パッケージ管理は npm ではなく pnpm を使う"),
         ],
@@ -100,6 +104,11 @@ fn h6_a_reversal_is_a_disagreement() {
             ("コミット前にテストを実行する", "コミット前にテストを実行しない"),
             ("npm ではなく pnpm を使う", "pnpm ではなく npm を使う"),
             ("モックを使う", "モックは使ってはいけない"),
+            ("ビルドは「webpack」を使う", "ビルドは「webpack」ではなく「vite」を使う"),
+            (
+                "整形は Prettier (`npm run fmt`) で行う",
+                "整形は Prettier (`npm run fmt`) ではなく Biome で行う",
+            ),
         ],
     );
 }
@@ -137,6 +146,9 @@ fn the_model_may_name_a_reversal_that_letters_miss_but_not_excuse_a_copy() {
     let reply = |rule| format!("HINT: These two seem to disagree.\nRULE: {rule}\nCONFLICT: {line}");
     assert_verdicts("disagrees", &[(line, &reply("Indent YAML config files with spaces."))]);
     assert_verdicts("in-memory", &[(line, &reply(line))]);
+    let item = format!("- Keep diffs small. {line}");
+    let whole_item = reply("Indent YAML config files with spaces.").replace(line, &item);
+    assert_verdicts("disagrees", &[(&item, &whole_item)]);
 }
 
 #[test]

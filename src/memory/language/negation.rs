@@ -5,11 +5,7 @@ use super::terms::Term;
 
 /// Sets `denied` on the words under a negation.
 pub fn mark(words: &mut [Term]) {
-    for clause in words.split_mut(|word| word.role == Role::Break) {
-        if !clause.iter().any(|word| word.role == Role::Aside) {
-            mark_clause(clause);
-        }
-    }
+    words.split_mut(|word| word.role == Role::Break).for_each(mark_clause);
 }
 
 fn mark_clause(clause: &mut [Term]) {
@@ -25,6 +21,8 @@ fn mark_clause(clause: &mut [Term]) {
         };
         previous = role;
         match role {
+            Role::Deny | Role::Contrast if is_aside(&mut after.iter()) => {}
+            Role::DenyBefore if is_aside(&mut before.iter().rev()) => {}
             // Two denials make a demand: "never commit without tests", しなければならない.
             Role::Unless | Role::DenyBefore if denying => return set(clause, false),
             Role::Deny => {
@@ -45,6 +43,12 @@ fn mark_clause(clause: &mut [Term]) {
             _ => {}
         }
     }
+}
+
+/// Whether a denial reaches "yet" or "memory" before it reaches any part of the rule.
+fn is_aside(words: &mut dyn Iterator<Item = &Term>) -> bool {
+    let mut telling = words.filter(|word| word.is_content() || word.role == Role::Aside);
+    telling.next().is_some_and(|word| word.role == Role::Aside)
 }
 
 fn has_content(words: &[Term]) -> bool {

@@ -89,7 +89,9 @@ fn words(sentence: &str) -> Vec<Term> {
             Script::Kanji => reader.push_kanji(run),
             Script::Katakana => reader.push_katakana(run),
             Script::Hiragana => reader.push(0, Role::Filler, 0),
-            Script::Other if ends_clause(run, commas_break) => reader.push(0, Role::Break, 0),
+            Script::Other if ends_clause(run, after, commas_break) => {
+                reader.push(0, Role::Break, 0)
+            }
             Script::Other => {}
         }
         rest = after;
@@ -107,8 +109,9 @@ fn run_length(text: &str, script: Script) -> usize {
     end.map_or(text.len(), |(place, _)| place)
 }
 
-fn ends_clause(marks: &str, commas_break: bool) -> bool {
-    marks.contains([';', ':', '!', '?', '(', ')', '—', '、', '。', '」'])
+fn ends_clause(marks: &str, after: &str, commas_break: bool) -> bool {
+    marks.contains([';', ':', '!', '?', '(', '—', '、', '。'])
+        || marks.contains(')') && !after.starts_with(|char| Script::of(char) == Script::Hiragana)
         || marks.contains(". ")
         || marks.contains(" - ")
         || commas_break && marks.contains(',')
