@@ -1,6 +1,7 @@
 // Our own time for one hint, beside a JSON round trip of 1 MB of messages in the same run.
 // The model is scripted and answers at once; its hint passes every check, which is the most work.
 import { createTap } from "shouldertap";
+import { median, printTable } from "./measure.mjs";
 
 const RUNS = 9;
 const WORDS = {
@@ -25,10 +26,10 @@ function prose(language, bytes, seed) {
   return text;
 }
 
-async function median(measure) {
+async function typicalOf(measure) {
   const times = [];
   for (let run = 0; run < RUNS; run++) times.push(await measure());
-  return times.sort((a, b) => a - b)[RUNS >> 1];
+  return median(times);
 }
 
 async function timed(work) {
@@ -54,17 +55,17 @@ const messages = Array.from({ length: 1000 }, (_, place) => ({
   role: place % 2 ? "assistant" : "user",
   content: prose("English", 1000, place + 1),
 }));
-const roundTrip = await median(() => timed(() => JSON.parse(JSON.stringify(messages))));
+const roundTrip = await typicalOf(() => timed(() => JSON.parse(JSON.stringify(messages))));
 
-const rows = {};
+const rows = [];
 for (const language of Object.keys(WORDS)) {
   for (const kilobytes of [30, 300]) {
-    const time = await median(() => oneHint(language, kilobytes * 1000));
-    rows[`${language}, ${kilobytes} KB each`] = {
-      ms: Number(time.toFixed(1)),
-      "times the round trip": Number((time / roundTrip).toFixed(1)),
-    };
+    const time = await typicalOf(() => oneHint(language, kilobytes * 1000));
+    const ratio = (time / roundTrip).toFixed(1);
+    rows.push({ language, "KB each": kilobytes, ms: time.toFixed(1), "round trips": ratio });
   }
 }
-console.log(`One summary against one memory. JSON round trip of 1 MB: ${roundTrip.toFixed(1)} ms`);
-console.table(rows);
+printTable(
+  `One summary against one memory (1 MB there and back: ${roundTrip.toFixed(1)} ms)`,
+  rows,
+);

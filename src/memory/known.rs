@@ -1,6 +1,6 @@
 //! Checking a model's words against what is really written, and what was said before.
 
-use super::language::{Likeness, Relation, Terms, list_marker, statements, text};
+use super::language::{Likeness, Relation, Terms, WORD, list_marker, statements, text};
 use super::ledger::{Kind, Ledger, Record};
 use super::reply::MAX_LINE_LENGTH;
 
@@ -56,6 +56,15 @@ impl Claim {
         let (likeness, line) = alike
             .max_by_key(|(likeness, _)| (likeness.overlap, likeness.relation == Relation::Same))?;
         Some(Closest { likeness, line: shown_line(line) })
+    }
+
+    /// The sentence of `layer` that it has most in common with, and how much: a word at least.
+    pub fn nearest(&self, layer: &str) -> Option<(u32, String)> {
+        let sentences = statements(layer).into_iter().filter(|statement| statement.prose);
+        let shares =
+            sentences.map(|line| (self.terms.shared_with(&Terms::of(&line.text)), line.text));
+        let (shared, line) = shares.max_by_key(|(shared, _)| *shared)?;
+        (shared >= WORD).then(|| (shared, shown_line(&line)))
     }
 
     /// Whether it says what `record` said, in its rule or in its sentence.
@@ -133,11 +142,4 @@ impl Echoes {
             .partition(|sentence| self.are_in(sentence));
         ours.is_empty() || is_quoted(quote, &text::letters(&others.concat()))
     }
-}
-
-/// The sentence of `layer` that `remark` holds word for word.
-pub fn line_named_in(remark: &str, layer: &str) -> Option<String> {
-    let letters = text::letters(remark);
-    let mut sentences = statements(layer).into_iter().filter(|statement| statement.prose);
-    sentences.find(|line| is_quoted(&line.text, &letters)).map(|line| shown_line(&line.text))
 }

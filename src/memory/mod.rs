@@ -46,7 +46,6 @@ pub struct Companion {
 
 /// What a snapshot keeps. Its fields are part of snapshot format 1, and hold no secret.
 #[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
 pub struct Saved {
     summary: String,
     /// Whether the host was ever seen to have a memory, which `accept` must then not start anew.

@@ -78,30 +78,31 @@ impl Companion {
         let Remark { sentence, conflict, quote, .. } = remark;
         let quote = conflict.or(quote);
         let claim = Claim::new(&sentence);
+        // The last of equals wins.
         let layers = [
-            (Layer::Memory, &layers.memory),
-            (Layer::Foundation, &layers.foundation),
             (Layer::Summary, &layers.summary),
+            (Layer::Foundation, &layers.foundation),
+            (Layer::Memory, &layers.memory),
         ];
-        let conflict = layers.into_iter().find_map(|(layer, text)| {
-            let line = match &quote {
-                Some(quote) => known::quoted_line(quote, text),
-                None => known::line_named_in(&sentence, text)
-                    .or_else(|| Some(claim.closest(text)?.line)),
+        let lines = layers.into_iter().filter_map(|(layer, text)| {
+            let (shared, line) = match &quote {
+                Some(quote) => (0, known::quoted_line(quote, text)?),
+                None => claim.nearest(text)?,
             };
-            Some(Conflict { layer, line: line? })
+            Some((shared, Conflict { layer, line }))
         });
-        if quote.is_some() && conflict.is_none() {
-            return Err("false-quote");
-        }
-        let repeats = |record: &&Record| match (&record.conflict, &conflict) {
-            (Some(old), Some(new)) => text::letters(&old.line) == text::letters(&new.line),
-            _ => claim.repeats(record),
+        let refusal = if quote.is_some() { "false-quote" } else { "no-line" };
+        let (_, conflict) = lines.max_by_key(|(shared, _)| *shared).ok_or(refusal)?;
+        let letters = text::letters(&conflict.line);
+        let repeats = |record: &&Record| {
+            record.conflict.as_ref().is_some_and(|old| text::letters(&old.line) == letters)
         };
         match self.state.ledger.said(Kind::Objection).find(repeats) {
             Some(record) if record.status == Status::Dismissed => Err("dismissed"),
             Some(_) => Err("repeat"),
-            None => Ok(Record { conflict, ..Record::new(Kind::Objection, sentence) }),
+            None => {
+                Ok(Record { conflict: Some(conflict), ..Record::new(Kind::Objection, sentence) })
+            }
         }
     }
 }

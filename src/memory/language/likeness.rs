@@ -88,6 +88,17 @@ impl Terms {
             .then_some(Likeness { relation, overlap })
     }
 
+    /// The weight of the content that both have, however much else either says.
+    pub fn shared_with(&self, other: &Self) -> u32 {
+        let is_shared = |term: &&Term| other.terms.iter().any(|theirs| theirs.key == term.key);
+        self.terms
+            .iter()
+            .filter(|term| term.is_content())
+            .filter(is_shared)
+            .map(|term| term.weight)
+            .sum()
+    }
+
     /// More than the name of a thing.
     fn is_statement(&self) -> bool {
         self.weight > 2 * WORD || self.directive || self.has(Role::Choice)

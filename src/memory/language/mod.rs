@@ -9,4 +9,4 @@ pub mod text;
 
 pub use likeness::{Likeness, Relation};
 pub use statements::{Statement, is_fence, list_marker, statements};
-pub use terms::Terms;
+pub use terms::{Terms, WORD};

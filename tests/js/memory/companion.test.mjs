@@ -155,7 +155,12 @@ test("checkConsistency finds the line of a plain sentence, and drops an invented
   });
   const [{ hint }] = await plain.tap.checkConsistency("日本時間で保存して");
   assert.deepEqual(hint.conflict, { layer: "foundation", line: "日付は UTC で保存する。" });
-  for (const reply of ["REMARK: Really?\nCONFLICT: Never use local time", "NONE", failing]) {
+  for (const reply of [
+    "REMARK: Really?\nCONFLICT: Never use local time",
+    "Nice trip!",
+    "NONE",
+    failing,
+  ]) {
     assert.deepEqual(await scripted([reply], { foundation }).tap.checkConsistency("Use JST"), []);
   }
   const bare = scripted(["Really?"]);

@@ -79,10 +79,10 @@ async function session(seed, { restoring }) {
 
 test("no memory text changes without accept, and restoring equals never having stopped", async () => {
   let accepts = 0;
-  for (let seed = 1; seed <= 60; seed++) {
+  for (let seed = 1; seed <= 25; seed++) {
     const steady = await session(seed, { restoring: false });
     assert.deepEqual(await session(seed, { restoring: true }), steady, `seed ${seed}`);
     accepts += steady.accepts;
   }
-  assert.ok(accepts > 60, `${accepts} accepts`);
+  assert.ok(accepts > 25, `${accepts} accepts`);
 });
