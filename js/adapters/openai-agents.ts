@@ -1,0 +1,141 @@
+import type { AgentInputItem, FunctionTool, Model, ModelRequest, RunContext } from "@openai/agents";
+import type { Llm } from "../companion/types.js";
+import { taskTools } from "../index.js";
+import { Adapter } from "./shared/adapter.js";
+import { tapError } from "../errors.js";
+import type { AdapterOptions, Controls } from "./shared/types.js";
+
+export type { AdapterEvent, Store } from "./shared/types.js";
+
+export interface OpenAIAgentsOptions extends AdapterOptions<ModelRequest, Model> {
+  /** The model's name, which picks where a reminder goes. Only a Responses model shows its own. */
+  modelName?: string | undefined;
+}
+
+export interface OpenAIAgentsAdapter extends Model, Controls {
+  /** The same model and taps, for the requests of one conversation. */
+  conversation: (key: string) => OpenAIAgentsAdapter;
+  /** For `tools`. They are shown no history, so they need the conversation's key. */
+  taskTools: (key?: string | ((context: RunContext) => string)) => FunctionTool[];
+}
+
+type Shared = Adapter<ModelRequest, Model>;
+
+/** Wraps a model of the OpenAI Agents SDK: give the result to an agent or a runner as `model`. */
+export function shouldertap(
+  model: Model,
+  { modelName, ...options }: OpenAIAgentsOptions = {},
+): OpenAIAgentsAdapter {
+  if (typeof model?.getResponse !== "function") {
+    throw tapError(
+      "INVALID_OPTION",
+      "model must be a Model object, such as new OpenAIProvider().getModel(name)",
+    );
+  }
+  const adapter = new Adapter(options, { modelToLlm });
+  return wrap(adapter, model, modelName ?? Object(model)._model, undefined);
+}
+
+function wrap(
+  adapter: Shared,
+  model: Model,
+  name: string | undefined,
+  key: string | undefined,
+): OpenAIAgentsAdapter {
+  async function prepare(request: ModelRequest) {
+    const { input, previousResponseId, conversationId } = request;
+    const items: AgentInputItem[] =
+      typeof input === "string" ? [{ role: "user", content: input }] : input;
+    const storedTools = request.prompt !== undefined && request.tools.length === 0;
+    const { messages, onReply } = await adapter.request({
+      request,
+      thread: key ?? conversationId,
+      messages: items,
+      context: {
+        format: "openai-agents",
+        model: name,
+        tools: storedTools ? undefined : request.tools.map((tool) => tool.name),
+        serverHistory: previousResponseId || (conversationId ? true : undefined),
+      },
+    });
+    return {
+      outgoing: messages === items ? request : { ...request, input: messages },
+      replied: (id: string | undefined, output: AgentInputItem[]) =>
+        onReply?.({ id, calls: output.flatMap(callsIn) }),
+    };
+  }
+
+  return {
+    ...adapter.controls,
+    supportsPromptModelSelection: model.supportsPromptModelSelection ?? false,
+    getRetryAdvice: (failure) => model.getRetryAdvice?.(failure),
+    conversation: (key) => wrap(adapter, model, name, key),
+    taskTools: (given = adapter.fixedKey ?? key) => toolsFor(adapter, given),
+
+    async getResponse(request) {
+      const { outgoing, replied } = await prepare(request);
+      const response = await model.getResponse(outgoing);
+      await replied(response.responseId, response.output);
+      return response;
+    },
+
+    async *getStreamedResponse(request) {
+      const { outgoing, replied } = await prepare(request);
+      for await (const event of model.getStreamedResponse(outgoing)) {
+        if (event.type === "response_done") await replied(event.response.id, event.response.output);
+        yield event;
+      }
+    },
+  };
+}
+
+function callsIn(item: AgentInputItem) {
+  if (item.type !== "function_call") return [];
+  return [{ name: item.name, input: item.arguments, id: item.callId }];
+}
+
+function modelToLlm(candidate: object): Llm | undefined {
+  if (!("getResponse" in candidate)) return undefined;
+  return async ({ messages, signal }) => {
+    let text = "";
+    let usage;
+    // Unlike `getResponse`, a stream with tracing off needs no trace around it.
+    const events = (candidate as Model).getStreamedResponse({
+      input: messages,
+      signal,
+      modelSettings: {},
+      tools: [],
+      handoffs: [],
+      outputType: "text",
+      tracing: false,
+    });
+    for await (const event of events) {
+      if (event.type === "output_text_delta") text += event.delta;
+      if (event.type === "response_done") usage = event.response.usage;
+    }
+    return { text, usage };
+  };
+}
+
+function toolsFor(
+  adapter: Shared,
+  key: string | ((context: RunContext) => string) | undefined,
+): FunctionTool[] {
+  if (!key)
+    throw tapError("INVALID_OPTION", "taskTools needs a key: call it on model.conversation(key)");
+  return taskTools.map(({ name, description, parameters }) => ({
+    type: "function",
+    name,
+    description,
+    parameters: structuredClone(parameters) as FunctionTool["parameters"],
+    // Strict mode would make the model fill in every optional field.
+    strict: false,
+    needsApproval: async () => false,
+    isEnabled: async () => true,
+    invoke: (context, input, details) =>
+      adapter.runTaskTool(
+        { name, input, id: details?.toolCall?.callId },
+        { key: typeof key === "function" ? key(context) : key },
+      ),
+  }));
+}

@@ -1,0 +1,145 @@
+import type { Llm } from "../companion/types.js";
+import { taskTools } from "../index.js";
+import { Adapter } from "./shared/adapter.js";
+import type { AdapterOptions, Controls, StopOptions } from "./shared/types.js";
+
+export type { AdapterEvent, Store } from "./shared/types.js";
+
+// pi is published under two names, so these types say only what both have.
+
+interface Turn {
+  message: { stopReason: string };
+  toolResults: readonly unknown[];
+  context: { messages: readonly unknown[] };
+}
+
+/** What the adapter uses of pi's `Agent`. */
+export interface PiAgent {
+  readonly state: {
+    model: { id: string; provider: string };
+    tools: readonly { name: string }[];
+    messages: readonly unknown[];
+  };
+  sessionId?: string | undefined;
+  transformContext?(messages: unknown[], signal?: AbortSignal): Promise<unknown[]>;
+  finishTurn?(turn: Turn, signal?: AbortSignal): unknown;
+  hasQueuedMessages(): boolean;
+  getApiKey?(provider: string): unknown;
+}
+
+export interface PiRequest {
+  messages: readonly unknown[];
+  /** There for an agent that was attached. */
+  agent?: PiAgent | undefined;
+}
+
+export interface PiTool {
+  name: string;
+  label: string;
+  description: string;
+  parameters: object;
+  execute(
+    id: string,
+    input: unknown,
+  ): Promise<{ content: { type: "text"; text: string }[]; details: undefined }>;
+}
+
+export type PiOptions = AdapterOptions<PiRequest, PiAgent> & StopOptions;
+
+export interface PiAdapter extends Controls {
+  /** A `transformContext`. It is shown only the messages, so prefer `attach`. */
+  <Message>(messages: Message[]): Promise<Message[]>;
+  /** Runs after the agent's own `transformContext`, and knows its session, model and tools. */
+  attach: <Agent extends PiAgent>(agent: Agent) => Agent;
+  /** For `agent.state.tools`. */
+  taskTools: (agent: PiAgent) => PiTool[];
+}
+
+/** A `transformContext` for pi's agent. */
+export function shouldertap({ continueOnStop, ...options }: PiOptions = {}): PiAdapter {
+  const adapter = new Adapter(options, { modelToLlm, summaryOf });
+
+  const transform = async <Message>(messages: Message[], agent?: PiAgent) =>
+    (await adapter.request(stepOf(messages, agent))).messages;
+
+  function attach<Agent extends PiAgent>(agent: Agent): Agent {
+    const { transformContext, finishTurn } = agent;
+    agent.transformContext = async (messages, signal) =>
+      transform((await transformContext?.(messages, signal)) ?? messages, agent);
+    if (!continueOnStop) return agent;
+    agent.finishTurn = async (turn, signal) => {
+      const decision = await finishTurn?.(turn, signal);
+      const stops = turn.message.stopReason === "stop" && turn.toolResults.length === 0;
+      if (decision || !stops || signal?.aborted || agent.hasQueuedMessages()) return decision;
+      // The tap knows the history as the agent's own transform leaves it.
+      const { messages } = turn.context;
+      const seen = (await transformContext?.([...messages], signal)) ?? messages;
+      return (await adapter.continues(stepOf(seen, agent))) ? { action: "continue" } : undefined;
+    };
+    return agent;
+  }
+
+  return Object.assign(<Message>(messages: Message[]) => transform(messages), adapter.controls, {
+    attach,
+    taskTools: (agent: PiAgent) => toolsFor(adapter, agent),
+  });
+}
+
+function stepOf<Message>(messages: readonly Message[], agent: PiAgent | undefined) {
+  return {
+    request: { messages, agent },
+    thread: agent?.sessionId,
+    messages,
+    context: {
+      format: "pi",
+      model: agent?.state.model.id,
+      tools: agent?.state.tools.map(({ name }) => name),
+    },
+  };
+}
+
+function summaryOf(message: { role: string; summary?: string }): string | undefined {
+  return message.role === "compactionSummary" ? message.summary : undefined;
+}
+
+interface PiReply {
+  content: { type: string; text?: string }[];
+  usage: { input: number; output: number };
+  errorMessage?: string;
+}
+
+/** A pi model is only a description. An agent also knows how to call it. */
+function modelToLlm(candidate: object): Llm | undefined {
+  const stream = Object(candidate).streamFunction ?? Object(candidate).streamFn;
+  if (!stream) return undefined;
+  const agent = candidate as PiAgent;
+  return async ({ messages, signal }) => {
+    const { model } = agent.state;
+    // One user message, since the two lines of pi carry a system prompt in different places.
+    const content = messages.map((message) => message.content).join("\n\n");
+    const context = { messages: [{ role: "user", content, timestamp: Date.now() }] };
+    const apiKey = await agent.getApiKey?.(model.provider);
+    const reply: PiReply = await (await stream(model, context, { signal, apiKey })).result();
+    if (reply.errorMessage) throw new Error(reply.errorMessage);
+    return {
+      text: reply.content.map((part) => part.text ?? "").join(""),
+      usage: { inputTokens: reply.usage.input, outputTokens: reply.usage.output },
+    };
+  };
+}
+
+function toolsFor(adapter: Adapter<PiRequest, PiAgent>, agent: PiAgent): PiTool[] {
+  return taskTools.map(({ name, description, parameters }) => ({
+    name,
+    label: name,
+    description,
+    parameters: structuredClone(parameters),
+    async execute(id, input) {
+      const history = agent.state.messages;
+      const origin = stepOf(history, agent);
+      const key = adapter.isSubAgent(origin) ? undefined : adapter.keyOf(origin);
+      const text = await adapter.runTaskTool({ name, input, id }, { key, history, format: "pi" });
+      return { content: [{ type: "text", text }], details: undefined };
+    },
+  }));
+}

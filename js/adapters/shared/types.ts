@@ -1,0 +1,66 @@
+import type { CompanionOptions, HintMessage, Llm, PerPurpose } from "../../companion/types.js";
+import type { Tap, TapEvent, TapOptions } from "../../types.js";
+
+/** Where snapshots outlive the process, as JSON strings. Keyv, Redis and a `Map` fit. */
+export interface Store {
+  get(key: string): unknown;
+  set(key: string, value: string): unknown;
+}
+
+export interface FaultEvent {
+  type: "fault";
+  reason: "store-read" | "store-write" | "snapshot" | "callback" | "request" | "reply" | "hint";
+  error: unknown;
+}
+
+/** A tap's events and the adapter's own, each with the key of its conversation. */
+export type AdapterEvent = (TapEvent | FaultEvent | { type: "evicted" }) & {
+  key: string | undefined;
+};
+
+export type ProjectOptions = Pick<CompanionOptions, "foundation" | "memory" | "decisions">;
+
+/** `Request` is what the host shows of one model call, and `Model` is the host's model object. */
+export interface AdapterOptions<Request, Model = never> extends Omit<
+  TapOptions,
+  "snapshot" | "onEvent" | "llm"
+> {
+  /** Names the conversation, ahead of the host's own thread id. A string serves one only. */
+  key?: string | ((request: Request) => string | undefined) | undefined;
+  /** `false` leaves the request alone. Give one conversation the same answer every time. */
+  enabled?:
+    ((key: string | undefined, request: Request) => boolean | PromiseLike<boolean>) | undefined;
+  /** Marks sub-agents and summarisers that the host does not. */
+  isSubAgent?: ((request: Request) => boolean) | undefined;
+  store?: Store | undefined;
+  /** Milliseconds that one `get` or `set` may take. Default 2,000. */
+  storeTimeout?: number | undefined;
+  /** Taps kept in memory; the least recently used goes first. Default 1,000. */
+  maxConversations?: number | undefined;
+  /** Ends each result of the built-in task tools with the open tasks. */
+  showOpenTasks?: boolean | undefined;
+  llm?: Llm | Model | PerPurpose<Llm | Model> | undefined;
+  /** The memory layers of one conversation, for a server with many projects. */
+  project?: ((key: string) => ProjectOptions) | undefined;
+  /** Takes the hint that a compaction led to. Without it no hint is asked for. */
+  onHint?: ((hint: HintMessage, key: string) => unknown) | undefined;
+  /** What it throws is ignored. */
+  onEvent?: ((event: AdapterEvent) => void) | undefined;
+}
+
+export interface StopOptions {
+  /** Sends the agent on when it stops with open tasks, at most twice a turn. Needs a key. */
+  continueOnStop?: boolean | undefined;
+}
+
+/** What every adapter offers beside its hook. No member relies on `this`. */
+export interface Controls {
+  /** Lends out a conversation's tap, and stores it afterwards. Do not keep the tap. */
+  withTap: <Result>(key: string, work: (tap: Tap) => Result) => Promise<Awaited<Result>>;
+  /** Frees a conversation's tap. Its snapshot stays in the store. */
+  forget: (key: string) => void;
+  /** Resolves when the hints under way are delivered and stored. */
+  settled: () => Promise<void>;
+  /** Frees every tap. A later request starts a new one. */
+  dispose: () => void;
+}
