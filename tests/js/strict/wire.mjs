@@ -38,13 +38,16 @@ export function prefixSignatures(body) {
 /** The signature for a thinking block in the reply to this Anthropic request. */
 export const thinkingSignature = (body) => prefixSignatures(body).at(-1);
 
+/** The id of a Responses item names it on the server, and is no part of the prompt. */
+const withoutItemId = (item) => (item.type ? { ...item, id: undefined } : item);
+
 /** A request as a list of strings. The wire is append-only if each list starts the next. */
 export function wireUnits(provider, body) {
   const head = [blocksOf(body.system), body.instructions, body.systemInstruction, body.tools];
   const history =
     provider === "anthropic"
       ? anthropicTurns(body.messages).flatMap(({ role, blocks }) => blocks.map((b) => [role, b]))
-      : [body.messages ?? body.contents ?? body.input].flat();
+      : [body.messages ?? body.contents ?? body.input].flat().map(withoutItemId);
   return [head, ...history].map(canonical);
 }
 

@@ -1,0 +1,57 @@
+import { createAnthropic } from "@ai-sdk/anthropic";
+import { createOpenAI } from "@ai-sdk/openai";
+import { generateText, stepCountIs, streamText, tool, wrapLanguageModel } from "ai";
+import { shouldertap } from "shouldertap/ai-sdk";
+import { load, MODELS, PNG, results, save, schemas, SUB_SYSTEM, SYSTEM } from "./common.mjs";
+
+export const wires = ["anthropic", "mistral", "gateway", "openai-responses"];
+
+export function modelOf(url, wire) {
+  const settings = { baseURL: `${url}/v1`, apiKey: "test" };
+  if (wire === "anthropic") return createAnthropic(settings)(MODELS[wire]);
+  return createOpenAI(settings)[wire === "openai-responses" ? "responses" : "chat"](MODELS[wire]);
+}
+
+export const plainTool = (name) =>
+  tool({ description: name, inputSchema: schemas[name], execute: async () => results[name] });
+
+export function start({ url, wire, stream, disk, options, builtIn, keyed = true }) {
+  const adapter = shouldertap(options);
+  const model = wrapLanguageModel({ model: modelOf(url, wire), middleware: adapter });
+  const toolsOf = (key) => ({
+    work: plainTool("work"),
+    ...(builtIn ? adapter.taskTools(key) : { write_todos: plainTool("write_todos") }),
+  });
+
+  async function run(settings) {
+    let failure;
+    const all = { model, stopWhen: stepCountIs(50), ...settings };
+    const result = stream
+      ? streamText({ ...all, onError: ({ error }) => (failure = error) })
+      : await generateText(all);
+    await result.consumeStream?.();
+    if (failure) throw failure;
+    return (await result.responseMessages) ?? (await result.response).messages;
+  }
+
+  async function turn(chat, text, image) {
+    const key = keyed ? chat : undefined;
+    const picture = { type: "file", data: PNG, mediaType: "image/png" };
+    const content = [{ type: "text", text }, ...(image ? [picture] : [])];
+    const messages = [...load(disk, chat), { role: "user", content }];
+    const delegate = tool({
+      inputSchema: schemas.delegate,
+      async execute({ input }) {
+        const providerOptions = { shouldertap: { key, agent: "sub" } };
+        await run({ system: SUB_SYSTEM, prompt: input, tools: toolsOf(), providerOptions });
+        return "Delegated.";
+      },
+    });
+    const tools = { ...toolsOf(key), delegate };
+    const providerOptions = { shouldertap: { key } };
+    const replies = await run({ system: SYSTEM, messages, tools, providerOptions });
+    save(disk, chat, [...messages, ...replies]);
+  }
+
+  return { adapter, turn, stored: (chat) => load(disk, chat) };
+}

@@ -1,0 +1,4 @@
+// For `node --import`.
+import { useSet } from "./sets.mjs";
+
+useSet();
