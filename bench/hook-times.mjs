@@ -1,0 +1,45 @@
+// The times of one history that the request benchmarks compare.
+import { createTap } from "shouldertap";
+import { rebuilt } from "../tests/js/support/formats.mjs";
+import { median, time } from "./measure.mjs";
+
+const WARM_REQUESTS = 20;
+
+/** The mean of the last requests of a conversation, each with one new step. */
+function warm(arrays, context) {
+  const tap = createTap();
+  tap.onPreLlmRequest(arrays[0], context);
+  const total = time(() => {
+    for (let at = 1; at < arrays.length; at++) tap.onPreLlmRequest(arrays[at], context);
+  });
+  tap.dispose();
+  return total / (arrays.length - 1);
+}
+
+function cold(history, context) {
+  return time(() => {
+    const tap = createTap();
+    tap.onPreLlmRequest(history, context);
+    tap.dispose();
+  });
+}
+
+/** Median microseconds. `requests` are the lengths of `history` at each request. */
+export function hookTimes({ history, requests }, context, rounds) {
+  const arrays = requests.slice(-WARM_REQUESTS - 1).map((length) => history.slice(0, length));
+  const newObjects = arrays.map(rebuilt);
+  const samplers = {
+    stringify: () => time(() => JSON.stringify(history)),
+    copy: () => time(() => history.slice()),
+    cold: () => cold(history, context),
+    warm: () => warm(arrays, context),
+    warmRebuilt: () => warm(newObjects, context),
+  };
+  // They take turns, so that a busy moment of the machine weighs on all alike.
+  const samples = Array.from({ length: 2 * rounds }, () =>
+    Object.values(samplers).map((sample) => sample()),
+  ).slice(rounds);
+  return Object.fromEntries(
+    Object.keys(samplers).map((name, at) => [name, median(samples.map((row) => row[at]))]),
+  );
+}

@@ -1,0 +1,87 @@
+//! The wasm side: the exported hooks on real JS values, and `host.js` against its Rust twins.
+#![cfg(target_arch = "wasm32")]
+
+use js_sys::{Array, Function, JSON, Reflect};
+use shouldertap::value::Kind;
+use shouldertap::wasm::host::view;
+use shouldertap::wasm::{Core, on_pre_llm_request, on_tool_call};
+use shouldertap::{digest, tag};
+use wasm_bindgen::JsValue;
+use wasm_bindgen_test::wasm_bindgen_test;
+
+const NONE: &JsValue = &JsValue::UNDEFINED;
+
+fn js(expression: &str) -> JsValue {
+    Function::new_no_args(&format!("return {expression}")).call0(NONE).unwrap()
+}
+
+fn texts() -> Vec<String> {
+    let block = "<system-reminder>a</system-reminder>";
+    let lengths = (0..200).map(|length| "aé日😀b".chars().cycle().take(length).collect());
+    let tagged = [
+        block.to_owned(),
+        format!("text\n\n{block}"),
+        format!("text\n{block}\n\n{block}"),
+        format!("{block} text"),
+        "no opening</system-reminder>".into(),
+    ];
+    lengths.chain(tagged).collect()
+}
+
+#[wasm_bindgen_test]
+fn both_sides_compute_the_same_digests_and_lengths() {
+    for text in texts() {
+        let own = tag::without_blocks(&text);
+        view(&JsValue::from_str(&text), |value| {
+            assert_eq!(value.own_length(), own.encode_utf16().count(), "{text}");
+            for samples in [32, 128, 65_536] {
+                assert_eq!(value.digest(samples), digest::sampled(own, samples), "{text}");
+            }
+        });
+    }
+}
+
+#[wasm_bindgen_test]
+fn a_cut_never_splits_a_character() {
+    view(&"a😀".into(), |value| assert_eq!(value.head(2).unwrap(), "a"));
+}
+
+#[wasm_bindgen_test]
+fn a_getter_that_throws_reads_as_absent() {
+    view(&js("{ get bad() { throw 1 }, good: [1n] }"), |value| {
+        assert_eq!(value.get("bad").kind(), Kind::Absent);
+        assert_eq!(value.get("good").at(0).kind(), Kind::Other);
+    });
+}
+
+#[wasm_bindgen_test]
+fn words_are_still_read_once_their_table_is_full() {
+    for number in 0..3_000 {
+        let word = format!("tool_{number}");
+        let record = JSON::parse(&format!(r#"{{"name":"{word}"}}"#)).unwrap();
+        view(&record, |value| assert_eq!(value.word("name"), word));
+    }
+}
+
+#[wasm_bindgen_test]
+fn the_hooks_change_a_copy_of_one_message() {
+    let core = Core::new(&js("{ reminders: { after: 1 } }")).unwrap();
+    let messages =
+        js("[{ role: 'system', content: 'S' }, Object.freeze({ role: 'user', content: 'Hi' })]");
+    let call =
+        js("{ name: 'TodoWrite', input: { todos: [{ content: 'Ship', status: 'pending' }] } }");
+    on_tool_call(&core, &call, NONE).unwrap();
+
+    let sent = Array::from(&on_pre_llm_request(&core, &messages, NONE).unwrap());
+    assert_eq!(sent.get(0), Array::from(&messages).get(0));
+    let content = Reflect::get(&sent.get(1), &"content".into()).unwrap().as_string().unwrap();
+    assert!(content.starts_with("Hi\n\n<system-reminder>") && content.contains("Ship"));
+    assert_eq!(on_pre_llm_request(&core, &messages, &js("{ agent: 'sub' }")).unwrap(), messages);
+}
+
+#[wasm_bindgen_test]
+fn an_error_is_a_real_one_with_a_code() {
+    let error = on_pre_llm_request(&Core::new(NONE).unwrap(), &"text".into(), NONE).unwrap_err();
+    assert!(wasm_bindgen::JsCast::is_instance_of::<js_sys::Error>(&error));
+    assert_eq!(Reflect::get(&error, &"code".into()).unwrap(), "INVALID_INPUT");
+}
