@@ -30,7 +30,7 @@ const wasmTest = (flags, env) =>
   run("wasm-pack", ["test", "--mode", "no-install", ...flags, "--test", "boundary"], {
     env: { ...process.env, ...env },
   });
-wasmTest(["--node"], { WASM_BINDGEN_USE_NODE_EXPERIMENTAL: "1" });
+wasmTest(["--node"]);
 wasmTest(["--headless", "--chrome", "--chromedriver", chromedriver], {
   WASM_BINDGEN_USE_BROWSER: "1",
   WASM_BINDGEN_TEST_WEBDRIVER_JSON: join(root, "tests", "webdriver.json"),

@@ -13,6 +13,8 @@ const OTHER = 8;
 const KIND_BITS = 4;
 const KIND_MASK = 15;
 
+/** Past every limit, and within an `i32`. */
+const MAX_LENGTH = 2 ** 30;
 const MAX_WORD_LENGTH = 256;
 const ID_SAMPLES = 128;
 const MAX_PARTS = 4096;
@@ -140,7 +142,7 @@ export function outline(slot, index) {
       content = hold(list, message >> KIND_BITS, "content");
       if ((content & KIND_MASK) === LIST) {
         const first = list[0];
-        parts = Math.min(list.length, 2 ** 30);
+        parts = Math.min(list.length, MAX_LENGTH);
         part = hold(first, content >> KIND_BITS, 0);
         partType = numberOf(first?.type);
       }
@@ -176,7 +178,7 @@ export function includesText(slot, text) {
 /** @param {number} slot */
 export function lengthOf(slot) {
   try {
-    return values[slot].length >>> 0;
+    return Math.min(values[slot].length, MAX_LENGTH) | 0;
   } catch {
     return 0;
   }

@@ -10,51 +10,51 @@ use super::words;
 use crate::digest::Digest;
 use crate::value::{Kind, MAX_WORD_LENGTH, Outline, Source, Value};
 
+// With `i32` throughout, wasm-bindgen imports a function as it is, with no wrapper around it.
 #[wasm_bindgen(module = "/src/wasm/host.js")]
 extern "C" {
-    fn lend(value: &JsValue) -> u32;
+    fn lend(value: &JsValue) -> i32;
     #[wasm_bindgen(js_name = slotsInUse)]
-    fn slots_in_use() -> u32;
-    fn release(mark: u32);
-    fn field(slot: u32, word: u32) -> u32;
-    fn item(slot: u32, index: usize) -> u32;
+    fn slots_in_use() -> i32;
+    fn release(mark: i32);
+    fn field(slot: i32, word: i32) -> i32;
+    fn item(slot: i32, index: i32) -> i32;
     #[wasm_bindgen(js_name = wordIn)]
-    fn word_in(slot: u32, word: u32) -> i32;
+    fn word_in(slot: i32, word: i32) -> i32;
     #[wasm_bindgen(js_name = lengthOf)]
-    fn length_of(slot: u32) -> usize;
+    fn length_of(slot: i32) -> i32;
     #[wasm_bindgen(js_name = keysOf)]
-    fn keys_of(slot: u32) -> u32;
+    fn keys_of(slot: i32) -> i32;
     #[wasm_bindgen(js_name = valuesOf)]
-    fn values_of(slot: u32) -> u32;
+    fn values_of(slot: i32) -> i32;
     #[wasm_bindgen(js_name = numberAt)]
-    fn number_at(slot: u32) -> f64;
+    fn number_at(slot: i32) -> f64;
     #[wasm_bindgen(js_name = headOf)]
-    fn head_of(slot: u32, length: usize) -> String;
+    fn head_of(slot: i32, length: i32) -> String;
     #[wasm_bindgen(js_name = tailOf)]
-    fn tail_of(slot: u32, length: usize) -> String;
+    fn tail_of(slot: i32, length: i32) -> String;
     #[wasm_bindgen(js_name = includesWord)]
-    fn includes_word(slot: u32, word: u32) -> bool;
+    fn includes_word(slot: i32, word: i32) -> bool;
     #[wasm_bindgen(js_name = ownLength)]
-    fn own_length(slot: u32) -> usize;
+    fn own_length(slot: i32) -> i32;
     #[wasm_bindgen(js_name = digestOf)]
-    fn digest_of(slot: u32, samples: usize) -> u32;
+    fn digest_of(slot: i32, samples: i32) -> i32;
     #[wasm_bindgen(js_name = digestIn)]
-    fn digest_in(slot: u32, word: u32) -> u32;
+    fn digest_in(slot: i32, word: i32) -> i32;
     #[wasm_bindgen(js_name = includesText)]
-    fn includes_text(slot: u32, text: &str) -> bool;
+    fn includes_text(slot: i32, text: &str) -> bool;
     #[wasm_bindgen(js_name = shareOutline)]
     fn share_outline(memory: JsValue, address: *const AtomicI32);
-    fn outline(slot: u32, index: usize);
+    fn outline(slot: i32, index: i32);
     #[wasm_bindgen(js_name = parseJson)]
-    fn parse_json(slot: u32) -> u32;
+    fn parse_json(slot: i32) -> i32;
 }
 
 /// Where `outline` writes its answers, as an import can return only one.
 static OUTLINE: [AtomicI32; 8] = [const { AtomicI32::new(0) }; _];
 
-/// Runs when the module is instantiated.
-#[wasm_bindgen(start)]
-fn connect() {
+/// Has to run before a message is read.
+pub(super) fn connect() {
     share_outline(wasm_bindgen::memory(), OUTLINE.as_ptr());
 }
 
@@ -68,16 +68,16 @@ pub fn view<T>(value: &JsValue, read: impl FnOnce(Value<'_>) -> T) -> T {
 
 /// A value that stays in JS: its slot there, with its kind in the low bits.
 #[derive(Clone, Copy)]
-pub struct Slot<'a>(u32, PhantomData<&'a ()>);
+pub struct Slot<'a>(i32, PhantomData<&'a ()>);
 
 const KIND_BITS: u32 = 4;
 
 impl Slot<'_> {
-    const fn new(packed: u32) -> Self {
+    const fn new(packed: i32) -> Self {
         Self(packed, PhantomData)
     }
 
-    pub(super) fn index(self) -> u32 {
+    pub(super) fn index(self) -> i32 {
         self.0 >> KIND_BITS
     }
 }
@@ -86,7 +86,7 @@ impl<'a> Source<'a> for Slot<'a> {
     const ABSENT: Self = Self::new(0);
 
     fn kind(self) -> Kind {
-        match self.0 % (1 << KIND_BITS) {
+        match self.0 & ((1 << KIND_BITS) - 1) {
             0 => Kind::Absent,
             1 => Kind::Text,
             2 => Kind::List,
@@ -104,11 +104,11 @@ impl<'a> Source<'a> for Slot<'a> {
     }
 
     fn item(self, index: usize) -> Self {
-        Self::new(item(self.index(), index))
+        Self::new(item(self.index(), index as i32))
     }
 
     fn length(self) -> usize {
-        length_of(self.index())
+        length_of(self.index()) as usize
     }
 
     fn entries(self, limit: usize) -> Vec<(String, Self)> {
@@ -128,11 +128,11 @@ impl<'a> Source<'a> for Slot<'a> {
     }
 
     fn head(self, length: usize) -> String {
-        head_of(self.index(), length)
+        head_of(self.index(), length as i32)
     }
 
     fn tail(self, length: usize) -> String {
-        tail_of(self.index(), length)
+        tail_of(self.index(), length as i32)
     }
 
     fn contains(self, needle: &'static str) -> bool {
@@ -140,15 +140,15 @@ impl<'a> Source<'a> for Slot<'a> {
     }
 
     fn own_length(self) -> usize {
-        own_length(self.index())
+        own_length(self.index()) as usize
     }
 
     fn digest(self, samples: usize) -> Digest {
-        digest_of(self.index(), samples)
+        digest_of(self.index(), samples as i32) as Digest
     }
 
     fn digest_of(self, key: &'static str) -> Digest {
-        digest_in(self.index(), words::number_of(key))
+        digest_in(self.index(), words::number_of(key)) as Digest
     }
 
     fn includes(self, text: &str) -> bool {
@@ -156,10 +156,10 @@ impl<'a> Source<'a> for Slot<'a> {
     }
 
     fn outline(self, index: usize) -> Outline<'a> {
-        outline(self.index(), index);
+        outline(self.index(), index as i32);
         let [value, role, kind, has_hint, content, parts, part_kind, part] = &OUTLINE;
         let number = |cell: &AtomicI32| cell.load(Ordering::Relaxed);
-        let held = |cell| Value(Self::new(number(cell) as u32));
+        let held = |cell| Value(Self::new(number(cell)));
         Outline {
             value: held(value),
             role: word_from(number(role)),
@@ -179,7 +179,7 @@ impl<'a> Source<'a> for Slot<'a> {
 /// A word's number, or the complement of the slot that holds a new word.
 fn word_from(number: i32) -> Cow<'static, str> {
     match number {
-        0.. => words::text_of(number as u32).into(),
-        _ => words::learn(head_of(!number as u32, MAX_WORD_LENGTH)),
+        0.. => words::text_of(number).into(),
+        _ => words::learn(head_of(!number, MAX_WORD_LENGTH as i32)),
     }
 }

@@ -54,6 +54,7 @@ impl Core {
     /// Checks the options, and restores the snapshot among them.
     #[wasm_bindgen(constructor)]
     pub fn new(options: &JsValue) -> JsResult<Core> {
+        host::connect();
         let tap = view(options, Tap::new)?;
         Ok(Self { tap: tap.into(), blocks: RefCell::default() })
     }

@@ -16,12 +16,12 @@ extern "C" {
     #[wasm_bindgen(js_name = appendText)]
     fn append_text(request: &JsValue, slot: i32, text: &JsValue) -> bool;
     #[wasm_bindgen(js_name = pushPart)]
-    fn push_part(request: &JsValue, slot: i32, template: u32, text: &JsValue) -> bool;
+    fn push_part(request: &JsValue, slot: i32, template: i32, text: &JsValue) -> bool;
     #[wasm_bindgen(js_name = setFields)]
-    fn set_fields(request: &JsValue, slot: i32, template: u32, text: &JsValue, before: i32)
+    fn set_fields(request: &JsValue, slot: i32, template: i32, text: &JsValue, before: i32)
     -> bool;
     #[wasm_bindgen(js_name = newMessage)]
-    fn new_message(template: u32, text: &JsValue, like: i32) -> JsValue;
+    fn new_message(template: i32, text: &JsValue, like: i32) -> JsValue;
     fn rearrange(request: &JsValue, positions: &[u32], inserts: Vec<JsValue>) -> JsValue;
 }
 
@@ -92,5 +92,5 @@ fn edit_copy(request: &JsValue, edit: Edit<'_>, text: &JsValue) -> bool {
 
 /// The value's slot, or -1 if it is absent.
 fn slot(value: Value<'_>) -> i32 {
-    if value.exists() { value.0.index() as i32 } else { -1 }
+    if value.exists() { value.0.index() } else { -1 }
 }

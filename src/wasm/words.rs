@@ -14,21 +14,21 @@ const LITERAL_SLOTS: usize = 1_024;
 #[wasm_bindgen(module = "/src/wasm/host.js")]
 extern "C" {
     #[wasm_bindgen(js_name = defineWord)]
-    fn define_word(word: &str) -> u32;
+    fn define_word(word: &str) -> i32;
 }
 
-type Literal = Option<(&'static str, u32)>;
+type Literal = Option<(&'static str, i32)>;
 
 thread_local! {
     /// By number. Word 0 is the empty one.
     static TEXTS: [Cell<Option<&'static str>>; MAX_LEARNT + LITERAL_SLOTS] = const { [const { Cell::new(None) }; _] };
     /// Our own literals with their numbers, hashed by address.
     static LITERALS: [Cell<Literal>; LITERAL_SLOTS] = const { [const { Cell::new(None) }; _] };
-    static LATEST: Cell<u32> = const { Cell::new(0) };
+    static LATEST: Cell<i32> = const { Cell::new(0) };
 }
 
 /// The number of one of our own literals.
-pub fn number_of(literal: &'static str) -> u32 {
+pub fn number_of(literal: &'static str) -> i32 {
     let mut slot = literal.as_ptr() as usize;
     loop {
         slot %= LITERAL_SLOTS;
@@ -41,7 +41,7 @@ pub fn number_of(literal: &'static str) -> u32 {
 }
 
 /// The word with this number.
-pub fn text_of(number: u32) -> &'static str {
+pub fn text_of(number: i32) -> &'static str {
     TEXTS.with(|texts| texts.get(number as usize).and_then(Cell::get)).unwrap_or_default()
 }
 
@@ -55,13 +55,13 @@ pub fn learn(word: String) -> Cow<'static, str> {
 }
 
 #[cold]
-fn add_literal(slot: usize, literal: &'static str) -> u32 {
+fn add_literal(slot: usize, literal: &'static str) -> i32 {
     let number = define(literal);
     LITERALS.with(|slots| slots.get(slot).map(|free| free.set(Some((literal, number)))));
     number
 }
 
-fn define(word: &'static str) -> u32 {
+fn define(word: &'static str) -> i32 {
     let number = define_word(word);
     TEXTS.with(|texts| texts.get(number as usize).map(|free| free.set(Some(word))));
     LATEST.set(number);
