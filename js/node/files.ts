@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { mkdirSync, readFileSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import writeFileAtomic from "write-file-atomic";
@@ -5,9 +6,6 @@ import { tapError } from "../errors.js";
 
 /** Room for the longest layer in any script, and for the most decisions. */
 const MAX_BYTES = 32 * 1024 * 1024;
-
-// A byte order mark is kept, and other encodings are refused, so that a write loses no byte.
-const utf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 
 /** The text of a file, or `undefined` if there is none. */
 export function readText(path: string): string | undefined {
@@ -20,13 +18,11 @@ export function readText(path: string): string | undefined {
   return decode(readFileSync(path), path);
 }
 
-export function decode(bytes: Uint8Array, name: string): string {
-  try {
-    if (!bytes.includes(0)) return utf8.decode(bytes);
-  } catch {
-    // Reported below, like a file with zero bytes in it.
-  }
-  throw tapError("INVALID_INPUT", `${name} is not UTF-8 text; save it as UTF-8`);
+/** A byte order mark is kept, and other encodings are refused, so that a write loses no byte. */
+export function decode(bytes: Buffer, name: string): string {
+  if (isUtf8(bytes) && !bytes.includes(0)) return bytes.toString();
+  const fault = isUtf8(bytes) ? "holds zero bytes, as UTF-16 does" : "is not UTF-8 text";
+  throw tapError("INVALID_INPUT", `${name} ${fault}; save it as UTF-8`);
 }
 
 /** The data in a JSON file, or `undefined` if there is none. */

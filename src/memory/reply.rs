@@ -1,15 +1,28 @@
 //! Reading what a model replied, in the form that was asked for or in a sloppier one.
 
-use super::language::{is_fence, list_marker, text};
+use super::language::{is_fence, list_marker, statements, text};
 
 /// A sentence, a rule or a quote is no longer than this.
 pub const MAX_LINE_LENGTH: usize = 400;
+/// An observation and an offer. More is a model chatting.
+const MAX_SENTENCES: usize = 2;
+/// What an abbreviation's full stop cuts off is no sentence.
+const FRAGMENT_BYTES: usize = 20;
 
 const THINKING_TAGS: [&str; 3] = ["think>", "thinking>", "reasoning>"];
 const SILENCES: &str = "none なし 無し 特になし 該当なし ありません 特にありません na null nothing";
 /// Signs that the model talks about its task instead of doing it.
-const SHOP_TALK: [&str; 6] =
-    ["confidence:", "score:", "these instructions", "as instructed", "確信度", "スコア:"];
+const SHOP_TALK: [&str; 9] = [
+    "as an ai,",
+    "i'm sorry",
+    "申し訳",
+    "confidence:",
+    "score:",
+    "these instructions",
+    "as instructed",
+    "確信度",
+    "スコア:",
+];
 
 /// Why a reply gives nothing. It is the `reason` of an event.
 pub type Refusal = &'static str;
@@ -119,7 +132,9 @@ pub fn remark(reply: &str) -> Result<Remark, Refusal> {
     };
     let sentence = short_line(field(&["hint", "remark"]).or(bare).ok_or(UNREADABLE)?)?;
     let folded = text::folded(&sentence);
-    if SHOP_TALK.iter().any(|sign| folded.contains(sign)) {
+    let sentences =
+        statements(&sentence).into_iter().filter(|part| part.text.len() > FRAGMENT_BYTES);
+    if sentences.count() > MAX_SENTENCES || SHOP_TALK.iter().any(|sign| folded.contains(sign)) {
         return Err(UNREADABLE);
     }
     let excerpt = |words| text::head(words, MAX_LINE_LENGTH).to_owned();

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::language::text::{head, without_colours};
+
 /// What stands in a secret's place.
 pub const MASK: &str = "[secret]";
 
@@ -30,6 +32,7 @@ pub struct Secrets {
 impl Secrets {
     /// Notes the values that `text` names as secrets. Tells whether any is new.
     pub fn learn(&mut self, text: &str) -> bool {
+        let text = &without_colours(text);
         let mut learnt = false;
         for value in find(text).into_iter().filter_map(|range| text.get(range)) {
             // Masking a password such as "postgres" everywhere would take the word out of prose.
@@ -45,8 +48,9 @@ impl Secrets {
         learnt
     }
 
-    /// The text without the secrets that it names or that are known.
+    /// The text without the secrets that it names or that are known, and without colour codes.
     pub fn mask(&self, text: &str) -> String {
+        let text = &without_colours(text);
         let mut masked = String::with_capacity(text.len());
         let mut copied = 0;
         for secret in find(text) {
@@ -108,7 +112,7 @@ fn looks_random(value: &str) -> bool {
 }
 
 fn vendor_key<'a>(from: &'a str, word: &str) -> Found<'a> {
-    if word == "-----BEGIN" && super::language::text::head(from, 48).contains("PRIVATE KEY") {
+    if word == "-----BEGIN" && head(from, 48).contains("PRIVATE KEY") {
         let end = from.split_once("-----END").and_then(|(_, end)| end.split_once("-----"));
         return Some((from, from.len() - end.map_or(0, |(_, after)| after.len())));
     }

@@ -4,6 +4,7 @@
 
 mod accepting;
 mod duplicates;
+mod footprint;
 mod prompts;
 mod replies;
 mod secrets;

@@ -106,11 +106,17 @@ fn h13_a_quote_that_is_not_in_the_summary_means_no_hint() {
 }
 
 #[test]
-fn a_score_is_not_shown() {
+fn scores_apologies_and_chatter_are_not_shown() {
+    assert_eq!(verdict("I'm sorry, but I cannot read the code."), "unreadable");
+    assert_eq!(verdict(&"That is a very good question to ask. ".repeat(3)), "unreadable");
+    assert_eq!(
+        verdict("Units, e.g. cents, keep coming up in reviews. Shall we keep that rule?"),
+        "shown"
+    );
     assert_eq!(verdict(&format!("{HINT} (Confidence: 0.9)")), "unreadable");
 }
 
 #[test]
 fn nothing_in_a_hint_can_steer_a_terminal_or_hide_words() {
-    assert_eq!(shown("Use\u{1b}[2J cents\u{202e}\u{e0041}.").0, "Use[2J cents.");
+    assert_eq!(shown("Use\u{1b}[2J\u{7} cents\u{202e}\u{e0041}.").0, "Use cents.");
 }

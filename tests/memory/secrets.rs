@@ -13,6 +13,7 @@ fn h8_credentials_are_masked_in_their_usual_places() {
         ("export API_TOKEN=FAKE0123456789abcdef", "export API_TOKEN=[secret]"),
         ("DB_PASSWORD='two fake words'", "DB_PASSWORD='[secret]'"),
         (r#"{"apiKey": "fakefakefake", "n": 1}"#, r#"{"apiKey": "[secret]", "n": 1}"#),
+        ("\u{1b}[1;32mAPI_TOKEN\u{1b}[0m=FAKE0123456789abcdef", "API_TOKEN=[secret]"),
         ("password: fakeword", "password: [secret]"),
         ("The password is fake2fake.", "The password is [secret]."),
         ("**Token**: `fake0123fake`", "**Token**: `[secret]`"),

@@ -61,6 +61,17 @@ pub fn one_line(text: &str) -> String {
     line.trim().into()
 }
 
+/// The text without the colour codes of pasted terminal output, which would join its words.
+pub fn without_colours(text: &str) -> String {
+    let mut pieces = text.split("\u{1b}[");
+    let mut plain = String::from(pieces.next().unwrap_or_default());
+    for piece in pieces {
+        let after_numbers = piece.trim_start_matches(|char: char| matches!(char, '0'..='9' | ';'));
+        plain.push_str(after_numbers.strip_prefix(char::is_alphabetic).unwrap_or(piece));
+    }
+    plain
+}
+
 /// As much of the start as fits in `room`.
 pub fn head(text: &str, room: usize) -> &str {
     text.get(..fitting_bytes(&mut text.chars(), room)).unwrap_or_default()
