@@ -1,0 +1,6 @@
+/* eslint-disable @typescript-eslint/no-require-imports -- `require` is what is tested */
+const { createTap } = require("shouldertap");
+const { shouldertap } = require("shouldertap/fetch");
+const { job } = require("./job.cjs");
+
+job(createTap, shouldertap).then((result) => console.log(JSON.stringify(result)));
