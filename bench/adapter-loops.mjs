@@ -20,31 +20,45 @@ const KILOBYTE = "x".repeat(1000);
 const NAMES = ["work", "write_todos"];
 const schema = z.looseObject({});
 
-/**
- * Four task writes and one reminder in 25 steps, so 20 reminders to put back at 1,000 messages.
- */
+/** Four writes and one reminder in 25 steps, so 20 reminders to put back at 1,000 messages. */
+const writesTasks = (step) => [1, 6, 11, 16].includes(step % 25);
+
+/** Of a loop's times, those of the requests that follow a task write. */
+export const afterWrites = (times) => times.filter((_, at) => writesTasks(FIRST_TIMED + at - 1));
+
 class Script {
   times = [];
   #step = 0;
   #entered = 0;
+  #clock;
 
-  enter = () => void (this.#entered = performance.now());
+  constructor(clock = () => performance.now()) {
+    this.#clock = clock;
+  }
+
+  enter = () => void (this.#entered = this.#clock());
 
   /** The next tool call, or nothing at the end. `sent` is the request as the model has it. */
   next(sent, expectReminders = true) {
-    if (++this.#step >= FIRST_TIMED) this.times.push(performance.now() - this.#entered);
+    if (++this.#step >= FIRST_TIMED) this.times.push(this.#clock() - this.#entered);
     const id = `call_${this.#step}`;
     const todos = [1, 2, 3].map((n) => ({ content: `Task ${n} of ${id}`, status: "pending" }));
-    if ([1, 6, 11, 16].includes(this.#step % 25)) return { id, name: "write_todos", input: { todos } };
+    if (writesTasks(this.#step)) return { id, name: "write_todos", input: { todos } };
     if (this.#step < LAST) return { id, name: "work", input: { text: KILOBYTE } };
     const reminded = JSON.stringify(sent).includes("<system-reminder>");
     if (reminded !== expectReminders) throw new Error("the loop did not measure what it should");
   }
 }
 
+/** A whole step is long enough to be interrupted often, and this clock stops meanwhile. */
+function processorTime() {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1000;
+}
+
 /** `takeTurn` is awaited at each model call, so that variants can alternate step by step. */
 export async function langchain(variant, takeTurn) {
-  const script = new Script();
+  const script = new Script(processorTime);
   class ScriptedModel extends BaseChatModel {
     model = MODEL;
     _llmType() {

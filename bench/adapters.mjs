@@ -7,7 +7,8 @@ import { setDir, useSet } from "../tests/frameworks/sets.mjs";
 await build();
 await installPackages(setDir);
 useSet();
-const { aiSdk, langchain, openaiAgents, pi, plainFetch } = await import("./adapter-loops.mjs");
+const { afterWrites, aiSdk, langchain, openaiAgents, pi, plainFetch } =
+  await import("./adapter-loops.mjs");
 
 const median = (times) => times.toSorted((a, b) => a - b)[times.length >> 1];
 
@@ -19,21 +20,27 @@ async function inTurns(variants) {
       if (waiting.push(resolve) === variants.length) setImmediate(waiting.shift());
     });
   const run = (variant) => langchain(variant, takeTurn).finally(() => waiting.shift()?.());
-  return (await Promise.all(variants.map(run))).map(median);
+  return Promise.all(variants.map(run));
 }
 
-const [bare, todoList, ours] = await inTurns(["bare", "todoList", "shouldertap"]);
-const added = { todoListMiddleware: todoList - bare, "shouldertap/langchain": ours - bare };
+// Each loop runs twice, and the first run only warms the code up.
+const variants = ["bare", "todoList", "shouldertap"];
+await inTurns(variants);
+const [bare, todoList, ours] = await inTurns(variants);
+const overBare = (times) => times.map((time, at) => time - bare[at]);
+const added = { todoListMiddleware: overBare(todoList), "shouldertap/langchain": overBare(ours) };
 const loops = { "ai-sdk": aiSdk, "openai-agents": openaiAgents, pi, fetch: plainFetch };
 for (const [name, loop] of Object.entries(loops))
-  added[`shouldertap/${name}`] = median(await loop());
+  added[`shouldertap/${name}`] = await loop().then(loop);
 
+const micros = (times) => Math.round(median(times) * 1000);
+const row = (times) => ({
+  "median µs": micros(times),
+  "% of todoListMiddleware": Math.round((100 * median(times)) / median(added.todoListMiddleware)),
+  "µs after a task write": micros(afterWrites(times)),
+});
 console.log(
   `Added to a step at 1,000 messages of 1 KB, with a key (Node ${process.versions.node})`,
 );
-console.log(`A whole LangChain step without middleware takes ${Math.round(bare * 1000)} µs.`);
-const row = (time) => ({
-  µs: Math.round(time * 1000),
-  "% of todoListMiddleware": Math.round((100 * time) / added.todoListMiddleware),
-});
-console.table(Object.fromEntries(Object.entries(added).map(([name, time]) => [name, row(time)])));
+console.log(`A whole LangChain step without middleware takes ${micros(bare)} µs.`);
+console.table(Object.fromEntries(Object.entries(added).map(([name, times]) => [name, row(times)])));

@@ -70,7 +70,7 @@ function wrap(
     supportsPromptModelSelection: model.supportsPromptModelSelection ?? false,
     getRetryAdvice: (failure) => model.getRetryAdvice?.(failure),
     conversation: (key) => wrap(adapter, model, name, key),
-    taskTools: (given = adapter.fixedKey ?? key) => toolsFor(adapter, given),
+    taskTools: (given = key ?? adapter.fixedKey) => toolsFor(adapter, given),
 
     async getResponse(request) {
       const { outgoing, replied } = await prepare(request);

@@ -4,6 +4,7 @@ import { MemorySaver, MessagesAnnotation, START, StateGraph } from "@langchain/l
 import {
   anthropicPromptCachingMiddleware,
   createAgent,
+  initChatModel,
   modelRetryMiddleware,
   summarizationMiddleware,
   todoListMiddleware,
@@ -100,6 +101,14 @@ function agentOn(server, middleware, more) {
   const all = [todoListMiddleware(), ...middleware];
   return createAgent({ model, tools: [host.work], middleware: all, ...more });
 }
+
+test("a model that is given by name is known for placement", async (t) => {
+  const server = await serve(t, planThenWork(9));
+  const settings = { apiKey: "test", configuration: { baseURL: `${server.url}/v1` } };
+  const model = await initChatModel("openai:anthropic/claude-opus-5-5", settings);
+  await agentOn(server, [shouldertap()], { model }).invoke({ messages: "[chat a] Go." }, thread);
+  assert.equal(server.requests.at(-1).body.messages.at(-1).role, "user");
+});
 
 test("structured output arrives, and the result shows no field of ours", async (t) => {
   const script = planThenWork(20);

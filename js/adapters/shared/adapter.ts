@@ -70,7 +70,7 @@ export class Adapter<Request, Model = never> {
     dispose: () => this.pool.dispose(),
   };
 
-  /** The key of a conversation that never changes, if the options name one. */
+  /** The key for requests that bring none, if the options name one. */
   get fixedKey(): string | undefined {
     return typeof this.#options.key === "string" ? this.#options.key : undefined;
   }
@@ -83,7 +83,7 @@ export class Adapter<Request, Model = never> {
     try {
       const enabled = this.#options.enabled ? await this.#enabled(key, step.request) : true;
       if (enabled === false) return untouched;
-      const context = { ...step.context, hold: enabled === "unknown" };
+      const context = enabled === "unknown" ? { ...step.context, hold: true } : step.context;
       if (key === undefined) {
         return { messages: this.pool.fresh((tap) => tap.onPreLlmRequest(step.messages, context)) };
       }
@@ -138,8 +138,9 @@ export class Adapter<Request, Model = never> {
 
   keyOf({ request, thread }: Origin<Request>): string | undefined {
     const { key } = this.#options;
-    const named = typeof key === "function" ? this.#ask(() => asKey(key(request))) : key;
-    return named ?? this.#ask(() => asKey(thread));
+    const named = typeof key === "function" ? this.#ask(() => asKey(key(request))) : undefined;
+    // A fixed key comes last, so that it never merges threads that the host keeps apart.
+    return named ?? this.#ask(() => asKey(thread)) ?? this.fixedKey;
   }
 
   isSubAgent({ request, sub }: Origin<Request>): boolean {
@@ -170,8 +171,8 @@ export class Adapter<Request, Model = never> {
       return !this.#options.enabled || Boolean(await this.#options.enabled(key, request));
     } catch (error) {
       this.pool.fault(key, "callback", error);
-      // A kept tap shows that the conversation was enabled, and knows what it was sent.
-      return key !== undefined && this.pool.has(key) ? "unknown" : false;
+      // A tap that has served it shows that the conversation was enabled, and knows what it was sent.
+      return key !== undefined && this.pool.peek(key)?.served ? "unknown" : false;
     }
   }
 
@@ -197,7 +198,7 @@ export class Adapter<Request, Model = never> {
       return await work(conversation.tap);
     } finally {
       conversation.markChanged();
-      if (this.pool.has(key)) await this.pool.visit(key, () => {});
+      if (this.pool.peek(key)) await this.pool.visit(key, () => {});
       conversation.borrowers -= 1;
     }
   }

@@ -74,8 +74,8 @@ export class Conversation {
   }
 
   request<Message>(messages: readonly Message[], given: Context): Message[] {
-    const context = { ...given, hold: given.hold || this.holdNext || !!this.storeFailure };
-    if (context.serverHistory) this.#followReply(context);
+    let context = this.holdNext || this.storeFailure ? { ...given, hold: true } : given;
+    if (context.serverHistory) context = this.#followReply(context);
     else this.#repeatHolds(messages, context);
     const outgoing = this.tap.onPreLlmRequest(messages, context);
     this.served = true;
@@ -99,11 +99,13 @@ export class Conversation {
     this.#replies = [...this.#replies, reply].slice(-REPLIES_KEPT);
   }
 
-  #followReply(context: Context): void {
+  #followReply(context: Context): Context {
     const first = this.#replies.find(({ id }) => id === context.serverHistory);
     if (first) this.#readCalls(first, context);
     this.#replies = this.#replies.filter((reply) => reply !== first);
-    if (context.serverHistory === true) context.serverHistory = this.#lastReplyId ?? true;
+    // The id of the last reply tells a retry from a repeated message.
+    if (context.serverHistory !== true) return context;
+    return { ...context, serverHistory: this.#lastReplyId ?? true };
   }
 
   #readCalls({ calls }: Reply, context: Context): void {

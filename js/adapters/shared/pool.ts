@@ -22,8 +22,8 @@ export class Pool {
     this.#tapOptions = tapOptions;
   }
 
-  has(key: string): boolean {
-    return this.#live.has(key);
+  peek(key: string): Conversation | undefined {
+    return this.#live.get(key);
   }
 
   /** Runs `work` on a tap that nobody else sees. */

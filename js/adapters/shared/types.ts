@@ -25,7 +25,7 @@ export interface AdapterOptions<Request, Model = never> extends Omit<
   TapOptions,
   "snapshot" | "onEvent" | "llm"
 > {
-  /** Names the conversation, ahead of the host's own thread id. A string serves one only. */
+  /** A function comes before the host's thread id. A string names the one conversation without. */
   key?: string | ((request: Request) => string | undefined) | undefined;
   /** `false` leaves the request alone. Give one conversation the same answer every time. */
   enabled?:

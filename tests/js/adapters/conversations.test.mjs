@@ -18,6 +18,14 @@ test("tasks outlive a compaction under their own key only", async () => {
   assert.match((await send("a", summary))[0].content, /Secret plan/);
 });
 
+test("a fixed key does not merge conversations that have their own", async () => {
+  const { send } = open({ key: "default" });
+  await send("a", historyAt(3, "Secret plan"));
+  assert.deepEqual(await send("b", summary), summary);
+  await send(undefined, historyAt(3, "Own plan"));
+  assert.match((await send(undefined, summary))[0].content, /Own plan/);
+});
+
 test("a key that is not text is refused, and never shared", async () => {
   const { send, faults } = open({ key: () => Promise.resolve("a") });
   await send(undefined, historyAt(3));
