@@ -64,7 +64,8 @@ async function loop(send, run) {
     const { usage, timings } = await response.json();
     const cached = timings?.cache_n ?? usage.prompt_tokens_details?.cached_tokens;
     if (cached === undefined) throw new Error("the server does not report cached tokens");
-    totals.processed += usage.prompt_tokens - cached;
+    // The template's first tokens are left over from the run before.
+    totals.processed += usage.prompt_tokens - (step === 1 ? 0 : cached);
     totals.lastPrompt = usage.prompt_tokens;
     messages.push(...exchange(step));
   }

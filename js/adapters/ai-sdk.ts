@@ -1,4 +1,4 @@
-import type { LanguageModelMiddleware, Tool } from "ai";
+import type { LanguageModelMiddleware } from "ai";
 import type { Llm } from "../companion/types.js";
 import { taskTools } from "../index.js";
 import type { Context, TaskToolName } from "../types.js";
@@ -17,8 +17,24 @@ type StreamPart =
     ? Part
     : never;
 
-/** Mastra takes only a tool whose description is a string. */
-type TaskTool = Tool<unknown, string> & { description: string };
+type JsonSchema = () => Record<string, unknown>;
+
+/** Spelled out, because Mastra does not take the AI SDK 7's own `Tool` type. */
+export interface TaskTool {
+  description: string;
+  inputSchema: {
+    "~standard": {
+      version: 1;
+      vendor: string;
+      validate: (value: unknown) => { value: unknown };
+      jsonSchema: { input: JsonSchema; output: JsonSchema };
+    };
+  };
+  execute: (
+    input: unknown,
+    options: { toolCallId: string; messages: unknown[] },
+  ) => Promise<string>;
+}
 
 export type AiSdkOptions = AdapterOptions<Params, Model>;
 

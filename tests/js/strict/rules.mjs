@@ -11,7 +11,8 @@ function* anthropic(body) {
   const signatures = prefixSignatures(body);
   for (const [at, { role, blocks }] of turns.entries()) {
     const before = turns[at - 1]?.blocks ?? [];
-    if (blocks.length === 0) yield `turn ${at} is empty`;
+    // A system message may carry only settings.
+    if (blocks.length === 0 && role !== "system") yield `turn ${at} is empty`;
     if (ofType(blocks, "text").some(({ text }) => !text)) yield `turn ${at} has an empty text`;
     if (role === "system" && turns[at - 1]?.role !== "user") {
       yield `turn ${at}: a system message must follow a user message`;
