@@ -21,6 +21,8 @@ type JsonSchema = () => Record<string, unknown>;
 
 /** Spelled out, because Mastra does not take the AI SDK 7's own `Tool` type. */
 export interface TaskTool {
+  /** Absent. Mastra's types ask for an id and the AI SDK's forbid one; `never` suits both. */
+  id: never;
   description: string;
   inputSchema: {
     "~standard": {
@@ -142,7 +144,7 @@ function toolsFor(adapter: Adapter<Params, Model>, key: string | undefined) {
   const callsOfStep = new WeakMap<object, object[]>();
   const tools = taskTools.map(({ name, description, parameters }) => {
     const schema = () => ({ ...structuredClone(parameters) });
-    const tool: TaskTool = {
+    const tool: Omit<TaskTool, "id"> = {
       description,
       // A Standard Schema needs no import. The executor checks the input itself.
       inputSchema: {
