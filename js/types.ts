@@ -71,7 +71,7 @@ export interface ReminderOptions {
 }
 
 export interface TapOptions extends CompanionOptions {
-  reminders?: false | ReminderOptions | undefined;
+  reminders?: boolean | ReminderOptions | undefined;
   /** The host's own tool names, each with the known tool whose arguments it takes. */
   dialects?: Readonly<Record<string, string>> | undefined;
   snapshot?: Snapshot | undefined;

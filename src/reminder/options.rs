@@ -45,7 +45,7 @@ impl Options {
     /// Reads the option.
     pub fn new(option: &Field<'_>) -> Result<Self> {
         let enabled = !option.value.is(Kind::False);
-        if enabled {
+        if enabled && !option.value.is(Kind::True) {
             option.only(&[
                 "after",
                 "cooldown",

@@ -18,6 +18,8 @@ const MAX_LENGTH = 2 ** 30;
 const MAX_WORD_LENGTH = 256;
 const ID_SAMPLES = 128;
 const MAX_PARTS = 4096;
+/** One huge history should not leave its slots allocated for good. */
+const MAX_IDLE_SLOTS = 200_000;
 const OPEN = "<system-reminder>";
 const CLOSE = "</system-reminder>";
 
@@ -68,6 +70,7 @@ export function slotsInUse() {
 
 /** Lets go of the host's values, so that no history outlives its call. @param {number} mark */
 export function release(mark) {
+  if (mark === 0 && used > MAX_IDLE_SLOTS) values.length = parents.length = keys.length = used = 0;
   while (used > mark) values[--used] = undefined;
 }
 
