@@ -10,9 +10,8 @@ export function createTap(given?: TapOptions): Tap {
   load();
   const options = readOnce(given);
   const link = new Link(new Core(options), options.onEvent);
-  const { close, ...companion } = createCompanion(link, options);
-  return {
-    ...companion,
+  const { members, close } = createCompanion(link, options);
+  const taskSide: Omit<Tap, keyof typeof members> = {
     onPreLlmRequest: <Message>(messages: readonly Message[], context?: unknown) =>
       link.call((core) => onPreLlmRequest(core, messages, context) as Message[]),
     onToolCall: (seen, context) => {
@@ -33,6 +32,8 @@ export function createTap(given?: TapOptions): Tap {
       link.dispose();
     },
   };
+  // A spread followed by fields would take longer than all the rest, and adapters come here often.
+  return Object.assign(taskSide, members);
 }
 
 /** A copy, so that the core checks the same values that are used later. */

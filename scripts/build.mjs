@@ -14,8 +14,11 @@ const modules = join(pkg, "js");
 export function build({ install = true } = {}) {
   requireRust();
   if (install) installPackages();
-  step("wasm", ["Cargo.toml", "Cargo.lock", "scripts/build-wasm.mjs"], "src", () =>
-    buildWasm(join(modules, "wasm")),
+  step(
+    "wasm",
+    ["Cargo.toml", "Cargo.lock", ".cargo/config.toml", "scripts/build-wasm.mjs"],
+    "src",
+    () => buildWasm(join(modules, "wasm")),
   );
   step("js", ["tsconfig.json", "scripts/build.mjs"], "js", compileTypeScript);
   step("variants", ["scripts/build-variants.mjs"], "pkg/js", () => {
@@ -28,11 +31,7 @@ function step(name, files, dir, work) {
   const sources = [...files, ...filesIn(join(root, dir)).map((file) => join(dir, file))];
   const stamp = join(pkg, `${name}.stamp`);
   const paths = sources.map((source) => join(root, source));
-  whenChanged(stamp, paths, () => {
-    // Otherwise a failed build whose cause is then undone would pass for the last good one.
-    rmSync(stamp, { force: true });
-    work();
-  });
+  whenChanged(stamp, paths, work);
 }
 
 function compileTypeScript() {

@@ -1,7 +1,7 @@
 // What the project's commands share: running programs, and skipping work that is done.
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -31,6 +31,8 @@ export function whenChanged(stamp, files, work) {
   for (const file of files) hash.update(relative(root, file)).update(readFileSync(file));
   const digest = hash.digest("hex");
   if (existsSync(stamp) && readFileSync(stamp, "utf8") === digest) return;
+  // Otherwise failed work whose cause is then undone would pass for the last good run.
+  rmSync(stamp, { force: true });
   work();
   mkdirSync(dirname(stamp), { recursive: true });
   writeFileSync(stamp, digest);

@@ -16,6 +16,9 @@ const TARGET = "wasm32-unknown-unknown";
 export function ensureWasmTools() {
   requireRust();
   if (!existsSync(output("rustc", ["--print", "target-libdir", "--target", TARGET]) ?? "")) {
+    if (!output("rustup", ["--version"])) {
+      throw new Error(`Rust's ${TARGET} target is missing, and so is rustup, which would add it.`);
+    }
     say(`Adding Rust's ${TARGET} target`);
     run("rustup", ["target", "add", TARGET]);
   }

@@ -24,7 +24,7 @@ const RECENT_MESSAGES = 2_000;
 export function createCompanion(
   link: Link,
   options: CompanionOptions,
-): Companion & { close: () => void } {
+): { members: Companion; close: () => void } {
   const steps = new Steps(link, options.llm);
   const sources = new Sources(options);
 
@@ -46,7 +46,7 @@ export function createCompanion(
     return { id, memory: applied(change, memory), diff: change.diff };
   }
 
-  return {
+  const members: Companion = {
     onSummaryRefreshed: (summary, overrides) =>
       toShow(() => {
         const last = latest(summary, 1);
@@ -135,9 +135,8 @@ export function createCompanion(
         rows.map(({ name, tally, ...cost }) => [name, { ...tally, ...cost }]),
       ) as Usage;
     },
-
-    close: () => steps.close(),
   };
+  return { members, close: () => steps.close() };
 }
 
 /** What an outcome has for the person. A layer that cannot be read means silence and an event. */

@@ -10,7 +10,11 @@ const TEXT_KEYS: [&str; 6] = ["output", "result", "content", "text", "error", "r
 
 pub static FORMAT: Format = Format {
     name: "gemini",
-    claims: |message| !message.content.exists() && message.value.get("parts").is(Kind::List),
+    claims: |message| {
+        !message.content.exists()
+            && message.role != "assistant"
+            && message.value.get("parts").is(Kind::List)
+    },
     read,
     place,
     user_message: r#"{"role":"user","parts":[{"text":"$"}]}"#,

@@ -45,10 +45,12 @@ const FAMILIES: [(Model, &[&str]); 3] = [
 impl Model {
     /// The family of the model with this name. A gateway's own name before a slash is left out.
     pub fn named(name: &str) -> Self {
-        let name = name.rsplit('/').next().unwrap_or(name).to_ascii_lowercase();
-        let words: Vec<&str> = name.split(|char: char| !char.is_ascii_alphabetic()).collect();
-        let family =
-            FAMILIES.iter().find(|(_, names)| words.iter().any(|word| names.contains(word)));
+        let name = name.as_bytes().rsplit(|byte| *byte == b'/').next().unwrap_or_default();
+        let words = || name.split(|byte| !byte.is_ascii_alphabetic()).filter(|word| word.len() > 2);
+        let is_in = |names: &[&str]| {
+            words().any(|word| names.iter().any(|it| word.eq_ignore_ascii_case(it.as_bytes())))
+        };
+        let family = FAMILIES.iter().find(|(_, names)| is_in(names));
         family.map_or(Self::Unknown, |(model, _)| *model)
     }
 

@@ -48,8 +48,7 @@ impl Feed {
         options: &Options,
         news: &mut News,
     ) {
-        let mut calls = scan.calls.into_iter().skip_while(|(at, _)| *at < self.known).peekable();
-        let mut results = scan.results.iter().skip_while(|(at, _)| *at < self.known).peekable();
+        let (mut calls, mut results) = (scan.calls.into_iter(), scan.results.iter());
         for (index, step) in scan.steps.into_iter().enumerate().skip(self.known) {
             ledger.push_step(if self.uncounted { step.uncounted() } else { step }, options);
             let was_seen = self.seen.binary_search(&step.mark).is_ok();
@@ -58,13 +57,17 @@ impl Feed {
                 news.messages += 1;
                 news.from_person += u32::from(step.is_human());
             }
-            while let Some((_, call)) = calls.next_if(|(at, _)| *at == index) {
-                if !(was_seen && self.skips_seen_calls) {
+            while calls.as_slice().first().is_some_and(|(at, _)| *at <= index) {
+                let is_new =
+                    |(at, _): &(usize, _)| *at == index && !(was_seen && self.skips_seen_calls);
+                if let Some((_, call)) = calls.next().filter(is_new) {
                     self.enter_call(call, ledger, inbox, news);
                 }
             }
-            while let Some((_, result)) = results.next_if(|(at, _)| *at == index) {
-                news.notable |= enter_result(result, ledger, inbox);
+            while results.as_slice().first().is_some_and(|(at, _)| *at <= index) {
+                if let Some((_, result)) = results.next().filter(|(at, _)| *at == index) {
+                    news.notable |= enter_result(result, ledger, inbox);
+                }
             }
         }
     }

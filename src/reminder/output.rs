@@ -56,45 +56,47 @@ impl<'a> Output<'a> {
         context: &Context<'_>,
         options: &Options,
     ) -> Self {
-        let blocks = history.ledger.sent().iter().chain(new);
-        let additions =
-            blocks.filter_map(|sent| addition(sent, history, messages, context, options));
-        Self { additions: additions.collect(), removals: history.layout.hints.clone() }
+        let sent = history.ledger.sent();
+        let (mut additions, mut parts) = (Vec::with_capacity(sent.len()), Vec::new());
+        for sent in sent.iter().chain(new) {
+            let Some(&position) = history.layout.positions.get(sent.step) else { continue };
+            let (position, text) = (position as usize, sent.text.clone());
+            let message = Message::reusing(parts, messages, position);
+            let placement = context.model.placement(options.placement);
+            let edit =
+                (!sent.is_continuation).then(|| format::place(&message, placement)).flatten();
+            let place = edit
+                .map(Place::Within)
+                .or_else(|| new_message(sent, &message, history, messages, context));
+            additions.extend(place.map(|place| Addition { position, place, text }));
+            parts = message.parts;
+        }
+        Self { additions, removals: history.layout.hints.clone() }
     }
 }
 
-fn addition<'a>(
+/// The message of its own that `sent` needs after `message`, unless it is there or may not be.
+fn new_message<'a>(
     sent: &Sent,
+    message: &Message<'a>,
     history: &History,
     messages: Value<'a>,
     context: &Context<'_>,
-    options: &Options,
-) -> Option<Addition<'a>> {
+) -> Option<Place<'a>> {
     let (steps, positions) = (history.ledger.steps(), &history.layout.positions);
-    let position = *positions.get(sent.step)? as usize;
-    let message = Message::new(messages, position);
-    let placement = context.model.placement(options.placement);
-    let edit = (!sent.is_continuation).then(|| format::place(&message, placement)).flatten();
-    let place = match edit {
-        Some(edit) => Place::Within(edit),
-        None => {
-            let next = positions.get(sent.step + 1).map_or(messages.len(), |next| *next as usize);
-            let is_there = (position + 1..next)
-                .any(|at| format::holds_block(&Message::new(messages, at), &sent.text));
-            // The person wrote before a continuation was answered.
-            let overtaken = steps.get(sent.step + 1).is_some_and(|next| !next.is_reply());
-            if is_there || (overtaken && format::must_alternate(&message, context.model)) {
-                return None;
-            }
-            let human = steps.iter().zip(positions).find(|(step, _)| step.is_human());
-            let like = human
-                .map(|(_, at)| messages.at(*at as usize))
-                .filter(|it| it.word("type") == "human");
-            Place::After {
-                template: format::user_message_after(&message, context.format),
-                like: like.unwrap_or(Value::ABSENT),
-            }
-        }
-    };
-    Some(Addition { position, place, text: sent.text.clone() })
+    let next = positions.get(sent.step + 1).map_or(messages.len(), |next| *next as usize);
+    let mut between = *positions.get(sent.step)? as usize + 1..next;
+    let is_there = between.any(|at| format::holds_block(&Message::new(messages, at), &sent.text));
+    // The person wrote before a continuation was answered.
+    let overtaken = steps.get(sent.step + 1).is_some_and(|next| !next.is_reply());
+    if is_there || (overtaken && format::must_alternate(message, context.model)) {
+        return None;
+    }
+    let human = steps.iter().zip(positions).find(|(step, _)| step.is_human());
+    let like =
+        human.map(|(_, at)| messages.at(*at as usize)).filter(|it| it.word("type") == "human");
+    Some(Place::After {
+        template: format::user_message_after(message, context.format),
+        like: like.unwrap_or(Value::ABSENT),
+    })
 }

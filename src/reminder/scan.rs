@@ -40,7 +40,12 @@ impl<'a> Scan<'a> {
         positions: impl Iterator<Item = usize>,
         dialects: &Dialects,
     ) -> Self {
-        let mut scan = Self::default();
+        let count = positions.size_hint().0;
+        let mut scan = Self {
+            steps: Vec::with_capacity(count),
+            positions: Vec::with_capacity(count),
+            ..Self::default()
+        };
         let mut reading = Reading::default();
         let mut parts = Vec::new();
         for position in positions {

@@ -273,7 +273,7 @@ export function digestIn(slot, word) {
 
 /** @param {number} slot */
 export function parseJson(slot) {
-  return holdResult(() => JSON.parse(values[slot].slice(0, ownLength(slot))));
+  return holdResult(() => JSON.parse(headOf(slot, ownLength(slot))));
 }
 
 /** @type {((text: string) => any)[]} */
@@ -299,11 +299,9 @@ function fromTemplate(template, text) {
   return (templates[template] ??= compile(JSON.parse(wordAt(template))))(text);
 }
 
-/** A copy with its class and every other field. @param {any} original */
-function copyOf(original) {
-  if (Array.isArray(original)) return original.slice();
+/** @param {object} original @param {object} copy */
+function withClassOf(original, copy) {
   const prototype = Object.getPrototypeOf(original);
-  const copy = { ...original };
   return prototype === Object.prototype ? copy : Object.setPrototypeOf(copy, prototype);
 }
 
@@ -315,10 +313,11 @@ function replace(request, slot, value) {
   let key = /** @type {string | number} */ (keys[slot]);
   let parent = /** @type {number} */ (parents[slot]);
   while (parents[parent] !== -1) {
-    const copy = copyOf(values[parent]);
-    if (Array.isArray(copy) || Object.hasOwn(copy, key)) copy[key] = value;
-    else Object.defineProperty(copy, key, { value, writable: true, enumerable: true });
-    value = copy;
+    const original = values[parent];
+    const copy = Array.isArray(original) ? original.slice() : { ...original };
+    // Set before the class is, which may have an accessor of this name.
+    copy[key] = value;
+    value = Array.isArray(copy) ? copy : withClassOf(original, copy);
     key = /** @type {string | number} */ (keys[parent]);
     parent = /** @type {number} */ (parents[parent]);
   }
@@ -352,10 +351,16 @@ export function appendText(request, slot, text) {
 export function pushPart(request, slot, template, text) {
   try {
     const parts = values[slot];
+    const count = parts.length;
     // A cache marker may have been put after the block.
-    if (parts.length > MAX_PARTS || endsIn(parts.at(-1), text) || endsIn(parts.at(-2), text))
-      return false;
-    replace(request, slot, [...parts, fromTemplate(template, text)]);
+    const isThere =
+      (count > 0 && endsIn(parts[count - 1], text)) ||
+      (count > 1 && endsIn(parts[count - 2], text));
+    if (isThere || count > MAX_PARTS) return false;
+    const longer = new Array(count + 1);
+    for (let index = 0; index < count; index++) longer[index] = parts[index];
+    longer[count] = fromTemplate(template, text);
+    replace(request, slot, longer);
     return true;
   } catch {
     return false;
@@ -374,7 +379,11 @@ function endsIn(part, text) {
 export function setFields(request, slot, template, text, before) {
   try {
     const whole = before < 0 ? text : `${JSON.stringify(values[before])}\n\n${text}`;
-    replace(request, slot, Object.assign(copyOf(values[slot]), fromTemplate(template, whole)));
+    replace(
+      request,
+      slot,
+      withClassOf(values[slot], Object.assign({ ...values[slot] }, fromTemplate(template, whole))),
+    );
     return true;
   } catch {
     return false;

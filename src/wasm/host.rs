@@ -1,6 +1,7 @@
 //! Lends JS values to the core, through `host.js`.
 
 use std::borrow::Cow;
+use std::cell::Cell;
 use std::marker::PhantomData;
 use std::sync::atomic::{AtomicI32, Ordering};
 
@@ -42,7 +43,7 @@ extern "C" {
     #[wasm_bindgen(js_name = digestIn)]
     fn digest_in(slot: i32, word: i32) -> i32;
     #[wasm_bindgen(js_name = includesText)]
-    fn includes_text(slot: i32, text: &str) -> bool;
+    fn includes_text(slot: i32, text: &JsValue) -> bool;
     #[wasm_bindgen(js_name = shareOutline)]
     fn share_outline(memory: JsValue, address: *const AtomicI32);
     fn outline(slot: i32, index: i32);
@@ -152,7 +153,13 @@ impl<'a> Source<'a> for Slot<'a> {
     }
 
     fn includes(self, text: &str) -> bool {
-        includes_text(self.index(), text)
+        // It is the same tool's name at request after request, and a new JS string is slow to make.
+        thread_local!(static LAST: Cell<Option<(String, JsValue)>> = const { Cell::new(None) });
+        let last = LAST.take().filter(|(last, _)| last == text);
+        let last = last.unwrap_or_else(|| (text.into(), text.into()));
+        let is_there = includes_text(self.index(), &last.1);
+        LAST.set(Some(last));
+        is_there
     }
 
     fn outline(self, index: usize) -> Outline<'a> {
