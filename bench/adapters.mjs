@@ -23,15 +23,25 @@ async function inTurns(variants) {
   return Promise.all(variants.map(run));
 }
 
-// Each loop runs twice, and the first run only warms the code up.
-const variants = ["bare", "todoList", "shouldertap"];
-await inTurns(variants);
-const [bare, todoList, ours] = await inTurns(variants);
+/** The last of several runs. The engine needs thousands of steps to optimise, as on a server. */
+async function lastOf(runs, loop) {
+  for (let run = 1; run < runs; run++) await loop();
+  return loop();
+}
+
+const others = {
+  "shouldertap/pi": await lastOf(10, pi),
+  "shouldertap/ai-sdk": await lastOf(10, aiSdk),
+  "shouldertap/openai-agents": await lastOf(3, openaiAgents),
+  "shouldertap/fetch": await lastOf(1, plainFetch),
+};
+const [bare, todoList, ours] = await lastOf(4, () => inTurns(["bare", "todoList", "shouldertap"]));
 const overBare = (times) => times.map((time, at) => time - bare[at]);
-const added = { todoListMiddleware: overBare(todoList), "shouldertap/langchain": overBare(ours) };
-const loops = { "ai-sdk": aiSdk, "openai-agents": openaiAgents, pi, fetch: plainFetch };
-for (const [name, loop] of Object.entries(loops))
-  added[`shouldertap/${name}`] = await loop().then(loop);
+const added = {
+  todoListMiddleware: overBare(todoList),
+  "shouldertap/langchain": overBare(ours),
+  ...others,
+};
 
 const micros = (times) => Math.round(median(times) * 1000);
 const row = (times) => ({
