@@ -17,18 +17,17 @@ const KIND_MASK = 15;
 const MAX_LENGTH = 2 ** 30;
 const MAX_WORD_LENGTH = 256;
 const ID_SAMPLES = 128;
-const MAX_PARTS = 4096;
 /** One huge history should not leave its slots allocated for good. */
 const MAX_IDLE_SLOTS = 200_000;
 const OPEN = "<system-reminder>";
 const CLOSE = "</system-reminder>";
 
 /** @type {any[]} */
-const values = [];
+export const values = [];
 /** For each slot, the slot that it was read from. @type {number[]} */
-const parents = [];
+export const parents = [];
 /** And under which key. @type {(string | number)[]} */
-const keys = [];
+export const keys = [];
 let used = 0;
 
 /** Keys, roles, types and templates, which cross once and go by number from then on. */
@@ -81,7 +80,7 @@ export function defineWord(word) {
 }
 
 /** @param {number} number */
-function wordAt(number) {
+export function wordAt(number) {
   return /** @type {string} */ (words[number]);
 }
 
@@ -274,150 +273,4 @@ export function digestIn(slot, word) {
 /** @param {number} slot */
 export function parseJson(slot) {
   return holdResult(() => JSON.parse(headOf(slot, ownLength(slot))));
-}
-
-/** @type {((text: string) => any)[]} */
-const templates = [];
-
-/** @param {any} shape @returns {(text: string) => any} */
-function compile(shape) {
-  if (shape === "$") return (text) => text;
-  const key = /** @type {string} */ (
-    Object.keys(shape).find((key) => JSON.stringify(shape[key]).includes('"$"'))
-  );
-  const inner = compile(shape[key]);
-  if (Array.isArray(shape)) return (text) => [inner(text)];
-  return (text) => {
-    const filled = { ...shape };
-    filled[key] = inner(text);
-    return filled;
-  };
-}
-
-/** @param {number} template @param {string} text */
-function fromTemplate(template, text) {
-  return (templates[template] ??= compile(JSON.parse(wordAt(template))))(text);
-}
-
-/** @param {object} original @param {object} copy */
-function withClassOf(original, copy) {
-  const prototype = Object.getPrototypeOf(original);
-  return prototype === Object.prototype ? copy : Object.setPrototypeOf(copy, prototype);
-}
-
-/**
- * Puts `value` where `slot` was, in copies of everything between it and the array of messages.
- * @param {unknown[]} request @param {number} slot @param {unknown} value
- */
-function replace(request, slot, value) {
-  let key = /** @type {string | number} */ (keys[slot]);
-  let parent = /** @type {number} */ (parents[slot]);
-  while (parents[parent] !== -1) {
-    const original = values[parent];
-    const copy = Array.isArray(original) ? original.slice() : { ...original };
-    // Set before the class is, which may have an accessor of this name.
-    copy[key] = value;
-    value = Array.isArray(copy) ? copy : withClassOf(original, copy);
-    key = /** @type {string | number} */ (keys[parent]);
-    parent = /** @type {number} */ (parents[parent]);
-  }
-  request[/** @type {number} */ (key)] = value;
-}
-
-// A message that cannot be copied is an odd one, and passes through. Each edit says whether it
-// was made.
-
-/** @param {number} slot */
-export function copyMessages(slot) {
-  try {
-    return values[slot].slice();
-  } catch {
-    return undefined;
-  }
-}
-
-/** @param {unknown[]} request @param {number} slot @param {string} text */
-export function appendText(request, slot, text) {
-  try {
-    if (values[slot].endsWith(text)) return false;
-    replace(request, slot, `${values[slot]}\n\n${text}`);
-    return true;
-  } catch {
-    return false;
-  }
-}
-
-/** @param {unknown[]} request @param {number} slot @param {number} template @param {string} text */
-export function pushPart(request, slot, template, text) {
-  try {
-    const parts = values[slot];
-    const count = parts.length;
-    // A cache marker may have been put after the block.
-    const isThere =
-      (count > 0 && endsIn(parts[count - 1], text)) ||
-      (count > 1 && endsIn(parts[count - 2], text));
-    if (isThere || count > MAX_PARTS) return false;
-    const longer = new Array(count + 1);
-    for (let index = 0; index < count; index++) longer[index] = parts[index];
-    longer[count] = fromTemplate(template, text);
-    replace(request, slot, longer);
-    return true;
-  } catch {
-    return false;
-  }
-}
-
-/** @param {any} part @param {string} text */
-function endsIn(part, text) {
-  return typeof part?.text === "string" && part.text.endsWith(text);
-}
-
-/**
- * @param {unknown[]} request @param {number} slot @param {number} template @param {string} text
- * @param {number} before the slot of a value that goes first as JSON, or -1
- */
-export function setFields(request, slot, template, text, before) {
-  try {
-    const whole = before < 0 ? text : `${JSON.stringify(values[before])}\n\n${text}`;
-    replace(
-      request,
-      slot,
-      withClassOf(values[slot], Object.assign({ ...values[slot] }, fromTemplate(template, whole))),
-    );
-    return true;
-  } catch {
-    return false;
-  }
-}
-
-/** @param {number} template @param {string} text @param {number} like the slot of a model, or -1 */
-export function newMessage(template, text, like) {
-  try {
-    if (like < 0) return fromTemplate(template, text);
-    const Class = values[like].constructor;
-    return Class === Object ? { type: "human", content: text } : new Class({ content: text });
-  } catch {
-    return fromTemplate(template, text);
-  }
-}
-
-/**
- * One pass for all insertions and removals, where a splice each would be quadratic.
- * @param {unknown[]} request @param {Uint32Array} positions in ascending order
- * @param {unknown[]} inserts what to put after each position, or undefined to leave that message out
- */
-export function rearrange(request, positions, inserts) {
-  const added = inserts.reduce((/** @type {number} */ sum, it) => sum + (it ? 1 : -1), 0);
-  const result = new Array(request.length + added);
-  let [from, to] = [0, 0];
-  positions.forEach((position, index) => {
-    while (from < position) result[to++] = request[from++];
-    if (inserts[index]) {
-      result[to++] = request[from];
-      result[to++] = inserts[index];
-    }
-    from++;
-  });
-  while (from < request.length) result[to++] = request[from++];
-  return result;
 }

@@ -9,7 +9,7 @@ use crate::format::Edit;
 use crate::reminder::{Addition, Output, Place};
 use crate::value::{Kind, Value};
 
-#[wasm_bindgen(module = "/src/wasm/host.js")]
+#[wasm_bindgen(module = "/src/wasm/request.js")]
 extern "C" {
     #[wasm_bindgen(js_name = copyMessages)]
     fn copy_messages(slot: i32) -> JsValue;
