@@ -78,8 +78,10 @@ impl Claim {
 /// The sentence with a gentle word on the line that it reverses.
 pub fn with_disagreement(sentence: &str, line: &str) -> String {
     let [english, japanese] = DISAGREEMENT;
-    let (before, after) = if text::is_japanese(sentence) { japanese } else { english };
-    [sentence, before, line, after].concat()
+    let ((before, after), stop) =
+        if text::is_japanese(sentence) { (japanese, "。") } else { (english, ".") };
+    let stop = if sentence.ends_with(char::is_alphanumeric) { stop } else { "" };
+    [sentence, stop, before, line, after].concat()
 }
 
 /// What the model said, without what [`with_disagreement`] added.
