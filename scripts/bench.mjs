@@ -2,9 +2,10 @@
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { build } from "./build.mjs";
-import { root, run, say } from "./shell.mjs";
+import { failPlainly, root, run, say } from "./shell.mjs";
 import { ensureWasmTools } from "./toolchain.mjs";
 
+failPlainly();
 const { values, positionals } = parseArgs({
   options: { data: { type: "string" } },
   allowPositionals: true,

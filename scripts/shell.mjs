@@ -12,6 +12,14 @@ export function say(text) {
   console.error(`» ${text}`);
 }
 
+/** For a command's entry: a failure says its cause, which a stack of these scripts would bury. */
+export function failPlainly() {
+  process.on("uncaughtException", (error) => {
+    say(error.message);
+    process.exit(1);
+  });
+}
+
 export function run(command, args = [], options = {}) {
   const { status, error } = spawnSync(command, args, { cwd: root, stdio: "inherit", ...options });
   if (status !== 0) {

@@ -2,13 +2,14 @@
 import { join } from "node:path";
 import { build } from "./build.mjs";
 import { filesIn } from "./files.mjs";
-import { root, run, runTool, say } from "./shell.mjs";
+import { failPlainly, root, run, runTool, say } from "./shell.mjs";
 import { ensureChromium, ensureWasmTools } from "./toolchain.mjs";
 
 const WASM = ["--target", "wasm32-unknown-unknown"];
 const STRICT = ["--", "-D", "warnings"];
 const node = (...args) => run(process.execPath, args);
 
+failPlainly();
 build();
 ensureWasmTools();
 const { chromedriver } = ensureChromium();

@@ -7,6 +7,8 @@ use shouldertap::error::Result;
 use shouldertap::fields::Field;
 use shouldertap::memory::{Answer, Companion, Outcome};
 
+type Question<'a> = &'a dyn Fn(&mut Companion) -> Result<Outcome>;
+
 fn field(json: &Json) -> Field<'_> {
     Field::argument("argument", json.into())
 }
@@ -20,7 +22,7 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
     let messages = json!([{ "role": "user", "content": summary }]);
     let mut companion = Companion::new(&Field::options((&none).into()), None).unwrap();
 
-    let questions: [&dyn Fn(&mut Companion) -> Result<Outcome>; 4] = [
+    let questions: [Question<'_>; 4] = [
         &|it| it.on_summary_refreshed(&field(&summary), &field(&layers)),
         &|it| it.check_consistency(&field(&summary), &field(&layers)),
         &|it| it.propose_memory(&field(&layers)),
