@@ -111,7 +111,7 @@ export async function replay(args: string[]): Promise<number> {
     console.error("See shouldertap replay --help");
     return 2;
   }
-  if (job === "help") {
+  if (typeof job === "string") {
     process.stdout.write(HELP);
     return 0;
   }

@@ -1,7 +1,7 @@
 /** One tap in one mode, and what its requests cost. */
 
 import { createTap } from "../index.js";
-import type { ReminderEvent, Tap, TapOptions } from "../types.js";
+import type { ReminderEvent, ReminderOptions, Tap, TapOptions } from "../types.js";
 import type { Entry } from "./source.js";
 import { type Placed, Window } from "./window.js";
 
@@ -42,7 +42,7 @@ export class Lane {
 
   constructor(
     readonly mode: Mode,
-    { reminders, dialects }: Pick<TapOptions, "reminders" | "dialects">,
+    { reminders, dialects }: Pick<TapOptions, "dialects"> & { reminders?: ReminderOptions | undefined },
   ) {
     this.#window = this.#newHistory();
     this.tap = createTap({
