@@ -58,16 +58,18 @@ impl<'a> Output<'a> {
     ) -> Self {
         let sent = history.ledger.sent();
         let (mut additions, mut parts) = (Vec::with_capacity(sent.len()), Vec::new());
+        let (placement, mut like) = (context.model.placement(options.placement), None);
         for sent in sent.iter().chain(new) {
             let Some(&position) = history.layout.positions.get(sent.step) else { continue };
             let (position, text) = (position as usize, sent.text.clone());
             let message = Message::reusing(parts, messages, position);
-            let placement = context.model.placement(options.placement);
             let edit =
                 (!sent.is_continuation).then(|| format::place(&message, placement)).flatten();
-            let place = edit
-                .map(Place::Within)
-                .or_else(|| new_message(sent, &message, history, messages, context));
+            let place = edit.map(Place::Within).or_else(|| {
+                let template = new_message(sent, &message, history, messages, context)?;
+                let like = *like.get_or_insert_with(|| class_model(history, messages));
+                Some(Place::After { template, like })
+            });
             additions.extend(place.map(|place| Addition { position, place, text }));
             parts = message.parts;
         }
@@ -82,7 +84,7 @@ fn new_message<'a>(
     history: &History,
     messages: Value<'a>,
     context: &Context<'_>,
-) -> Option<Place<'a>> {
+) -> Option<Template> {
     let (steps, positions) = (history.ledger.steps(), &history.layout.positions);
     let next = positions.get(sent.step + 1).map_or(messages.len(), |next| *next as usize);
     let mut between = *positions.get(sent.step)? as usize + 1..next;
@@ -92,11 +94,12 @@ fn new_message<'a>(
     if is_there || (overtaken && format::must_alternate(message, context.model)) {
         return None;
     }
-    let human = steps.iter().zip(positions).find(|(step, _)| step.is_human());
-    let like =
-        human.map(|(_, at)| messages.at(*at as usize)).filter(|it| it.word("type") == "human");
-    Some(Place::After {
-        template: format::user_message_after(message, context.format),
-        like: like.unwrap_or(Value::ABSENT),
-    })
+    Some(format::user_message_after(message, context.format))
+}
+
+/// The person's first message if it is one of LangChain's, whose class a new message needs.
+fn class_model<'a>(history: &History, messages: Value<'a>) -> Value<'a> {
+    let mut steps = history.ledger.steps().iter().zip(&history.layout.positions);
+    let human = steps.find(|(step, _)| step.is_human()).map(|(_, at)| messages.at(*at as usize));
+    human.filter(|message| message.word("type") == "human").unwrap_or(Value::ABSENT)
 }

@@ -260,11 +260,20 @@ export function digestOf(slot, samples) {
   return lastClose.digest;
 }
 
+/** A result mostly has the id of the call just before it. */
+const lastId = { text: "", digest: 0 };
+
 /** @param {number} slot @param {number} word */
 export function digestIn(slot, word) {
   try {
     const text = values[slot][wordAt(word)];
-    return typeof text === "string" ? sampled(text, text.length, ID_SAMPLES) : 0;
+    if (typeof text !== "string") return 0;
+    if (text.length > ID_SAMPLES) return sampled(text, text.length, ID_SAMPLES);
+    if (text !== lastId.text) {
+      lastId.text = text;
+      lastId.digest = sampled(text, text.length, ID_SAMPLES);
+    }
+    return lastId.digest;
   } catch {
     return 0;
   }

@@ -2,6 +2,8 @@
 import { keys, parents, values, wordAt } from "./host.js";
 
 const MAX_PARTS = 4096;
+/** Well below what one call can take. */
+const MAX_ARGUMENTS = 10_000;
 
 /** @type {((text: string) => any)[]} */
 const templates = [];
@@ -118,7 +120,7 @@ export function setFields(request, slot, template, text, before) {
 }
 
 /** @param {number} template @param {string} text @param {number} like the slot of a model, or -1 */
-export function newMessage(template, text, like) {
+function newMessage(template, text, like) {
   try {
     if (like < 0) return fromTemplate(template, text);
     const Class = values[like].constructor;
@@ -128,23 +130,24 @@ export function newMessage(template, text, like) {
   }
 }
 
-/**
- * One pass for all insertions and removals, where a splice each would be quadratic.
- * @param {unknown[]} request @param {Uint32Array} positions in ascending order
- * @param {unknown[]} inserts what to put after each position, or undefined to leave that message out
- */
-export function rearrange(request, positions, inserts) {
-  const added = inserts.reduce((/** @type {number} */ sum, it) => sum + (it ? 1 : -1), 0);
-  const result = new Array(request.length + added);
-  let [from, to] = [0, 0];
-  positions.forEach((position, index) => {
-    while (from < position) result[to++] = request[from++];
-    if (inserts[index]) {
-      result[to++] = request[from];
-      result[to++] = inserts[index];
-    }
-    from++;
-  });
-  while (from < request.length) result[to++] = request[from++];
-  return result;
+// Insertions and removals collect pieces of the request, where a splice each would be quadratic.
+
+/** @param {unknown[][]} pieces @param {unknown[]} request @param {number} from @param {number} to */
+export function addPiece(pieces, request, from, to) {
+  pieces.push(request.slice(from, to));
+}
+
+/** @param {unknown[][]} pieces @param {number} template @param {string} text @param {number} like */
+export function addMessage(pieces, template, text, like) {
+  pieces.at(-1)?.push(newMessage(template, text, like));
+}
+
+/** `flat` would be many times slower. @param {unknown[][]} pieces */
+export function joinPieces(pieces) {
+  /** @type {unknown[]} */
+  let whole = [];
+  for (let at = 0; at < pieces.length; at += MAX_ARGUMENTS) {
+    whole = whole.concat(...pieces.slice(at, at + MAX_ARGUMENTS));
+  }
+  return whole;
 }

@@ -2,10 +2,11 @@
 
 use std::rc::Rc;
 
+use js_sys::Array;
 use wasm_bindgen::prelude::*;
 
 use super::words::number_of;
-use crate::format::Edit;
+use crate::format::{Edit, Template};
 use crate::reminder::{Addition, Output, Place};
 use crate::value::{Kind, Value};
 
@@ -20,9 +21,12 @@ extern "C" {
     #[wasm_bindgen(js_name = setFields)]
     fn set_fields(request: &JsValue, slot: i32, template: i32, text: &JsValue, before: i32)
     -> bool;
-    #[wasm_bindgen(js_name = newMessage)]
-    fn new_message(template: i32, text: &JsValue, like: i32) -> JsValue;
-    fn rearrange(request: &JsValue, positions: &[u32], inserts: Vec<JsValue>) -> JsValue;
+    #[wasm_bindgen(js_name = addPiece)]
+    fn add_piece(pieces: &Array, request: &JsValue, from: i32, to: i32);
+    #[wasm_bindgen(js_name = addMessage)]
+    fn add_message(pieces: &Array, template: i32, text: &JsValue, like: i32);
+    #[wasm_bindgen(js_name = joinPieces)]
+    fn join_pieces(pieces: &Array) -> JsValue;
 }
 
 /// The JS strings of the blocks in the last request. Nearly all are in the next one too.
@@ -43,26 +47,23 @@ impl Blocks {
         }
         let request = Some(copy_messages(slot(messages))).filter(|copy| !copy.is_undefined())?;
         let mut is_edited = false;
-        let mut moves: Vec<(u32, JsValue)> =
-            output.removals.iter().map(|at| (*at, JsValue::UNDEFINED)).collect();
+        let mut moves: Vec<Move<'_>> =
+            output.removals.iter().map(|at| Move { position: *at as i32, insert: None }).collect();
         for (addition, (_, text)) in output.additions.iter().zip(&self.0) {
             match addition.place {
                 Place::Within(edit) => is_edited |= edit_copy(&request, edit, text),
                 Place::After { template, like } => {
-                    let position = addition.position as u32;
-                    let message = new_message(number_of(template), text, slot(like));
-                    moves.insert(
-                        moves.partition_point(|(at, _)| *at < position),
-                        (position, message),
-                    );
+                    let position = addition.position as i32;
+                    let insert = Some((template, text, like));
+                    let index = moves.partition_point(|other| other.position < position);
+                    moves.insert(index, Move { position, insert });
                 }
             }
         }
         if moves.is_empty() {
             return Some(if is_edited { request } else { original.clone() });
         }
-        let (positions, inserts): (Vec<u32>, Vec<JsValue>) = moves.into_iter().unzip();
-        Some(rearrange(&request, &positions, inserts))
+        Some(rearrange(&request, &moves))
     }
 
     fn keep(&mut self, additions: &[Addition<'_>]) {
@@ -77,6 +78,26 @@ impl Blocks {
             additions.iter().skip(same).map(|new| (new.text.clone(), JsValue::from_str(&new.text))),
         );
     }
+}
+
+/// A message to put after `position`, or with none, the removal of the message there.
+struct Move<'a> {
+    position: i32,
+    insert: Option<(Template, &'a JsValue, Value<'a>)>,
+}
+
+/// `moves` are in ascending order.
+fn rearrange(request: &JsValue, moves: &[Move<'_>]) -> JsValue {
+    let (pieces, mut from) = (Array::new(), 0);
+    for Move { position, insert } in moves {
+        add_piece(&pieces, request, from, position + i32::from(insert.is_some()));
+        if let Some((template, text, like)) = insert {
+            add_message(&pieces, number_of(template), text, slot(*like));
+        }
+        from = position + 1;
+    }
+    add_piece(&pieces, request, from, i32::MAX);
+    join_pieces(&pieces)
 }
 
 fn edit_copy(request: &JsValue, edit: Edit<'_>, text: &JsValue) -> bool {
