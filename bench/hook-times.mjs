@@ -30,7 +30,7 @@ export function hookTimes({ history, requests }, context, rounds) {
   const newObjects = arrays.map(rebuilt);
   const samplers = {
     stringify: () => time(() => JSON.stringify(history)),
-    copy: () => time(() => history.slice()),
+    copy: () => time(() => arrays.map((array) => array.slice())) / arrays.length,
     cold: () => cold(history, context),
     warm: () => warm(arrays, context),
     warmRebuilt: () => warm(newObjects, context),

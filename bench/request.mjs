@@ -10,7 +10,7 @@ const MAIN = ["anthropic", "openai-chat"];
 
 function measure(format, messages) {
   const conversation = generate(format, messages);
-  const times = hookTimes(conversation, CONTEXT, messages > 1000 ? 15 : 100);
+  const times = hookTimes(conversation, CONTEXT, messages > 1000 ? 50 : 300);
   const share = (part) => percent(part, times.stringify);
   return {
     format,
