@@ -42,7 +42,10 @@ export class Lane {
 
   constructor(
     readonly mode: Mode,
-    { reminders, dialects }: Pick<TapOptions, "dialects"> & { reminders?: ReminderOptions | undefined },
+    {
+      reminders,
+      dialects,
+    }: Pick<TapOptions, "dialects"> & { reminders?: ReminderOptions | undefined },
   ) {
     this.#window = this.#newHistory();
     this.tap = createTap({
