@@ -32,11 +32,13 @@ pub struct Message<'a> {
 
 impl<'a> Message<'a> {
     /// Looks at an item of `messages`, which may be anything.
+    #[inline(never)]
     pub fn new(messages: Value<'a>, index: usize) -> Self {
         Self::reusing(Vec::new(), messages, index)
     }
 
     /// As [`new`](Self::new), with the `parts` of a message that is done with.
+    #[inline(always)]
     pub fn reusing(mut parts: Vec<Part<'a>>, messages: Value<'a>, index: usize) -> Self {
         let Outline { value, role, kind, has_hint, content, parts: count, first_part } =
             messages.outline(index);

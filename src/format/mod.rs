@@ -27,18 +27,33 @@ pub use speech::{Speaker, closing_words, holds_block, speech};
 use crate::error::Result;
 use crate::fields::Field;
 
-/// The first that claims a message reads it. The last claims every message.
-static FORMATS: [&Format; 9] = [
-    &langchain::FORMAT,
-    &openai_agents::FORMAT,
-    &openai_responses::FORMAT,
-    &anthropic::FORMAT,
-    &ai_sdk::FORMAT,
-    &pi::FORMAT,
-    &bedrock::FORMAT,
-    &gemini::FORMAT,
-    &openai_chat::FORMAT,
-];
+/// Lists the formats. Their claims become one function, which saves every message up to nine
+/// calls through a pointer.
+macro_rules! formats {
+    ($($name:ident),+) => {
+        static FORMATS: [&Format; [$(stringify!($name)),+].len()] = [$(&$name::FORMAT),+];
+
+        impl Format {
+            fn of(message: &Message<'_>) -> &'static Self {
+                $(if ($name::FORMAT.claims)(message) { return &$name::FORMAT; })+
+                &openai_chat::FORMAT
+            }
+        }
+    };
+}
+
+// The first that claims a message reads it. The last claims every message.
+formats!(
+    langchain,
+    openai_agents,
+    openai_responses,
+    anthropic,
+    ai_sdk,
+    pi,
+    bedrock,
+    gemini,
+    openai_chat
+);
 
 /// One way of writing messages down.
 pub struct Format {
@@ -60,10 +75,6 @@ impl Format {
             Some(format) => Ok(Some(format)),
             None => context.get(key).choice(&FORMATS.map(|format| (format.name, format))),
         }
-    }
-
-    fn of(message: &Message<'_>) -> &'static Self {
-        FORMATS.iter().find(|format| (format.claims)(message)).unwrap_or(&&openai_chat::FORMAT)
     }
 }
 

@@ -42,14 +42,11 @@ pub struct Turn {
 impl Turn {
     /// Why nothing new can be added now.
     pub fn obstacle(&self) -> Option<&'static str> {
-        let obstacles = [
-            (self.held, "hold"),
-            (self.server_tool_running, "server-tool"),
-            (self.replied, "assistant-last"),
-            (self.unanswered_calls > 0, "unanswered-call"),
-            (self.no_place_for_text, "no-place"),
-        ];
-        obstacles.into_iter().find_map(|(applies, obstacle)| applies.then_some(obstacle))
+        (self.held.then_some("hold"))
+            .or(self.server_tool_running.then_some("server-tool"))
+            .or(self.replied.then_some("assistant-last"))
+            .or((self.unanswered_calls > 0).then_some("unanswered-call"))
+            .or(self.no_place_for_text.then_some("no-place"))
     }
 
     /// Starts over where the messages that led here are out of sight.

@@ -44,6 +44,7 @@ impl<'a> Scan<'a> {
         let mut scan = Self {
             steps: Vec::with_capacity(count),
             positions: Vec::with_capacity(count),
+            results: Vec::with_capacity(count / 2),
             ..Self::default()
         };
         let mut reading = Reading::default();

@@ -24,6 +24,7 @@ impl CallId {
     }
 
     /// The id under `key` in `holder`, if there is one.
+    #[inline]
     pub fn given(holder: Value<'_>, key: &'static str) -> Option<Self> {
         match holder.digest_of(key) {
             0 => holder.get(key).number().map(|number| Self::Given(number as u32)),
