@@ -2,6 +2,7 @@
 
 use super::ledger::Record;
 use super::scan::Scan;
+use crate::digest::Digest;
 use crate::tasks::dialect::Dialects;
 use crate::value::Value;
 
@@ -15,6 +16,10 @@ pub struct Layout {
     pub positions: Vec<u32>,
     pub hints: Vec<u32>,
     gaps: Vec<u32>,
+    first_mark: Digest,
+    /// A later message that equals the first, such as "continue". If the window slid to one, its
+    /// start looks unchanged, but this has moved.
+    repeat: Option<u32>,
 }
 
 impl Layout {
@@ -31,9 +36,11 @@ impl Layout {
             (*self.positions.first()? as usize, *self.positions.get(from)? as usize);
         // The gaps are read again, or messages could have shifted with the end still in place.
         let gaps = self.gaps.iter().map(|at| *at as usize).take_while(|at| *at < start);
-        let head = Scan::new(messages, gaps.chain([first]), dialects);
-        let same_head = head.positions == [first as u32]
-            && head.steps.first()?.mark == known.first()?.mark
+        let firsts = || [first].into_iter().chain(self.repeat.map(|at| at as usize));
+        let head = Scan::new(messages, gaps.chain(firsts()), dialects);
+        let first_mark = known.first()?.mark;
+        let same_head = head.positions.iter().map(|at| *at as usize).eq(firsts())
+            && head.steps.iter().all(|step| step.mark == first_mark)
             && head.opening() == record.opening()
             && self.hints.iter().take_while(|at| (**at as usize) < start).eq(&head.hints);
         if !same_head {
@@ -54,14 +61,24 @@ impl Layout {
             known.extend(new);
         }
         self.positions.extend(tail.positions.iter().skip(known));
+        self.repeat = self.repeat.or_else(|| position_of(self.first_mark, tail, known));
     }
 
     /// The layout of a whole history.
     pub fn of(scan: &Scan<'_>) -> Self {
+        let first_mark = scan.steps.first().map_or(0, |step| step.mark);
         Self {
+            first_mark,
+            repeat: position_of(first_mark, scan, 1),
             positions: scan.positions.clone(),
             hints: scan.hints.clone(),
             gaps: scan.gaps.clone(),
         }
     }
+}
+
+/// Where the first step with this mark is, after the `skipped` ones.
+fn position_of(mark: Digest, scan: &Scan<'_>, skipped: usize) -> Option<u32> {
+    let mut steps = scan.steps.iter().zip(&scan.positions).skip(skipped);
+    steps.find(|(step, _)| step.mark == mark).map(|(_, position)| *position)
 }

@@ -65,6 +65,17 @@ describe("a history with the same first message", () => {
 });
 
 describe("a sliding window", () => {
+  test("is noticed when it starts on the same words again and its end has not moved", () => {
+    const { user, say } = formats["openai-chat"];
+    const hint = { role: "assistant", content: "Worth saving?", hint: { id: "h1" } };
+    const [one, two, three] = ["One.", "Two.", "Three."].map((words) => say(words)[0]);
+    const [again, more, last] = ["continue", "More.", "Last."].map((words) => user(words)[0]);
+    const tap = createTap();
+    tap.onPreLlmRequest([again, one, again, two, more, three, last]);
+    const sent = tap.onPreLlmRequest([again, two, hint, hint, more, three, last]);
+    assert.deepEqual(sent, [again, two, more, three, last]);
+  });
+
   for (const format of Object.keys(formats)) {
     test(`leaves reminders with their messages in ${format}`, () => {
       const whole = new Conversation({ format }).write();
