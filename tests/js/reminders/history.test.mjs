@@ -66,7 +66,6 @@ describe("a history with the same first message", () => {
 
 describe("a sliding window", () => {
   test("is noticed when it starts on the same words again and its end has not moved", () => {
-    const { user, say } = formats["openai-chat"];
     const hint = { role: "assistant", content: "Worth saving?", hint: { id: "h1" } };
     const [one, two, three] = ["One.", "Two.", "Three."].map((words) => say(words)[0]);
     const [again, more, last] = ["continue", "More.", "Last."].map((words) => user(words)[0]);
