@@ -68,13 +68,9 @@ pub struct Format {
 }
 
 impl Format {
-    /// The format that the field `key` of `context` names.
-    pub fn named(context: &Field<'_>, key: &'static str) -> Result<Option<&'static Self>> {
-        let name = context.value.word(key);
-        match FORMATS.iter().find(|format| format.name == name) {
-            Some(format) => Ok(Some(format)),
-            None => context.get(key).choice(&FORMATS.map(|format| (format.name, format))),
-        }
+    /// The format that `context.format` names.
+    pub fn named(field: &Field<'_>) -> Result<Option<&'static Self>> {
+        field.choice(&FORMATS.map(|format| (format.name, format)))
     }
 }
 

@@ -28,31 +28,27 @@ impl<'a> Context<'a> {
         if value.exists() && !value.is(Kind::Record) {
             return Err(context.must_be("an object"));
         }
-        let offered = value.get("tools");
-        if offered.exists() {
-            context.child("tools", offered).list(MAX_TOOLS, "names")?;
+        let tools = context.get("tools");
+        if tools.value.exists() {
+            tools.list(MAX_TOOLS, "names")?;
         }
         let server = context.get("serverHistory");
         let server_cursor = match server.value.kind() {
             Kind::Text => Some(server.value.digest(MAX_WORD_LENGTH)),
             _ => server.flag()?.unwrap_or(false).then_some(0),
         };
-        // A word crosses the boundary only once, and a name is the same at request after request.
-        let model = match &*value.word("model") {
-            "" => context.get("model").text(MAX_MODEL_NAME)?.map(|name| Model::named(&name)),
-            name => Some(Model::named(name)),
-        };
+        let model = context.get("model").text(MAX_MODEL_NAME)?;
         Ok(Self {
             is_sub_agent: context
                 .get("agent")
                 .choice(&[("main", false), ("sub", true)])?
                 .unwrap_or(false),
-            model: model.unwrap_or_default(),
-            format: Format::named(&context, "format")?,
+            model: model.map(|name| Model::named(&name)).unwrap_or_default(),
+            format: Format::named(&context.get("format"))?,
             server_cursor,
             hold: context.get("hold").flag()?.unwrap_or(false),
             aborted: context.get("aborted").flag()?.unwrap_or(false),
-            tools: offered,
+            tools: value.get("tools"),
         })
     }
 
