@@ -56,7 +56,7 @@ pub fn awaits_server(reply: &Message<'_>) -> bool {
 fn place<'a>(message: &Message<'a>, placement: Placement) -> Option<Edit<'a>> {
     Some(match message.parts.last() {
         Some(last) if last.kind == "tool_result" && placement == Placement::InsideResult => {
-            Edit::extend_content(last.value)
+            Edit::extend_content(last.value, last.value.get("content"))
         }
         _ => Edit::extend(message.content, TEXT_PART),
     })

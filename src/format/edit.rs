@@ -38,12 +38,10 @@ impl<'a> Edit<'a> {
     }
 
     /// As [`extend`](Self::extend), for a record whose `content` may be left out.
-    pub(super) fn extend_content(record: Value<'a>) -> Self {
-        match record.get("content") {
-            content if content.is(Kind::Text) || content.is(Kind::List) => {
-                Self::extend(content, TEXT_PART)
-            }
-            json_before => Self::Set { record, fields: r#"{"content":"$"}"#, json_before },
+    pub(super) fn extend_content(record: Value<'a>, content: Value<'a>) -> Self {
+        match content.kind() {
+            Kind::Text | Kind::List => Self::extend(content, TEXT_PART),
+            _ => Self::Set { record, fields: r#"{"content":"$"}"#, json_before: content },
         }
     }
 }

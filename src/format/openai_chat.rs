@@ -40,7 +40,6 @@ fn place<'a>(message: &Message<'a>, placement: Placement) -> Option<Edit<'a>> {
     match placement {
         _ if message.role == "user" => Some(Edit::extend(message.content, TEXT_PART)),
         Placement::AfterResults => None,
-        _ if message.has_content() => Some(Edit::extend(message.content, TEXT_PART)),
-        _ => Some(Edit::extend_content(message.value)),
+        _ => Some(Edit::extend_content(message.value, message.content)),
     }
 }

@@ -59,6 +59,6 @@ fn place<'a>(message: &Message<'a>, placement: Placement) -> Option<Edit<'a>> {
             Some(Edit::extend(message.value.get("summary"), TEXT_PART))
         }
         Placement::AfterResults => None,
-        _ => Some(Edit::extend_content(message.value)),
+        _ => Some(Edit::extend_content(message.value, message.content)),
     }
 }
