@@ -107,7 +107,7 @@ impl History {
             }
         }
         match relation {
-            Relation::Tail(known) => self.layout.extend(&scan, known),
+            Relation::Tail(known) => self.layout.extend(&scan, known, self.ledger.record()),
             _ => self.layout = Layout::of(&scan),
         }
         let news = self.absorb(scan, relation, options);

@@ -2,7 +2,7 @@
 
 use super::ledger::Record;
 use super::scan::Scan;
-use crate::digest::Digest;
+use super::step::Step;
 use crate::tasks::dialect::Dialects;
 use crate::value::Value;
 
@@ -16,7 +16,6 @@ pub struct Layout {
     pub positions: Vec<u32>,
     pub hints: Vec<u32>,
     gaps: Vec<u32>,
-    first_mark: Digest,
     /// A later message that equals the first, such as "continue". If the window slid to one, its
     /// start looks unchanged, but this has moved.
     repeat: Option<u32>,
@@ -53,23 +52,21 @@ impl Layout {
         goes_on.then_some((tail, seen.len()))
     }
 
-    /// Takes a tail whose first `known` steps were here already.
-    pub fn extend(&mut self, tail: &Scan<'_>, known: usize) {
+    /// Takes a tail whose first `known` steps are in `record` already.
+    pub fn extend(&mut self, tail: &Scan<'_>, known: usize, record: &Record) {
         let start = tail.positions.first().copied().unwrap_or(0);
         for (known, new) in [(&mut self.hints, &tail.hints), (&mut self.gaps, &tail.gaps)] {
             known.truncate(known.partition_point(|at| *at < start));
             known.extend(new);
         }
         self.positions.extend(tail.positions.iter().skip(known));
-        self.repeat = self.repeat.or_else(|| position_of(self.first_mark, tail, known));
+        self.repeat = self.repeat.or_else(|| repeat_of(record.steps().first()?, tail, known));
     }
 
     /// The layout of a whole history.
     pub fn of(scan: &Scan<'_>) -> Self {
-        let first_mark = scan.steps.first().map_or(0, |step| step.mark);
         Self {
-            first_mark,
-            repeat: position_of(first_mark, scan, 1),
+            repeat: scan.steps.first().and_then(|first| repeat_of(first, scan, 1)),
             positions: scan.positions.clone(),
             hints: scan.hints.clone(),
             gaps: scan.gaps.clone(),
@@ -77,8 +74,8 @@ impl Layout {
     }
 }
 
-/// Where the first step with this mark is, after the `skipped` ones.
-fn position_of(mark: Digest, scan: &Scan<'_>, skipped: usize) -> Option<u32> {
+/// Where `scan` has a step like `first`, after the `skipped` ones.
+fn repeat_of(first: &Step, scan: &Scan<'_>, skipped: usize) -> Option<u32> {
     let mut steps = scan.steps.iter().zip(&scan.positions).skip(skipped);
-    steps.find(|(step, _)| step.mark == mark).map(|(_, position)| *position)
+    steps.find(|(step, _)| step.mark == first.mark).map(|(_, position)| *position)
 }
