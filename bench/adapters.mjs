@@ -3,14 +3,13 @@
 import { build } from "../scripts/build.mjs";
 import { installPackages } from "../scripts/shell.mjs";
 import { setDir, useSet } from "../tests/frameworks/sets.mjs";
+import { median } from "./measure.mjs";
 
 await build();
 await installPackages(setDir);
 useSet();
 const { afterWrites, aiSdk, langchain, openaiAgents, pi, plainFetch } =
   await import("./adapter-loops.mjs");
-
-const median = (times) => times.toSorted((a, b) => a - b)[times.length >> 1];
 
 /** LangChain's variants take one step each in turn, so that a busy machine slows all alike. */
 async function inTurns(variants) {

@@ -32,13 +32,13 @@ pub struct Message<'a> {
 
 impl<'a> Message<'a> {
     /// Looks at an item of `messages`, which may be anything.
-    #[inline(never)]
+    #[inline(never)] // Or each rare caller would hold a copy of `reusing`.
     pub fn new(messages: Value<'a>, index: usize) -> Self {
         Self::reusing(Vec::new(), messages, index)
     }
 
     /// As [`new`](Self::new), with the `parts` of a message that is done with.
-    #[inline(always)]
+    #[inline(always)] // It runs for every message, and Node 20 does not inline within wasm.
     pub fn reusing(mut parts: Vec<Part<'a>>, messages: Value<'a>, index: usize) -> Self {
         let Outline { value, role, kind, has_hint, content, parts: count, first_part } =
             messages.outline(index);
