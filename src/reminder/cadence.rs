@@ -53,8 +53,17 @@ impl Cadence {
         (options.enabled && self.unheeded < options.limit).then_some(requests)
     }
 
+    /// Whether the next request gets one if a task is open.
+    pub fn is_due_next(&self, options: &Options) -> bool {
+        // Asked for every reply of a history, and nearly always settled before the wait is needed.
+        self.idle.saturating_add(1) >= options.after
+            && self.unheeded < options.limit
+            && self.due_in(options) == Some(1)
+    }
+
     /// Counts a request. `added` is what was due, or `None` if the request could take nothing and
     /// all is put off. A continuation lists the tasks too, and so starts a cooldown.
+    #[inline(always)]
     pub fn count_request(&mut self, added: Option<Due>, is_continuation: bool) {
         let due = added.unwrap_or_default();
         let listed = due.lists_tasks() || is_continuation;

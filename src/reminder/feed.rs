@@ -48,6 +48,7 @@ impl Feed {
         options: &Options,
         news: &mut News,
     ) {
+        ledger.reserve(scan.steps.len());
         let (mut calls, mut results) = (scan.calls.into_iter(), scan.results.iter());
         for (index, step) in scan.steps.into_iter().enumerate().skip(self.known) {
             ledger.push_step(if self.uncounted { step.uncounted() } else { step }, options);

@@ -140,6 +140,10 @@ impl Ledger {
             })
     }
 
+    pub fn reserve(&mut self, steps: usize) {
+        self.record.steps.reserve(steps);
+    }
+
     pub fn push_step(&mut self, step: Step, options: &Options) {
         self.fold_step(self.record.steps.len(), step, options);
         self.record.steps.push(step);
@@ -207,6 +211,7 @@ impl Ledger {
         self.record = record;
     }
 
+    #[inline(always)] // Like all that it calls for every step: Node 20 does not inline within wasm.
     fn fold_step(&mut self, index: usize, step: Step, options: &Options) {
         if let (Some(text), Some(step)) = (self.now.step(step, options), index.checked_sub(1)) {
             self.sent.push(Sent { step, text: text.into(), is_continuation: false });

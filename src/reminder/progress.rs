@@ -57,6 +57,7 @@ impl Turn {
 
 impl Progress {
     /// Takes the next message. If it is a reply, gives the reminder of the request that led to it.
+    #[inline(always)]
     pub fn step(&mut self, step: Step, options: &Options) -> Option<String> {
         let mut reminder = None;
         let same_reply = step.is_item() && self.turn.replied && !self.turn.continued;
@@ -113,8 +114,9 @@ impl Progress {
     }
 
     /// What the next request would be given if nothing stood in the way.
+    #[inline(always)]
     pub fn due(&self, options: &Options) -> Due {
-        let idle = self.cadence.due_in(options) == Some(1);
+        let idle = self.cadence.is_due_next(options);
         let compaction = self.cadence.list_lost && options.enabled;
         let is_open = (idle || compaction) && self.board.list().open().next().is_some();
         Due {

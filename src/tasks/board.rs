@@ -70,7 +70,9 @@ impl Board {
 
     /// Notes a new reply. A result that is two replies late is no longer waited for.
     pub fn next_reply(&mut self) {
-        self.settle(self.overdue);
+        if !self.waiting.is_empty() {
+            self.settle(self.overdue);
+        }
         self.overdue = self.waiting.len();
     }
 

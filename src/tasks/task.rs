@@ -135,11 +135,10 @@ pub fn read_ids(value: Value<'_>) -> Vec<String> {
 /// Models often send the array as a JSON string, which is read too.
 pub fn read_list(list: Value<'_>, subject_keys: &[&'static str]) -> Option<Vec<Task>> {
     list.with_parsed(|list| {
-        if !list.is(Kind::List) || list.len() > MAX_TASKS {
-            return None;
-        }
-        let mut tasks = Vec::new();
-        for (item, place) in list.items(MAX_TASKS).zip(1u32..) {
+        let count = Some(list.len()).filter(|count| list.is(Kind::List) && *count <= MAX_TASKS)?;
+        let mut tasks = Vec::with_capacity(count);
+        for index in 0..count {
+            let (item, place) = (list.at(index), index as u32 + 1);
             let status = match &*item.word("status") {
                 "deleted" => continue,
                 "" if item.get("done").is(Kind::True) => Status::Completed,
