@@ -16,6 +16,7 @@ pub mod digest;
 pub mod error;
 pub mod fields;
 pub mod format;
+pub mod keyword;
 pub mod memory;
 pub mod reminder;
 pub mod stored;

@@ -2,6 +2,7 @@
 #![cfg(target_arch = "wasm32")]
 
 use js_sys::{Array, Function, JSON, Reflect};
+use shouldertap::keyword::Keyword;
 use shouldertap::value::Kind;
 use shouldertap::wasm::host::view;
 use shouldertap::wasm::{Core, on_pre_llm_request, on_tool_call};
@@ -47,6 +48,18 @@ fn a_cut_never_splits_a_character() {
 }
 
 #[wasm_bindgen_test]
+fn a_long_text_crosses_whole_wherever_its_pieces_end() {
+    for shift in 0..10 {
+        let text = "a".repeat(shift) + &"é日😀a".repeat(5_000);
+        view(&JsValue::from_str(&text), |value| {
+            assert_eq!(value.head(value.len()).unwrap(), text);
+            assert_eq!(value.tail(value.len() + 1).unwrap(), text);
+            assert_eq!(value.tail(5 * 4_000).unwrap(), "é日😀a".repeat(4_000));
+        });
+    }
+}
+
+#[wasm_bindgen_test]
 fn a_getter_that_throws_reads_as_absent() {
     view(&js("{ get bad() { throw 1 }, good: [1n] }"), |value| {
         assert_eq!(value.get("bad").kind(), Kind::Absent);
@@ -57,9 +70,13 @@ fn a_getter_that_throws_reads_as_absent() {
 #[wasm_bindgen_test]
 fn words_are_still_read_once_their_table_is_full() {
     for number in 0..3_000 {
-        let word = format!("tool_{number}");
+        let word = format!("tool_{number}_result");
         let record = JSON::parse(&format!(r#"{{"name":"{word}"}}"#)).unwrap();
-        view(&record, |value| assert_eq!(value.word("name"), word));
+        view(&record, |value| {
+            assert_eq!(value.word("name"), word);
+            assert_eq!(value.keyword("name"), Keyword::OtherResult);
+            assert_eq!(value.word_digest("name"), digest::whole(&word));
+        });
     }
 }
 

@@ -2,14 +2,16 @@
 
 use super::edit::TEXT_PART;
 use super::{Call, Edit, Format, Message, Placement, Reading, Role};
+use crate::keyword::Keyword;
 use crate::tasks::{CallId, ToolOutput};
 use crate::value::{Kind, Value};
 
 pub static FORMAT: Format = Format {
     name: "ai-sdk",
     claims: |message| {
-        message
-            .has_part(|kind| matches!(kind, "tool-call" | "tool-result" | "tool-approval-response"))
+        message.has_part(|kind| {
+            matches!(kind, Keyword::AiSdkCall | Keyword::AiSdkResult | Keyword::AiSdkApproval)
+        })
     },
     read,
     place,
@@ -17,21 +19,24 @@ pub static FORMAT: Format = Format {
 };
 
 fn read<'a>(message: &Message<'a>, reading: &mut Reading<'a>) {
-    let is_reply = message.role == "assistant";
+    let is_reply = message.role == Keyword::Assistant;
     let mut running_at_provider = 0u32;
     for part in &message.parts {
         let value = part.value;
-        match &*part.kind {
-            "tool-call" if value.get("providerExecuted").is(Kind::True) => running_at_provider += 1,
-            "tool-call" => reading.calls.push(Call {
-                id: CallId::read(value, "toolCallId"),
-                name: value.word("toolName"),
-                input: value.get("input"),
-            }),
-            "tool-result" if is_reply => {
+        match part.kind {
+            Keyword::AiSdkCall if value.get("providerExecuted").is(Kind::True) => {
+                running_at_provider += 1
+            }
+            Keyword::AiSdkCall => {
+                let id = CallId::read(value, "toolCallId");
+                reading.calls.push(Call::new(id, value, "toolName", value.get("input")));
+            }
+            Keyword::AiSdkResult if is_reply => {
                 running_at_provider = running_at_provider.saturating_sub(1)
             }
-            "tool-result" => reading.result(CallId::read(value, "toolCallId"), value, output),
+            Keyword::AiSdkResult => {
+                reading.result(CallId::read(value, "toolCallId"), value, output)
+            }
             _ => {}
         }
     }
@@ -48,7 +53,7 @@ fn output(part: Value<'_>) -> ToolOutput<'_> {
 }
 
 fn place<'a>(message: &Message<'a>, placement: Placement) -> Option<Edit<'a>> {
-    let last = message.parts.iter().rfind(|part| part.kind == "tool-result");
+    let last = message.parts.iter().rfind(|part| part.kind == Keyword::AiSdkResult);
     let record = last.filter(|_| placement != Placement::AfterResults)?.value.get("output");
     let (value, reason) = (record.get("value"), record.get("reason"));
     // Providers send a JSON output as JSON text anyway.

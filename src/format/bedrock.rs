@@ -2,15 +2,16 @@
 
 use super::edit::BARE_TEXT_PART;
 use super::{Edit, Format, Message, Placement, Reading, Role};
+use crate::keyword::Keyword;
 use crate::tasks::{CallId, ToolOutput};
 use crate::value::Kind;
 
 pub static FORMAT: Format = Format {
     name: "bedrock",
     claims: |message| {
-        matches!(&*message.role, "user" | "assistant")
+        matches!(message.role, Keyword::User | Keyword::Assistant)
             && !message.parts.is_empty()
-            && message.parts.iter().all(|part| part.kind.is_empty())
+            && message.parts.iter().all(|part| part.kind == Keyword::Empty)
     },
     read,
     place,
@@ -19,7 +20,7 @@ pub static FORMAT: Format = Format {
 
 fn read<'a>(message: &Message<'a>, reading: &mut Reading<'a>) {
     let blocks = message.parts.iter().map(|part| part.value);
-    if message.role == "assistant" {
+    if message.role == Keyword::Assistant {
         for call in blocks.map(|block| block.get("toolUse")).filter(|call| call.exists()) {
             reading.call(CallId::read(call, "toolUseId"), call, call.get("input"));
         }

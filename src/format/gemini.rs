@@ -2,6 +2,7 @@
 
 use super::edit::BARE_TEXT_PART;
 use super::{Edit, Format, MAX_PARTS, Message, Placement, Reading, Role};
+use crate::keyword::Keyword;
 use crate::tasks::{CallId, ToolOutput};
 use crate::value::{Kind, Value};
 
@@ -12,7 +13,7 @@ pub static FORMAT: Format = Format {
     name: "gemini",
     claims: |message| {
         !message.content.exists()
-            && message.role != "assistant"
+            && message.role != Keyword::Assistant
             && message.value.get("parts").is(Kind::List)
     },
     read,
@@ -24,8 +25,8 @@ fn read<'a>(message: &Message<'a>, reading: &mut Reading<'a>) {
     let parts = message.value.get("parts");
     reading.sealed = parts.len() >= MAX_PARTS;
     for part in parts.items(MAX_PARTS) {
-        match &*message.role {
-            "model" => {
+        match message.role {
+            Keyword::Model => {
                 // A streamed reply is stored as one content for each chunk.
                 reading.role = Role::ReplyItem;
                 let call = part.get("functionCall");
@@ -35,12 +36,14 @@ fn read<'a>(message: &Message<'a>, reading: &mut Reading<'a>) {
                     reading.text = part.get("text");
                 }
             }
-            "user" | "function" | "tool" | "" => match part.get("functionResponse") {
-                result if result.exists() => {
-                    reading.result(CallId::read(result, "id"), result, output)
+            Keyword::User | Keyword::Function | Keyword::Tool | Keyword::Empty => {
+                match part.get("functionResponse") {
+                    result if result.exists() => {
+                        reading.result(CallId::read(result, "id"), result, output)
+                    }
+                    _ => reading.user_part(part.get("text")),
                 }
-                _ => reading.user_part(part.get("text")),
-            },
+            }
             _ => {}
         }
     }

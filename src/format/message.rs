@@ -1,7 +1,6 @@
 //! The few fields by which a message's format is told, fetched once.
 
-use std::borrow::Cow;
-
+use crate::keyword::Keyword;
 use crate::value::{Kind, Outline, Value};
 
 /// Parts and calls of one message are read up to this many. No reminder goes on a longer one.
@@ -9,8 +8,8 @@ pub const MAX_PARTS: usize = 4_096;
 
 /// One item of a message's content.
 pub struct Part<'a> {
-    /// Its `type`, or `""`.
-    pub kind: Cow<'a, str>,
+    /// Its `type`.
+    pub kind: Keyword,
     /// The part itself.
     pub value: Value<'a>,
 }
@@ -19,10 +18,10 @@ pub struct Part<'a> {
 pub struct Message<'a> {
     /// The message itself.
     pub value: Value<'a>,
-    /// Its `role`, or `""`.
-    pub role: Cow<'a, str>,
-    /// Its `type`, or `""`.
-    pub kind: Cow<'a, str>,
+    /// Its `role`.
+    pub role: Keyword,
+    /// Its `type`.
+    pub kind: Keyword,
     /// Its `content`.
     pub content: Value<'a>,
     /// The items of `content`, if that is a list.
@@ -48,19 +47,21 @@ impl<'a> Message<'a> {
         }
         for index in 1..count.min(MAX_PARTS) {
             let value = content.at(index);
-            parts.push(Part { kind: value.word("type"), value });
+            parts.push(Part { kind: value.keyword("type"), value });
         }
         Self { value, role, kind, content, parts, has_hint }
     }
 
     /// Whether it is one of our hints, which a chat UI has kept in its history.
     pub fn is_hint(&self) -> bool {
-        self.has_hint && self.role == "assistant" && self.value.get("hint").get("id").exists()
+        self.has_hint
+            && self.role == Keyword::Assistant
+            && self.value.get("hint").get("id").exists()
     }
 
     /// Whether one of its parts has such a type.
-    pub fn has_part(&self, is_wanted: impl Fn(&str) -> bool) -> bool {
-        self.parts.iter().any(|part| is_wanted(&part.kind))
+    pub fn has_part(&self, is_wanted: impl Fn(Keyword) -> bool) -> bool {
+        self.parts.iter().any(|part| is_wanted(part.kind))
     }
 
     /// Whether its content is something that text can be added to.

@@ -16,16 +16,21 @@ mod openai_responses;
 mod pi;
 mod placement;
 mod reading;
+mod skim;
 mod speech;
 
 pub use edit::{Edit, Template};
 pub use message::{MAX_PARTS, Message};
 pub use placement::{Model, Placement};
 pub use reading::{Call, Reading, Role, ToolResult};
+pub use skim::{Plain, Skim};
 pub use speech::{Speaker, closing_words, holds_block, speech};
 
+use self::message::Part;
 use crate::error::Result;
 use crate::fields::Field;
+use crate::keyword::Keyword;
+use crate::value::Value;
 
 /// Lists the formats. Their claims become one function, which saves every message up to nine
 /// calls through a pointer.
@@ -74,8 +79,24 @@ impl Format {
     }
 }
 
-/// Reads one message into `reading`, whose buffers are reused.
-pub fn read<'a>(message: &Message<'a>, reading: &mut Reading<'a>) {
+/// Reads message after message with the same buffers.
+#[derive(Default)]
+pub struct Reader<'a> {
+    parts: Vec<Part<'a>>,
+    reading: Reading<'a>,
+}
+
+impl<'a> Reader<'a> {
+    /// Reads an item of `messages`, which may be anything.
+    pub fn read(&mut self, messages: Value<'a>, index: usize) -> &Reading<'a> {
+        let message = Message::reusing(std::mem::take(&mut self.parts), messages, index);
+        read(&message, &mut self.reading);
+        self.parts = message.parts;
+        &self.reading
+    }
+}
+
+fn read<'a>(message: &Message<'a>, reading: &mut Reading<'a>) {
     reading.clear();
     if message.is_hint() {
         reading.role = Role::Hint;
@@ -102,7 +123,7 @@ pub fn user_message_after(message: &Message<'_>, told: Option<&'static Format>) 
         _ if format.name != openai_chat::FORMAT.name => format.user_message,
         Some(told) => told.user_message,
         // Text parts suit every format that writes a plain reply as parts, and one of them needs them.
-        None if !message.parts.is_empty() && message.role == "assistant" => {
+        None if !message.parts.is_empty() && message.role == Keyword::Assistant => {
             ai_sdk::FORMAT.user_message
         }
         None => format.user_message,

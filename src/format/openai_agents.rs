@@ -2,6 +2,7 @@
 
 use super::edit::PLAIN_USER_MESSAGE;
 use super::{Edit, Format, Message, Placement, Reading, Role, openai_responses};
+use crate::keyword::Keyword;
 use crate::tasks::{CallId, ToolOutput};
 use crate::value::Kind;
 
@@ -9,13 +10,13 @@ pub static FORMAT: Format =
     Format { name: "openai-agents", claims, read, place, user_message: PLAIN_USER_MESSAGE };
 
 fn claims(message: &Message<'_>) -> bool {
-    message.kind == "function_call_result"
-        || (message.kind == "function_call" && message.value.get("callId").exists())
+    message.kind == Keyword::FunctionCallResult
+        || (message.kind == Keyword::FunctionCall && message.value.get("callId").exists())
 }
 
 fn read<'a>(message: &Message<'a>, reading: &mut Reading<'a>) {
     let item = message.value;
-    if message.kind == "function_call" {
+    if message.kind == Keyword::FunctionCall {
         reading.call(CallId::read(item, "callId"), item, item.get("arguments"));
         reading.role = Role::ReplyItem;
     } else {

@@ -2,15 +2,16 @@
 
 use super::edit::{PLAIN_USER_MESSAGE, TEXT_PART};
 use super::{Edit, Format, MAX_PARTS, Message, Placement, Reading, Role};
+use crate::keyword::Keyword;
 use crate::tasks::{CallId, ToolOutput};
 
 pub static FORMAT: Format =
     Format { name: "openai-chat", claims: |_| true, read, place, user_message: PLAIN_USER_MESSAGE };
 
 fn read<'a>(message: &Message<'a>, reading: &mut Reading<'a>) {
-    match &*message.role {
-        "user" => reading.user(message),
-        "assistant" => {
+    match message.role {
+        Keyword::User => reading.user(message),
+        Keyword::Assistant => {
             for call in message.value.get("tool_calls").items(MAX_PARTS) {
                 let function = call.any(&["function", "custom"]);
                 reading.call(
@@ -27,7 +28,7 @@ fn read<'a>(message: &Message<'a>, reading: &mut Reading<'a>) {
             }
             reading.reply(Role::Reply, message);
         }
-        "tool" | "function" => {
+        Keyword::Tool | Keyword::Function => {
             reading.result(CallId::read(message.value, "tool_call_id"), message.value, |result| {
                 ToolOutput::new(result.get("content"), false)
             });
@@ -38,7 +39,7 @@ fn read<'a>(message: &Message<'a>, reading: &mut Reading<'a>) {
 
 fn place<'a>(message: &Message<'a>, placement: Placement) -> Option<Edit<'a>> {
     match placement {
-        _ if message.role == "user" => Some(Edit::extend(message.content, TEXT_PART)),
+        _ if message.role == Keyword::User => Some(Edit::extend(message.content, TEXT_PART)),
         Placement::AfterResults => None,
         _ => Some(Edit::extend_content(message.value, message.content)),
     }

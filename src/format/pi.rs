@@ -2,6 +2,7 @@
 
 use super::edit::TEXT_PART;
 use super::{Edit, Format, Message, Placement, Reading, Role};
+use crate::keyword::Keyword;
 use crate::tasks::{CallId, ToolOutput};
 use crate::value::Kind;
 
@@ -15,10 +16,10 @@ pub static FORMAT: Format = Format {
 };
 
 fn claims(message: &Message<'_>) -> bool {
-    match &*message.role {
-        "toolResult" | "compactionSummary" | "branchSummary" => true,
-        "assistant" if message.content.is(Kind::List) => {
-            message.has_part(|kind| matches!(kind, "toolCall"))
+    match message.role {
+        Keyword::PiResult | Keyword::CompactionSummary | Keyword::BranchSummary => true,
+        Keyword::Assistant if message.content.is(Kind::List) => {
+            message.has_part(|kind| kind == Keyword::PiCall)
                 || message.value.get("stopReason").exists()
         }
         _ => false,
@@ -26,9 +27,9 @@ fn claims(message: &Message<'_>) -> bool {
 }
 
 fn read<'a>(message: &Message<'a>, reading: &mut Reading<'a>) {
-    match &*message.role {
-        "assistant" => {
-            for part in message.parts.iter().filter(|part| part.kind == "toolCall") {
+    match message.role {
+        Keyword::Assistant => {
+            for part in message.parts.iter().filter(|part| part.kind == Keyword::PiCall) {
                 reading.call(
                     CallId::read(part.value, "id"),
                     part.value,
@@ -37,7 +38,7 @@ fn read<'a>(message: &Message<'a>, reading: &mut Reading<'a>) {
             }
             reading.reply(Role::Reply, message);
         }
-        "toolResult" => {
+        Keyword::PiResult => {
             reading.result(CallId::read(message.value, "toolCallId"), message.value, |result| {
                 ToolOutput {
                     content: result.get("content"),
@@ -55,7 +56,7 @@ fn read<'a>(message: &Message<'a>, reading: &mut Reading<'a>) {
 
 fn place<'a>(message: &Message<'a>, placement: Placement) -> Option<Edit<'a>> {
     match placement {
-        _ if message.role != "toolResult" => {
+        _ if message.role != Keyword::PiResult => {
             Some(Edit::extend(message.value.get("summary"), TEXT_PART))
         }
         Placement::AfterResults => None,

@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 
-use super::Message;
-use crate::digest::{self, Digest};
+use super::{Message, Reader};
+use crate::digest::Digest;
+use crate::keyword::Keyword;
 use crate::tasks::{CallId, ToolOutput};
 use crate::value::{Kind, Value};
 
@@ -27,24 +28,40 @@ pub enum Role {
 pub struct Call<'a> {
     /// What its result refers to.
     pub id: CallId,
-    /// The tool.
-    pub name: Cow<'a, str>,
+    /// A digest of the tool's name.
+    pub tool: Digest,
     /// The arguments, as a record or as JSON text.
     pub input: Value<'a>,
+    holder: Value<'a>,
+    name_key: &'static str,
 }
 
-impl Call<'_> {
+impl<'a> Call<'a> {
+    /// A call whose name is under `name_key` in `holder`.
+    pub(super) fn new(
+        id: CallId,
+        holder: Value<'a>,
+        name_key: &'static str,
+        input: Value<'a>,
+    ) -> Self {
+        Self { id, tool: holder.word_digest(name_key), input, holder, name_key }
+    }
+
+    /// The tool's name.
+    pub fn name(&self) -> Cow<'a, str> {
+        self.holder.word(self.name_key)
+    }
+
     /// A digest of its name, and of a little of its input where no id tells it from the next.
     pub fn digest(&self) -> Digest {
-        let name = digest::whole(&self.name);
         if let CallId::Given(_) = self.id {
-            return name;
+            return self.tool;
         }
         let fields = self.input.entries(8).into_iter().map(|(_, value)| value);
         // A sum, because stores reorder keys.
         let of_value =
             |value: Value<'_>| value.digest(32) ^ value.number().map_or(0, |it| it as u32);
-        fields.chain([self.input]).map(of_value).fold(name, u32::wrapping_add)
+        fields.chain([self.input]).map(of_value).fold(self.tool, u32::wrapping_add)
     }
 }
 
@@ -53,14 +70,32 @@ impl Call<'_> {
 pub struct ToolResult<'a> {
     /// The call that it answers.
     pub id: CallId,
-    holder: Value<'a>,
-    open: fn(Value<'a>) -> ToolOutput<'a>,
+    holder: Holder<'a>,
+}
+
+#[derive(Clone, Copy)]
+enum Holder<'a> {
+    Found(Value<'a>, fn(Value<'a>) -> ToolOutput<'a>),
+    Skimmed { messages: Value<'a>, position: u32, nth: u16 },
 }
 
 impl<'a> ToolResult<'a> {
+    /// The `nth` result of a message that has not been read yet.
+    pub fn skimmed(id: Digest, messages: Value<'a>, position: usize, nth: usize) -> Self {
+        let holder = Holder::Skimmed { messages, position: position as u32, nth: nth as u16 };
+        Self { id: CallId::Given(id), holder }
+    }
+
     /// What the tool gave back.
     pub fn output(&self) -> ToolOutput<'a> {
-        (self.open)(self.holder)
+        match self.holder {
+            Holder::Found(holder, open) => open(holder),
+            Holder::Skimmed { messages, position, nth } => {
+                let mut reader = Reader::default();
+                let result = reader.read(messages, position as usize).results.get(usize::from(nth));
+                result.map_or(ToolOutput::new(Value::ABSENT, false), Self::output)
+            }
+        }
     }
 }
 
@@ -97,7 +132,7 @@ impl<'a> Reading<'a> {
 
     /// Notes a call. `holder` has its `name`.
     pub(super) fn call(&mut self, id: CallId, holder: Value<'a>, input: Value<'a>) {
-        self.calls.push(Call { id, name: holder.word("name"), input });
+        self.calls.push(Call::new(id, holder, "name", input));
     }
 
     /// Notes a result, which `open` can get out of `holder`.
@@ -108,7 +143,7 @@ impl<'a> Reading<'a> {
         open: fn(Value<'a>) -> ToolOutput<'a>,
     ) {
         self.role = Role::Input;
-        self.results.push(ToolResult { id, holder, open });
+        self.results.push(ToolResult { id, holder: Holder::Found(holder, open) });
     }
 
     /// Notes a piece of a user message that is no tool result: a text, or absent for an image or file.
@@ -135,7 +170,7 @@ impl<'a> Reading<'a> {
         self.role = role;
         if self.calls.is_empty() {
             // Reasoning is passed over because hosts strip it from old replies.
-            let texts = message.parts.iter().filter(|part| is_text_part(&part.kind));
+            let texts = message.parts.iter().filter(|part| is_text_part(part.kind));
             let text = texts.map(|part| part.value.get("text")).find(|text| text.exists());
             self.text = text.unwrap_or(message.content);
         }
@@ -143,6 +178,6 @@ impl<'a> Reading<'a> {
 }
 
 /// Whether a part of this type may hold words for the reader.
-pub(super) fn is_text_part(kind: &str) -> bool {
-    matches!(kind, "text" | "input_text" | "output_text" | "")
+pub(super) fn is_text_part(kind: Keyword) -> bool {
+    matches!(kind, Keyword::Text | Keyword::InputText | Keyword::OutputText | Keyword::Empty)
 }

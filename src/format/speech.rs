@@ -2,6 +2,7 @@
 
 use super::reading::is_text_part;
 use super::{MAX_PARTS, Message, Reading, Role};
+use crate::keyword::Keyword;
 use crate::value::{Kind, Value};
 
 /// Who a message is from.
@@ -24,7 +25,8 @@ pub fn speech(messages: Value<'_>, index: usize, limit: usize) -> Option<(Speake
     let message = Message::new(messages, index);
     let mut reading = Reading::default();
     super::read(&message, &mut reading);
-    let is_system = matches!(&*message.role, "system" | "developer") || message.kind == "system";
+    let is_system = matches!(message.role, Keyword::System | Keyword::Developer)
+        || message.kind == Keyword::System;
     let speaker = match reading.role {
         Role::Input if reading.human => Speaker::Person,
         Role::Input if !reading.results.is_empty() => Speaker::Tool,
@@ -62,7 +64,7 @@ pub fn holds_block(message: &Message<'_>, block: &str) -> bool {
 }
 
 fn texts<'a>(message: &Message<'a>) -> Vec<Value<'a>> {
-    let typed = message.parts.iter().filter(|part| is_text_part(&part.kind)).map(|part| part.value);
+    let typed = message.parts.iter().filter(|part| is_text_part(part.kind)).map(|part| part.value);
     let untyped = message.value.get("parts").items(MAX_PARTS);
     let parts = typed.chain(untyped.filter(|part| !part.get("thought").is(Kind::True)));
     let whole = [message.content, message.value.get("summary")];

@@ -36,7 +36,7 @@ impl Layout {
         // The gaps are read again, or messages could have shifted with the end still in place.
         let gaps = self.gaps.iter().map(|at| *at as usize).take_while(|at| *at < start);
         let firsts = || [first].into_iter().chain(self.repeat.map(|at| at as usize));
-        let head = Scan::new(messages, gaps.chain(firsts()), dialects);
+        let head = Scan::at(messages, gaps.chain(firsts()), dialects);
         let first_mark = known.first()?.mark;
         let same_head = head.positions.iter().map(|at| *at as usize).eq(firsts())
             && head.steps.iter().all(|step| step.mark == first_mark)

@@ -50,7 +50,7 @@ impl Report<'_> {
         let is_error = bare.get("isError").flag()?.unwrap_or(false);
         let (bare, output) = (bare.value, bare.value.get("output"));
         let id = CallId::read(bare, "id");
-        let call = self.dialects.identify(&name).read_call(id, &name, bare.get("input"));
+        let call = self.dialects.read_call(id, &name, bare.get("input"));
         if call.as_ref().is_some_and(|call| call.change == Change::Oversized) {
             let unit = format!("tasks or {MAX_JSON_LENGTH} characters");
             return Err(Error::too_large("call.input", MAX_TASKS, &unit));
@@ -78,8 +78,7 @@ impl Report<'_> {
         let tool = name.choice(&TOOLS)?.ok_or_else(unknown)?;
         let name = name.words(MAX_WORD_LENGTH)?;
         let id = CallId::given(options.value, "id").unwrap_or(CallId::Name(digest::whole(&name)));
-        let call =
-            Dialects::default().identify(&name).read_call(id, &name, input).ok_or_else(unknown)?;
+        let call = Dialects::default().read_call(id, &name, input).ok_or_else(unknown)?;
         self.call(&call, 0);
         let History { inbox, ledger, .. } = &mut *self.history;
         if !inbox.unanswered(ledger).any(|known| known.same_as(&call)) {

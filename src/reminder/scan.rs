@@ -1,11 +1,11 @@
 //! One pass over some of the host's messages, keeping only what the core needs.
 
-use std::borrow::Cow;
+use std::ops::Range;
 
 use super::step::Step;
-use crate::digest::{self, Digest};
-use crate::format::{self, Call, Message, Reading, Role, ToolResult};
-use crate::tasks::dialect::{self, Dialects, Identity};
+use crate::digest::Digest;
+use crate::format::{Call, Plain, Reader, Reading, Role, Skim, ToolResult};
+use crate::tasks::dialect::{self, Dialects, TaskTool};
 use crate::tasks::{Outcome, TaskCall};
 use crate::value::Value;
 
@@ -14,7 +14,9 @@ pub const MAX_MESSAGES: usize = 1_000_000;
 /// A first message up to this long is compared in full.
 const OPENING_SAMPLES: usize = 65_536;
 
-const REMEMBERED_TOOLS: usize = 16;
+const REMEMBERED_TOOLS: usize = 64;
+/// Fewer messages than this are quicker to read one by one.
+const WORTH_SKIMMING: usize = 8;
 
 /// Messages, read. Calls and results come with the index of their step.
 #[derive(Default)]
@@ -30,48 +32,85 @@ pub struct Scan<'a> {
     pub results: Vec<(usize, ToolResult<'a>)>,
     first_text: Option<Value<'a>>,
     /// Tools already looked up. A conversation uses a few, thousands of times.
-    tools: Vec<(Cow<'a, str>, Identity)>,
+    tools: Vec<(Digest, Option<TaskTool>)>,
 }
 
 impl<'a> Scan<'a> {
-    /// Reads the messages at `positions`.
-    pub fn new(
-        messages: Value<'a>,
-        positions: impl Iterator<Item = usize>,
-        dialects: &Dialects,
-    ) -> Self {
-        let count = positions.size_hint().0;
+    /// Reads the messages in `range`.
+    pub fn new(messages: Value<'a>, mut range: Range<usize>, dialects: &Dialects) -> Self {
         let mut scan = Self {
-            steps: Vec::with_capacity(count),
-            positions: Vec::with_capacity(count),
-            results: Vec::with_capacity(count / 2),
+            steps: Vec::with_capacity(range.len()),
+            positions: Vec::with_capacity(range.len()),
+            results: Vec::with_capacity(range.len() / 2),
             ..Self::default()
         };
-        let mut reading = Reading::default();
-        let mut parts = Vec::new();
-        for position in positions {
-            let message = Message::reusing(parts, messages, position);
-            format::read(&message, &mut reading);
-            parts = message.parts;
-            match reading.role {
-                Role::Aside => scan.gaps.push(position as u32),
-                Role::Hint => {
-                    scan.gaps.push(position as u32);
-                    scan.hints.push(position as u32);
+        let mut reader = Reader::default();
+        let mut last_start = None;
+        while range.len() >= WORTH_SKIMMING && last_start.replace(range.start) != Some(range.start)
+        {
+            let skim = Skim::new(messages, range.clone());
+            for (plain, position) in skim.messages().zip(&mut range) {
+                match plain.filter(|plain| scan.needs_no_more_than(plain)) {
+                    Some(plain) => scan.push_plain(plain, messages, position),
+                    None => scan.push(reader.read(messages, position), position, dialects),
                 }
-                _ => scan.push(&reading, position, dialects),
             }
+        }
+        for position in range {
+            scan.push(reader.read(messages, position), position, dialects);
         }
         scan
     }
 
+    /// Reads the messages at `positions`.
+    pub fn at(
+        messages: Value<'a>,
+        positions: impl Iterator<Item = usize>,
+        dialects: &Dialects,
+    ) -> Self {
+        let (mut scan, mut reader) = (Self::default(), Reader::default());
+        for position in positions {
+            scan.push(reader.read(messages, position), position, dialects);
+        }
+        scan
+    }
+
+    /// The first step has its text compared, and a task tool its arguments read.
+    fn needs_no_more_than(&self, plain: &Plain<'_>) -> bool {
+        let is_other_tool =
+            |name| self.tools.iter().any(|(tool, found)| *tool == name && found.is_none());
+        match plain {
+            _ if self.steps.is_empty() => false,
+            Plain::Reply { calls, .. } => calls.iter().all(|[_, name]| is_other_tool(*name)),
+            Plain::Results(_) | Plain::Words(_) => true,
+        }
+    }
+
+    fn push_plain(&mut self, plain: Plain<'_>, messages: Value<'a>, position: usize) {
+        if let Plain::Results(results) = plain {
+            for (nth, [id, _]) in results.iter().enumerate() {
+                self.results
+                    .push((self.steps.len(), ToolResult::skimmed(*id, messages, position, nth)));
+            }
+        }
+        self.steps.push(Step::of_plain(plain));
+        self.positions.push(position as u32);
+    }
+
     fn push(&mut self, reading: &Reading<'a>, position: usize, dialects: &Dialects) {
+        if matches!(reading.role, Role::Aside | Role::Hint) {
+            self.gaps.push(position as u32);
+            self.hints.extend((reading.role == Role::Hint).then_some(position as u32));
+            return;
+        }
         let (index, mut step) = (self.steps.len(), Step::new(reading));
         for call in &reading.calls {
-            if let Some(call) =
-                self.identify(call, dialects).read_call(call.id, &call.name, call.input)
-            {
-                step.mark = digest::mix(step.mark, call.change.digest());
+            let task_call = match self.identify(call, dialects) {
+                Some(tool) => tool.read_call(call.id, &call.name(), call.input),
+                None => dialect::read_rider(call.id, call.input),
+            };
+            if let Some(call) = task_call {
+                step = step.with(call.change.digest());
                 self.calls.push((index, call));
             }
         }
@@ -85,15 +124,15 @@ impl<'a> Scan<'a> {
         self.positions.push(position as u32);
     }
 
-    fn identify(&mut self, call: &Call<'a>, dialects: &Dialects) -> Identity {
-        if let Some((_, identity)) = self.tools.iter().find(|(name, _)| *name == call.name) {
-            return *identity;
+    fn identify(&mut self, call: &Call<'a>, dialects: &Dialects) -> Option<TaskTool> {
+        if let Some((_, found)) = self.tools.iter().find(|(tool, _)| *tool == call.tool) {
+            return *found;
         }
-        let identity = dialects.identify(&call.name);
+        let found = dialects.identify(&call.name());
         if self.tools.len() < REMEMBERED_TOOLS {
-            self.tools.push((call.name.clone(), identity));
+            self.tools.push((call.tool, found));
         }
-        identity
+        found
     }
 
     /// A closer digest of the first step's text.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::digest::{self, Digest};
-use crate::format::{Reading, Role};
+use crate::format::{Plain, Reading, Role};
 
 const TEXT_SAMPLES: usize = 32;
 
@@ -27,22 +27,50 @@ pub struct Step {
 
 impl Step {
     pub fn new(reading: &Reading<'_>) -> Self {
-        let flag = |is_set: bool, flag: u8| if is_set { flag } else { 0 };
-        let side =
-            flag(reading.role != Role::Input, REPLY) | flag(reading.role == Role::ReplyItem, ITEM);
-        let mut mark = digest::mix(0, (side & REPLY).into());
+        let flags = flag(reading.role != Role::Input, REPLY)
+            | flag(reading.role == Role::ReplyItem, ITEM)
+            | flag(reading.human, HUMAN)
+            | flag(reading.sealed, SEALED);
+        let mut step = Self::bare(flags);
         for call in &reading.calls {
-            mark = digest::mix(digest::mix(mark, call.id.digest()), call.digest());
+            step = step.with_call(call.id.digest(), call.digest());
         }
         for result in &reading.results {
-            mark = digest::mix(mark, result.id.digest());
+            step = step.with_tool(result.id.digest());
         }
-        let tools = reading.calls.len() + reading.results.len();
-        if tools == 0 {
-            mark = digest::mix(mark, reading.text.digest(TEXT_SAMPLES));
+        if step.tools == 0 { step.with(reading.text.digest(TEXT_SAMPLES)) } else { step }
+    }
+
+    /// What [`new`](Self::new) makes of the same message.
+    pub fn of_plain(plain: Plain<'_>) -> Self {
+        match plain {
+            Plain::Reply { is_item, calls, text } => {
+                let step = Self::bare(REPLY | flag(is_item, ITEM));
+                let step = calls.iter().fold(step, |step, [id, tool]| step.with_call(*id, *tool));
+                if calls.is_empty() { step.with(text) } else { step }
+            }
+            Plain::Results(results) => {
+                results.iter().fold(Self::bare(0), |step, [id, _]| step.with_tool(*id))
+            }
+            Plain::Words(text) => Self::bare(HUMAN).with(text),
         }
-        let flags = side | flag(reading.human, HUMAN) | flag(reading.sealed, SEALED);
-        Self { mark, flags, tools: tools as u16 }
+    }
+
+    fn bare(flags: u8) -> Self {
+        Self { mark: digest::mix(0, (flags & REPLY).into()), flags, tools: 0 }
+    }
+
+    /// The step with one more thing to be known by.
+    pub fn with(self, digest: Digest) -> Self {
+        Self { mark: digest::mix(self.mark, digest), ..self }
+    }
+
+    fn with_tool(self, id: Digest) -> Self {
+        Self { tools: self.tools.wrapping_add(1), ..self.with(id) }
+    }
+
+    fn with_call(self, id: Digest, call: Digest) -> Self {
+        self.with_tool(id).with(call)
     }
 
     pub fn is_reply(self) -> bool {
@@ -70,6 +98,10 @@ impl Step {
     pub fn uncounted(self) -> Self {
         Self { flags: self.flags | UNCOUNTED, ..self }
     }
+}
+
+fn flag(is_set: bool, flag: u8) -> u8 {
+    if is_set { flag } else { 0 }
 }
 
 impl From<Step> for u64 {

@@ -34,7 +34,7 @@ impl CallId {
 
     /// The id that the `name` in `holder` stands for.
     pub fn named(holder: Value<'_>) -> Self {
-        Self::Name(digest::whole(&holder.word("name")))
+        Self::Name(holder.word_digest("name"))
     }
 
     /// The digest, of whichever kind.

@@ -1,11 +1,13 @@
 //! JSON documents as the host's values, which is how the core runs outside wasm.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use serde_json::Value as Json;
 
 use super::{Kind, MAX_WORD_LENGTH, Outline, Source, Value};
 use crate::digest::{self, Digest};
+use crate::keyword::Keyword;
 use crate::tag;
 
 impl<'a> Source<'a> for &'a Json {
@@ -49,6 +51,14 @@ impl<'a> Source<'a> for &'a Json {
         if word.len() <= MAX_WORD_LENGTH { word } else { "" }.into()
     }
 
+    fn keyword(self, key: &'static str) -> Keyword {
+        Keyword::of(&self.word(key))
+    }
+
+    fn word_digest(self, key: &'static str) -> Digest {
+        digest::whole(&self.word(key))
+    }
+
     fn head(self, length: usize) -> String {
         fitting(text(self).chars(), length).collect()
     }
@@ -83,13 +93,18 @@ impl<'a> Source<'a> for &'a Json {
         let content = value.get("content");
         Outline {
             value,
-            role: value.word("role"),
-            kind: value.word("type"),
+            role: value.keyword("role"),
+            kind: value.keyword("type"),
             has_hint: value.get("hint").exists(),
             content,
             parts: content.0.as_array().map_or(0, Vec::len),
-            first_part: (content.at(0).word("type"), content.at(0)),
+            first_part: (content.at(0).keyword("type"), content.at(0)),
         }
+    }
+
+    fn skim(self, _: Range<usize>) -> Vec<u32> {
+        // With no boundary to cross, there is nothing to save.
+        Vec::new()
     }
 
     fn with_parsed<T>(self, read: impl FnOnce(Value<'_>) -> T) -> T {

@@ -4,8 +4,10 @@
 mod json;
 
 use std::borrow::Cow;
+use std::ops::Range;
 
-use crate::digest::Digest;
+use crate::digest::{self, Digest};
+use crate::keyword::Keyword;
 
 // Chosen at compile time: every field that a request reads goes through it.
 #[cfg(not(target_arch = "wasm32"))]
@@ -45,10 +47,10 @@ pub enum Kind {
 pub struct Outline<'a> {
     /// The message.
     pub value: Value<'a>,
-    /// Its `role`, as a word.
-    pub role: Cow<'a, str>,
-    /// Its `type`, as a word.
-    pub kind: Cow<'a, str>,
+    /// Its `role`.
+    pub role: Keyword,
+    /// Its `type`.
+    pub kind: Keyword,
     /// Whether it has a `hint`.
     pub has_hint: bool,
     /// Its `content`.
@@ -56,7 +58,7 @@ pub struct Outline<'a> {
     /// The number of items in that.
     pub parts: usize,
     /// The first of them, with its `type`.
-    pub first_part: (Cow<'a, str>, Value<'a>),
+    pub first_part: (Keyword, Value<'a>),
 }
 
 /// Where values live. Each method is that of [`Value`], which checks the kind first.
@@ -70,6 +72,8 @@ pub trait Source<'a>: Copy {
     fn entries(self, limit: usize) -> Vec<(String, Self)>;
     fn number(self) -> f64;
     fn word(self, key: &'static str) -> Cow<'a, str>;
+    fn keyword(self, key: &'static str) -> Keyword;
+    fn word_digest(self, key: &'static str) -> Digest;
     fn head(self, length: usize) -> String;
     fn tail(self, length: usize) -> String;
     fn contains(self, needle: &'static str) -> bool;
@@ -78,6 +82,7 @@ pub trait Source<'a>: Copy {
     fn digest_of(self, key: &'static str) -> Digest;
     fn includes(self, text: &str) -> bool;
     fn outline(self, index: usize) -> Outline<'a>;
+    fn skim(self, range: Range<usize>) -> Vec<u32>;
     fn with_parsed<T>(self, read: impl FnOnce(Value<'_>) -> T) -> T;
 }
 
@@ -152,9 +157,19 @@ impl<'a> Value<'a> {
         self.is(Kind::Number).then(|| self.0.number())
     }
 
-    /// A short text field that recurs, such as a role, or `""`. Cheaper than any other text.
+    /// A short text field that recurs, such as a status, or `""`. Cheaper than any other text.
     pub fn word(self, key: &'static str) -> Cow<'a, str> {
         if self.is(Kind::Record) { self.0.word(key) } else { "".into() }
+    }
+
+    /// The keyword that such a field spells.
+    pub fn keyword(self, key: &'static str) -> Keyword {
+        if self.is(Kind::Record) { self.0.keyword(key) } else { Keyword::Empty }
+    }
+
+    /// The digest of all of such a field.
+    pub fn word_digest(self, key: &'static str) -> Digest {
+        if self.is(Kind::Record) { self.0.word_digest(key) } else { digest::whole("") }
     }
 
     /// The first `length` UTF-16 units of a text. Half a character at the cut is dropped.
@@ -204,6 +219,11 @@ impl<'a> Value<'a> {
     /// The outline of a message in a list, for the price of one field.
     pub fn outline(self, index: usize) -> Outline<'a> {
         self.0.outline(index)
+    }
+
+    /// The numbers behind a [`Skim`](crate::format::Skim) of the messages in a list.
+    pub fn skim(self, range: Range<usize>) -> Vec<u32> {
+        self.0.skim(range)
     }
 
     /// Reads it as data: JSON text is parsed first, and is absent if it is cut off or too long.

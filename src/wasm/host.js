@@ -16,11 +16,8 @@ const KIND_MASK = 15;
 /** Past every limit, and within an `i32`. */
 const MAX_LENGTH = 2 ** 30;
 const MAX_WORD_LENGTH = 256;
-const ID_SAMPLES = 128;
 /** One huge history should not leave its slots allocated for good. */
 const MAX_IDLE_SLOTS = 200_000;
-const OPEN = "<system-reminder>";
-const CLOSE = "</system-reminder>";
 
 /** @type {any[]} */
 export const values = [];
@@ -33,6 +30,8 @@ let used = 0;
 /** Keys, roles, types and templates, which cross once and go by number from then on. */
 const words = [""];
 const wordNumbers = new Map([["", 0]]);
+/** @type {Map<unknown, number>} */
+export const wordDigests = new Map();
 
 /** @param {unknown} value @param {number} parent @param {string | number} key */
 function hold(value, parent, key) {
@@ -50,7 +49,7 @@ function hold(value, parent, key) {
 }
 
 /** @param {() => unknown} read */
-function holdResult(read) {
+export function holdResult(read) {
   try {
     return hold(read(), -1, "");
   } catch {
@@ -73,8 +72,9 @@ export function release(mark) {
   while (used > mark) values[--used] = undefined;
 }
 
-/** @param {string} word */
-export function defineWord(word) {
+/** @param {string} word @param {number} digest */
+export function defineWord(word, digest) {
+  wordDigests.set(word, digest);
   wordNumbers.set(word, words.length);
   return words.push(word) - 1;
 }
@@ -199,87 +199,4 @@ export function valuesOf(slot) {
 /** @param {number} slot @returns {number} */
 export function numberAt(slot) {
   return values[slot];
-}
-
-/** @param {number} slot @param {number} length @returns {string} */
-export function headOf(slot, length) {
-  const text = values[slot];
-  if (text.length <= length) return text;
-  return text.slice(0, text.codePointAt(length - 1) > 0xffff ? length - 1 : length);
-}
-
-/** @param {number} slot @param {number} length @returns {string} */
-export function tailOf(slot, length) {
-  return values[slot].slice(Math.max(0, values[slot].length - length));
-}
-
-/** @param {number} slot @param {number} word @returns {boolean} */
-export function includesWord(slot, word) {
-  return values[slot].includes(wordAt(word));
-}
-
-/** Mirrors `tag::without_blocks`. @param {number} slot @returns {number} */
-export function ownLength(slot) {
-  const text = values[slot];
-  let end = text.length;
-  while (end > 0 && text.charCodeAt(end - 1) === 62 && text.endsWith(CLOSE, end)) {
-    const start = text.lastIndexOf(OPEN, end - CLOSE.length);
-    if (start < 0) break;
-    end = text.endsWith("\n\n", start) ? start - 2 : start;
-  }
-  return end;
-}
-
-/** Mirrors `digest::sampled`. @param {string} text @param {number} length @param {number} samples */
-function sampled(text, length, samples) {
-  if (length === 0) return 0;
-  const edge = samples >> 2;
-  let digest = Math.imul(0x811c9dc5 ^ length, 0x01000193);
-  let index = 0;
-  if (length > samples) {
-    const stride = Math.ceil((length - 2 * edge) / (2 * edge));
-    for (; index < length - edge; index += index < edge ? 1 : stride) {
-      digest = Math.imul(digest ^ text.charCodeAt(index), 0x01000193);
-    }
-    index = length - edge;
-  }
-  for (; index < length; index++) digest = Math.imul(digest ^ text.charCodeAt(index), 0x01000193);
-  return digest || 1;
-}
-
-/** The first message is digested closely at every request, and is nearly always the same. */
-let lastClose = { text: "", samples: 0, digest: 0 };
-
-/** @param {number} slot @param {number} samples */
-export function digestOf(slot, samples) {
-  const text = values[slot];
-  if (samples < 1024 || text.length > samples) return sampled(text, ownLength(slot), samples);
-  if (text !== lastClose.text || samples !== lastClose.samples) {
-    lastClose = { text, samples, digest: sampled(text, ownLength(slot), samples) };
-  }
-  return lastClose.digest;
-}
-
-/** A result mostly has the id of the call just before it. */
-const lastId = { text: "", digest: 0 };
-
-/** @param {number} slot @param {number} word */
-export function digestIn(slot, word) {
-  try {
-    const text = values[slot][wordAt(word)];
-    if (typeof text !== "string") return 0;
-    if (text.length > ID_SAMPLES) return sampled(text, text.length, ID_SAMPLES);
-    if (text !== lastId.text) {
-      lastId.text = text;
-      lastId.digest = sampled(text, text.length, ID_SAMPLES);
-    }
-    return lastId.digest;
-  } catch {
-    return 0;
-  }
-}
-
-/** @param {number} slot */
-export function parseJson(slot) {
-  return holdResult(() => JSON.parse(headOf(slot, ownLength(slot))));
 }

@@ -3,12 +3,15 @@
 use std::borrow::Cow;
 use std::cell::Cell;
 use std::marker::PhantomData;
+use std::ops::Range;
+use std::sync::Once;
 use std::sync::atomic::{AtomicI32, Ordering};
 
 use wasm_bindgen::prelude::*;
 
-use super::words;
-use crate::digest::Digest;
+use super::{text, words};
+use crate::digest::{self, Digest};
+use crate::keyword::Keyword;
 use crate::value::{Kind, MAX_WORD_LENGTH, Outline, Source, Value};
 
 // With `i32` throughout, wasm-bindgen imports a function as it is, with no wrapper around it.
@@ -30,41 +33,41 @@ extern "C" {
     fn values_of(slot: i32) -> i32;
     #[wasm_bindgen(js_name = numberAt)]
     fn number_at(slot: i32) -> f64;
-    #[wasm_bindgen(js_name = headOf)]
-    fn head_of(slot: i32, length: i32) -> String;
-    #[wasm_bindgen(js_name = tailOf)]
-    fn tail_of(slot: i32, length: i32) -> String;
-    #[wasm_bindgen(js_name = includesWord)]
-    fn includes_word(slot: i32, word: i32) -> bool;
-    #[wasm_bindgen(js_name = ownLength)]
-    fn own_length(slot: i32) -> i32;
-    #[wasm_bindgen(js_name = digestOf)]
-    fn digest_of(slot: i32, samples: i32) -> i32;
-    #[wasm_bindgen(js_name = digestIn)]
-    fn digest_in(slot: i32, word: i32) -> i32;
     #[wasm_bindgen(js_name = includesText)]
     fn includes_text(slot: i32, text: &JsValue) -> bool;
     #[wasm_bindgen(js_name = shareOutline)]
     fn share_outline(memory: JsValue, address: *const AtomicI32);
     fn outline(slot: i32, index: i32);
-    #[wasm_bindgen(js_name = parseJson)]
-    fn parse_json(slot: i32) -> i32;
+}
+
+#[wasm_bindgen(module = "/src/wasm/skim.js")]
+extern "C" {
+    fn skim(slot: i32, from: i32, to: i32) -> Vec<u32>;
 }
 
 /// Where `outline` writes its answers, as an import can return only one.
 static OUTLINE: [AtomicI32; 8] = [const { AtomicI32::new(0) }; _];
 
-/// Has to run before a message is read.
-pub(super) fn connect() {
+/// Tells JS where in our memory it may write.
+#[cold]
+fn connect() {
     share_outline(wasm_bindgen::memory(), OUTLINE.as_ptr());
+    text::connect();
 }
 
 /// Lends `value` to `read`. Calls may nest.
 pub fn view<T>(value: &JsValue, read: impl FnOnce(Value<'_>) -> T) -> T {
-    let mark = slots_in_use();
+    let mark = first_free_slot();
     let result = read(Value(Slot::new(lend(value))));
     release(mark);
     result
+}
+
+#[inline(never)]
+fn first_free_slot() -> i32 {
+    static CONNECTED: Once = Once::new();
+    CONNECTED.call_once(connect);
+    slots_in_use()
 }
 
 /// A value that stays in JS: its slot there, with its kind in the low bits.
@@ -128,28 +131,37 @@ impl<'a> Source<'a> for Slot<'a> {
         word_from(word_in(self.index(), words::number_of(key)))
     }
 
+    fn keyword(self, key: &'static str) -> Keyword {
+        keyword_from(word_in(self.index(), words::number_of(key)))
+    }
+
+    fn word_digest(self, key: &'static str) -> Digest {
+        let number = word_in(self.index(), words::number_of(key));
+        words::known(number).map_or_else(|| digest::whole(&word_from(number)), |word| word.digest)
+    }
+
     fn head(self, length: usize) -> String {
-        head_of(self.index(), length as i32)
+        text::copy(self.index(), 0, length as i32)
     }
 
     fn tail(self, length: usize) -> String {
-        tail_of(self.index(), length as i32)
+        text::copy(self.index(), self.length().saturating_sub(length) as i32, i32::MAX)
     }
 
     fn contains(self, needle: &'static str) -> bool {
-        includes_word(self.index(), words::number_of(needle))
+        text::includes_word(self.index(), words::number_of(needle))
     }
 
     fn own_length(self) -> usize {
-        own_length(self.index()) as usize
+        text::own_length(self.index()) as usize
     }
 
     fn digest(self, samples: usize) -> Digest {
-        digest_of(self.index(), samples as i32) as Digest
+        text::digest_of(self.index(), samples as i32) as Digest
     }
 
     fn digest_of(self, key: &'static str) -> Digest {
-        digest_in(self.index(), words::number_of(key)) as Digest
+        text::digest_in(self.index(), words::number_of(key)) as Digest
     }
 
     fn includes(self, text: &str) -> bool {
@@ -169,24 +181,35 @@ impl<'a> Source<'a> for Slot<'a> {
         let held = |cell| Value(Self::new(number(cell)));
         Outline {
             value: held(value),
-            role: word_from(number(role)),
-            kind: word_from(number(kind)),
+            role: keyword_from(number(role)),
+            kind: keyword_from(number(kind)),
             has_hint: number(has_hint) != 0,
             content: held(content),
             parts: number(parts) as usize,
-            first_part: (word_from(number(part_kind)), held(part)),
+            first_part: (keyword_from(number(part_kind)), held(part)),
         }
     }
 
+    fn skim(self, range: Range<usize>) -> Vec<u32> {
+        skim(self.index(), range.start as i32, range.end as i32)
+    }
+
     fn with_parsed<T>(self, read: impl FnOnce(Value<'_>) -> T) -> T {
-        read(Value(Self::new(parse_json(self.index()))))
+        read(Value(Self::new(text::parse_json(self.index()))))
     }
 }
 
 /// A word's number, or the complement of the slot that holds a new word.
 fn word_from(number: i32) -> Cow<'static, str> {
     match number {
-        0.. => words::text_of(number).into(),
-        _ => words::learn(head_of(!number, MAX_WORD_LENGTH as i32)),
+        0.. => words::known(number).map_or("", |word| word.text).into(),
+        _ => words::learn(text::copy(!number, 0, MAX_WORD_LENGTH as i32)),
+    }
+}
+
+fn keyword_from(number: i32) -> Keyword {
+    match number {
+        0.. => words::known(number).map_or(Keyword::Empty, |word| word.keyword),
+        _ => Keyword::of(&word_from(number)),
     }
 }

@@ -5,6 +5,7 @@
 pub(crate) mod companion;
 pub mod host;
 mod request;
+mod text;
 mod words;
 
 use std::cell::RefCell;
@@ -54,7 +55,6 @@ impl Core {
     /// Checks the options, and restores the snapshot among them.
     #[wasm_bindgen(constructor)]
     pub fn new(options: &JsValue) -> JsResult<Core> {
-        host::connect();
         let tap = view(options, Tap::new)?;
         Ok(Self { tap: tap.into(), blocks: RefCell::default() })
     }

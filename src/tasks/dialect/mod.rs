@@ -62,6 +62,12 @@ struct Dialect {
     result: fn(&Answer<'_>) -> Option<Outcome>,
 }
 
+impl Dialect {
+    fn task_call(&self, id: CallId, tool: &str, change: Change) -> TaskCall {
+        TaskCall { id, tool: tool.into(), dialect: DialectId(self.name), change, outcome: None }
+    }
+}
+
 /// A result, as a dialect gets it.
 struct Answer<'a> {
     change: &'a Change,
@@ -121,39 +127,44 @@ impl Dialects {
     }
 
     /// Which task tool `name` is, if any.
-    pub fn identify(&self, name: &str) -> Identity {
-        match self.aliases.iter().find(|(alias, _)| is_named(name, alias)) {
-            Some((_, tool)) => Identity { tool: Some(tool), is_alias: true },
-            None => Identity { tool: known_tools().find(|it| is_named(name, it)), is_alias: false },
+    pub fn identify(&self, name: &str) -> Option<TaskTool> {
+        let alias = self.aliases.iter().find(|(alias, _)| is_named(name, alias));
+        let known_as =
+            alias.map(|(_, tool)| *tool).or_else(|| known_tools().find(|it| is_named(name, it)))?;
+        Some(TaskTool { known_as, is_alias: alias.is_some() })
+    }
+
+    /// A call of any tool, if it touches the task list.
+    pub fn read_call(&self, id: CallId, name: &str, input: Value<'_>) -> Option<TaskCall> {
+        match self.identify(name) {
+            Some(tool) => tool.read_call(id, name, input),
+            None => read_rider(id, input),
         }
     }
 }
 
 /// What a tool's name stands for.
 #[derive(Clone, Copy)]
-pub struct Identity {
-    tool: Option<&'static str>,
+pub struct TaskTool {
+    known_as: &'static str,
     is_alias: bool,
 }
 
-impl Identity {
-    /// A call under this `name`, if it touches the task list.
+impl TaskTool {
+    /// A call under this `name`, unless it is some other product's tool.
     pub fn read_call(self, id: CallId, name: &str, input: Value<'_>) -> Option<TaskCall> {
-        let (called, (dialect, change)) = match self.tool {
-            Some(_) if is_oversized(input) => (name, (&todos::DIALECT, Change::Oversized)),
-            Some(tool) => {
-                (name, input.with_parsed(|input| read_input(tool, input, self.is_alias))?)
-            }
-            None => ("", (&checklists::DIALECT, checklists::riding_along(input)?)),
+        let (dialect, change) = if is_oversized(input) {
+            (&todos::DIALECT, Change::Oversized)
+        } else {
+            input.with_parsed(|input| read_input(self.known_as, input, self.is_alias))?
         };
-        Some(TaskCall {
-            id,
-            tool: called.into(),
-            dialect: DialectId(dialect.name),
-            change,
-            outcome: None,
-        })
+        Some(dialect.task_call(id, name, change))
     }
+}
+
+/// The list that rides along on a call of a tool that is no task tool.
+pub fn read_rider(id: CallId, input: Value<'_>) -> Option<TaskCall> {
+    checklists::riding_along(input).map(|change| checklists::DIALECT.task_call(id, "", change))
 }
 
 /// What `output` says about `call`.
