@@ -1,6 +1,6 @@
 //! Small digests by which a message is known again. Snapshots hold them, so they never change.
 //!
-//! `wasm/host.js` computes [`sampled`] on the host's side, where the text is.
+//! `wasm/text.js` computes [`sampled`] on the host's side, where the text is.
 
 /// 32 bits of FNV-1a.
 pub type Digest = u32;

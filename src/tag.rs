@@ -1,4 +1,4 @@
-//! The `<system-reminder>` block. `wasm/host.js` finds it the same way on the host's side.
+//! The `<system-reminder>` block. `wasm/text.js` finds it the same way on the host's side.
 
 /// What a block starts with.
 pub const OPEN: &str = "<system-reminder>";

@@ -1,4 +1,4 @@
-//! The wasm side: the exported hooks on real JS values, and `host.js` against its Rust twins.
+//! The wasm side: the exported hooks on real JS values, and `text.js` against its Rust twins.
 #![cfg(target_arch = "wasm32")]
 
 use js_sys::{Array, Function, JSON, Reflect};
@@ -49,12 +49,14 @@ fn a_cut_never_splits_a_character() {
 
 #[wasm_bindgen_test]
 fn a_long_text_crosses_whole_wherever_its_pieces_end() {
-    for shift in 0..10 {
-        let text = "a".repeat(shift) + &"é日😀a".repeat(5_000);
+    // Engines keep the first kind in one byte a character, and encode it another way.
+    for (word, shift) in ["éaéb!", "é日😀a"].iter().flat_map(|word| (0..10).map(move |n| (word, n)))
+    {
+        let text = "a".repeat(shift) + &word.repeat(5_000);
         view(&JsValue::from_str(&text), |value| {
             assert_eq!(value.head(value.len()).unwrap(), text);
             assert_eq!(value.tail(value.len() + 1).unwrap(), text);
-            assert_eq!(value.tail(5 * 4_000).unwrap(), "é日😀a".repeat(4_000));
+            assert_eq!(value.tail(5 * 4_000).unwrap(), word.repeat(4_000));
         });
     }
 }

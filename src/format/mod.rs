@@ -18,13 +18,15 @@ mod placement;
 mod reading;
 mod skim;
 mod speech;
+mod tool;
 
 pub use edit::{Edit, Template};
 pub use message::{MAX_PARTS, Message};
 pub use placement::{Model, Placement};
-pub use reading::{Call, Reading, Role, ToolResult};
+pub use reading::{Reading, Role};
 pub use skim::{Plain, Skim};
 pub use speech::{Speaker, closing_words, holds_block, speech};
+pub use tool::{Call, ToolResult};
 
 use self::message::Part;
 use crate::error::Result;

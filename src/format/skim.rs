@@ -33,9 +33,11 @@ pub enum Plain<'a> {
 }
 
 impl Skim {
-    /// Skims from the start of `range`. It may stop anywhere, even at once.
-    pub fn new(messages: Value<'_>, range: Range<usize>) -> Self {
-        Self(messages.skim(range))
+    /// One or more messages from the start of `range`, or `None` where the host does not skim.
+    pub fn new(messages: Value<'_>, range: Range<usize>) -> Option<Self> {
+        let skim = Self(messages.skim(range));
+        let has_message = skim.messages().next().is_some();
+        has_message.then_some(skim)
     }
 
     /// The messages in order. `None` is one that its format has to read.

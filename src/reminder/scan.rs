@@ -45,12 +45,11 @@ impl<'a> Scan<'a> {
             ..Self::default()
         };
         let mut reader = Reader::default();
-        let mut last_start = None;
-        while range.len() >= WORTH_SKIMMING && last_start.replace(range.start) != Some(range.start)
+        while range.len() >= WORTH_SKIMMING
+            && let Some(skim) = Skim::new(messages, range.clone())
         {
-            let skim = Skim::new(messages, range.clone());
             for (plain, position) in skim.messages().zip(&mut range) {
-                match plain.filter(|plain| scan.needs_no_more_than(plain)) {
+                match plain.filter(|plain| scan.can_leave_unread(plain)) {
                     Some(plain) => scan.push_plain(plain, messages, position),
                     None => scan.push(reader.read(messages, position), position, dialects),
                 }
@@ -75,8 +74,9 @@ impl<'a> Scan<'a> {
         scan
     }
 
-    /// The first step has its text compared, and a task tool its arguments read.
-    fn needs_no_more_than(&self, plain: &Plain<'_>) -> bool {
+    /// The first step needs its text, a tool met for the first time its name, and a task tool its
+    /// arguments.
+    fn can_leave_unread(&self, plain: &Plain<'_>) -> bool {
         let is_other_tool =
             |name| self.tools.iter().any(|(tool, found)| *tool == name && found.is_none());
         match plain {

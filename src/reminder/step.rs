@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::digest::{self, Digest};
 use crate::format::{Plain, Reading, Role};
 
+/// As in `wasm/skim.js`.
 const TEXT_SAMPLES: usize = 32;
 
 const REPLY: u8 = 1;

@@ -47,7 +47,8 @@ pub fn one_line(text: &str, limit: usize) -> Cow<'_, str> {
 fn is_fit(text: &str, limit: usize) -> bool {
     let (mut last, mut count) = (' ', 0);
     for char in text.chars() {
-        if if char == ' ' { last == ' ' } else { char == '<' || is_gap(char) } {
+        let may_change = if char == ' ' { last == ' ' } else { char == '<' || is_gap(char) };
+        if may_change {
             return false;
         }
         (last, count) = (char, count + 1);

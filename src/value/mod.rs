@@ -221,7 +221,7 @@ impl<'a> Value<'a> {
         self.0.outline(index)
     }
 
-    /// The numbers behind a [`Skim`](crate::format::Skim) of the messages in a list.
+    /// The rows of a [`Skim`](crate::format::Skim) of the messages in a list.
     pub fn skim(self, range: Range<usize>) -> Vec<u32> {
         self.0.skim(range)
     }

@@ -30,7 +30,7 @@ let used = 0;
 /** Keys, roles, types and templates, which cross once and go by number from then on. */
 const words = [""];
 const wordNumbers = new Map([["", 0]]);
-/** @type {Map<unknown, number>} */
+/** For a skim, which names a tool by its digest. @type {Map<unknown, number>} */
 export const wordDigests = new Map();
 
 /** @param {unknown} value @param {number} parent @param {string | number} key */

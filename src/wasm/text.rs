@@ -22,7 +22,7 @@ extern "C" {
     pub fn parse_json(slot: i32) -> i32;
 }
 
-/// Text crosses through this. wasm-bindgen's own way takes two to three times as long for a line.
+/// Text crosses through this. wasm-bindgen copies a character at a time, which is slower.
 static PIECE: [AtomicU8; 8_192] = [const { AtomicU8::new(0) }; _];
 
 /// Has to run before a text is copied.
