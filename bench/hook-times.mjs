@@ -1,4 +1,4 @@
-// The times of one history that the request benchmarks compare.
+// The times that the request benchmarks compare.
 import { createTap } from "shouldertap";
 import { rebuilt } from "../tests/js/support/formats.mjs";
 import { median, time } from "./measure.mjs";
@@ -24,22 +24,27 @@ function cold(history, context) {
   });
 }
 
-/** Median microseconds. `requests` are the lengths of `history` at each request. */
-export function hookTimes({ history, requests }, context, rounds) {
+/** `requests` are the lengths of `history` at each request. */
+function samplerOf({ history, requests }, context) {
   const arrays = requests.slice(-WARM_REQUESTS - 1).map((length) => history.slice(0, length));
   const newObjects = arrays.map(rebuilt);
-  const samplers = {
-    stringify: () => time(() => JSON.stringify(history)),
-    copy: () => time(() => arrays.map((array) => array.slice())) / arrays.length,
-    cold: () => cold(history, context),
-    warm: () => warm(arrays, context),
-    warmRebuilt: () => warm(newObjects, context),
-  };
+  return () => ({
+    stringify: time(() => JSON.stringify(history)),
+    copy: time(() => arrays.map((array) => array.slice())) / arrays.length,
+    cold: cold(history, context),
+    warm: warm(arrays, context),
+    warmRebuilt: warm(newObjects, context),
+  });
+}
+
+/** Median microseconds for each of `conversations`, after as many rounds to warm up. */
+export function hookTimes(conversations, context, rounds) {
+  const samplers = conversations.map((conversation) => samplerOf(conversation, context));
   // They take turns, so that a busy moment of the machine weighs on all alike.
-  const samples = Array.from({ length: 2 * rounds }, () =>
-    Object.values(samplers).map((sample) => sample()),
-  ).slice(rounds);
-  return Object.fromEntries(
-    Object.keys(samplers).map((name, at) => [name, median(samples.map((row) => row[at]))]),
-  );
+  const turns = Array.from({ length: 2 * rounds }, () => samplers.map((sample) => sample()));
+  return samplers.map((_, at) => {
+    const samples = turns.slice(rounds).map((turn) => turn[at]);
+    const medianOf = (name) => [name, median(samples.map((sample) => sample[name]))];
+    return Object.fromEntries(Object.keys(samples[0]).map(medianOf));
+  });
 }

@@ -2,11 +2,17 @@
 import { execFileSync } from "node:child_process";
 import { median, printTable, time } from "./measure.mjs";
 
+const HISTORY = `import { generate } from "${new URL("histories.mjs", import.meta.url)}";
+  const { history } = generate("anthropic", 1000);`;
+
 const PROGRAMS = {
   "an empty module": "",
   import: 'import "shouldertap";',
   "import to first result": `import { createTap } from "shouldertap";
     createTap().onPreLlmRequest([{ role: "user", content: "Hi" }]);`,
+  "making 1,000 messages": HISTORY,
+  "that, and the first result on them": `${HISTORY} import { createTap } from "shouldertap";
+    createTap().onPreLlmRequest(history);`,
 };
 
 const start = (code) => execFileSync(process.execPath, ["--input-type=module", "-e", `${code};`]);

@@ -23,7 +23,7 @@ async function longestHistory(file) {
 const rows = [];
 for (const file of readdirSync(folder).filter((name) => name.endsWith(".jsonl"))) {
   const conversation = await longestHistory(file);
-  const { stringify, warm, warmRebuilt, cold } = hookTimes(conversation, {}, 100);
+  const [{ stringify, warm, warmRebuilt, cold }] = hookTimes([conversation], {}, 100);
   rows.push({
     transcript: file,
     messages: conversation.history.length,
