@@ -70,6 +70,7 @@ impl Board {
 
     /// Notes a new reply. A result that is two replies late is no longer waited for.
     pub fn next_reply(&mut self) {
+        // Runs for every reply of a history, and mostly nothing waits.
         if !self.waiting.is_empty() {
             self.settle(self.overdue);
         }

@@ -135,10 +135,12 @@ pub fn read_ids(value: Value<'_>) -> Vec<String> {
 /// Models often send the array as a JSON string, which is read too.
 pub fn read_list(list: Value<'_>, subject_keys: &[&'static str]) -> Option<Vec<Task>> {
     list.with_parsed(|list| {
-        let count = Some(list.len()).filter(|count| list.is(Kind::List) && *count <= MAX_TASKS)?;
+        let count = list.len();
+        if !list.is(Kind::List) || count > MAX_TASKS {
+            return None;
+        }
         let mut tasks = Vec::with_capacity(count);
-        for index in 0..count {
-            let (item, place) = (list.at(index), index as u32 + 1);
+        for (item, place) in list.items(count).zip(1u32..) {
             let status = match &*item.word("status") {
                 "deleted" => continue,
                 "" if item.get("done").is(Kind::True) => Status::Completed,

@@ -2,8 +2,8 @@
 import { formats, rebuilt } from "../support/formats.mjs";
 
 const todos = [{ content: "Write it", status: "pending" }];
-const bash = (id) => ({ id, name: "Bash", input: { command: "ls" }, output: "ok" });
-const turn = (format, calls) => [...format.ask(calls), ...format.answer(calls)];
+export const bash = (id) => ({ id, name: "Bash", input: { command: "ls" }, output: "ok" });
+export const turn = (format, calls) => [...format.ask(calls), ...format.answer(calls)];
 
 export function toolLoop(name, steps) {
   const format = formats[name];

@@ -4,7 +4,7 @@ import { test } from "node:test";
 import { createTap } from "shouldertap";
 import { formats, rebuilt } from "../support/formats.mjs";
 import { randomFrom } from "../support/random.mjs";
-import { mixedHistory, toolLoop } from "./mixed-history.mjs";
+import { bash, mixedHistory, toolLoop, turn } from "./mixed-history.mjs";
 
 /** A `hint` without an id means nothing to the core, and makes the skim leave a message to it. */
 const unskimmed = (history) =>
@@ -40,15 +40,8 @@ test("messages with the fields and parts of other formats read the same", () => 
 });
 
 test("a history of several skims, with a very wide turn in it, reads the same", () => {
-  const { ask, answer } = formats.anthropic;
-  const wide = (count) =>
-    Array.from({ length: count }, (_, at) => ({
-      id: `w${at}`,
-      name: "Bash",
-      input: {},
-      output: "",
-    }));
-  const turns = [64, 65, 4096].flatMap((count) => [...ask(wide(count)), ...answer(wide(count))]);
+  const wide = (count) => Array.from({ length: count }, (_, at) => bash(`w${at}`));
+  const turns = [64, 65, 4096].flatMap((count) => turn(formats.anthropic, wide(count)));
   const history = [...toolLoop("anthropic", 505), ...turns, ...toolLoop("anthropic", 1500)];
   assert.deepEqual(stateAfter(history), stateAfter(unskimmed(history)));
 });
