@@ -45,7 +45,7 @@ if (unknown)
   throw new Error(
     `No benchmark is named ${unknown}. There are: ${Object.keys(BENCHMARKS).join(", ")}`,
   );
-build();
+build({ quick: false });
 for (const name of positionals.length ? positionals : Object.keys(BENCHMARKS)) {
   say(`Benchmark: ${name}`);
   BENCHMARKS[name]();

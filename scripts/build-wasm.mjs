@@ -2,21 +2,26 @@
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { run, runTool, say } from "./shell.mjs";
-import { ensureWasmTools } from "./toolchain.mjs";
+import { ensureWasmTools, TARGET, targetDir } from "./toolchain.mjs";
 
-export function buildWasm(wasmDir) {
+/** `profile` is one of Cargo.toml's: "release" or "quick". */
+export function buildWasm(wasmDir, profile) {
   ensureWasmTools();
-  say("Building the wasm module");
+  say(`Building the wasm module (${profile})`);
+  run("cargo", ["build", "--quiet", "--lib", "--profile", profile, "--target", TARGET]);
   rmSync(wasmDir, { recursive: true, force: true });
-  const flags = ["--release", "--target", "web", "--mode", "no-install", "--no-pack"];
-  run("wasm-pack", ["--quiet", "build", ...flags, "--out-dir", wasmDir]);
-  // The ignore file would keep the module out of the tarball, and the manifest would hide ours.
-  for (const name of [".gitignore", "package.json"]) rmSync(join(wasmDir, name), { force: true });
+  const compiled = join(targetDir, TARGET, profile, "shouldertap.wasm");
+  const flags = ["--target", "web", "--omit-default-module-path"];
+  run("wasm-bindgen", [...flags, "--out-dir", wasmDir, compiled]);
+  // The manifest that it may write would hide ours.
+  rmSync(join(wasmDir, "package.json"), { force: true });
   const glue = join(wasmDir, "shouldertap.js");
   writeFileSync(glue, withoutRepeatedSnippets(readFileSync(glue, "utf8")));
 
   const wasm = join(wasmDir, "shouldertap_bg.wasm");
-  runTool("wasm-opt", ["-Oz", "--strip-debug", "--strip-producers", wasm, "-o", wasm]);
+  if (profile === "release") {
+    runTool("wasm-opt", ["-Oz", "--strip-debug", "--strip-producers", wasm, "-o", wasm]);
+  }
   const base64 = readFileSync(wasm).toString("base64");
   writeFileSync(join(wasmDir, "bytes.js"), `export default "${base64}";\n`);
   writeFileSync(

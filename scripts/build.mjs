@@ -1,7 +1,10 @@
 // Builds the package into pkg, skipping each step whose sources have not changed.
+// `--quick` makes a large, slow wasm module in seconds, for development. SHOULDERTAP_QUICK=1 asks
+// the same of the commands that build first, such as `npm run test:www`.
 import { chmodSync, existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { parseArgs } from "node:util";
 import { buildCommonJs, buildWorkerd } from "./build-variants.mjs";
 import { buildWasm } from "./build-wasm.mjs";
 import { filesIn } from "./files.mjs";
@@ -11,14 +14,16 @@ import { requireRust } from "./toolchain.mjs";
 const pkg = join(root, "pkg");
 const modules = join(pkg, "js");
 
-export function build({ install = true } = {}) {
+export function build({ install = true, quick = process.env.SHOULDERTAP_QUICK === "1" } = {}) {
+  const profile = quick ? "quick" : "release";
   requireRust();
   if (install) installPackages();
   step(
     "wasm",
     ["Cargo.toml", "Cargo.lock", ".cargo/config.toml", "scripts/build-wasm.mjs"],
     "src",
-    () => buildWasm(join(modules, "wasm")),
+    () => buildWasm(join(modules, "wasm"), profile),
+    profile,
   );
   step("js", ["tsconfig.json", "scripts/build.mjs"], "js", compileTypeScript);
   step("variants", ["scripts/build-variants.mjs"], "pkg/js", () => {
@@ -27,11 +32,11 @@ export function build({ install = true } = {}) {
   });
 }
 
-function step(name, files, dir, work) {
+function step(name, files, dir, work, setting) {
   const sources = [...files, ...filesIn(join(root, dir)).map((file) => join(dir, file))];
   const stamp = join(pkg, `${name}.stamp`);
   const paths = sources.map((source) => join(root, source));
-  whenChanged(stamp, paths, work);
+  whenChanged(stamp, paths, work, setting);
 }
 
 function compileTypeScript() {
@@ -45,4 +50,6 @@ function compileTypeScript() {
   if (existsSync(bin)) chmodSync(bin, 0o755);
 }
 
-if (process.argv[1] === fileURLToPath(import.meta.url)) build();
+if (process.argv[1] === fileURLToPath(import.meta.url)) {
+  build(parseArgs({ options: { quick: { type: "boolean" } } }).values);
+}

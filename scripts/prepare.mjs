@@ -6,7 +6,7 @@ import { root } from "./shell.mjs";
 
 try {
   // Installing again would empty node_modules under the npm that has just filled it.
-  build({ install: !existsSync(join(root, "node_modules", "esbuild")) });
+  build({ install: !existsSync(join(root, "node_modules", "esbuild")), quick: false });
 } catch (error) {
   // The reader is installing a package: a stack trace would only bury the cause.
   console.error(error.message);

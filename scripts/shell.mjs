@@ -33,9 +33,9 @@ export function output(command, args = []) {
   return status === 0 ? stdout.trim() : undefined;
 }
 
-/** Runs `work` unless `stamp` says that it was last run on the same `files`. */
-export function whenChanged(stamp, files, work) {
-  const hash = createHash("sha256");
+/** Runs `work` unless `stamp` says that it was last run on the same `files` and `setting`. */
+export function whenChanged(stamp, files, work, setting = "") {
+  const hash = createHash("sha256").update(setting);
   for (const file of files) hash.update(relative(root, file)).update(readFileSync(file));
   const digest = hash.digest("hex");
   if (existsSync(stamp) && readFileSync(stamp, "utf8") === digest) return;

@@ -2,7 +2,7 @@
 // or micromamba goes into a cache outside the checkout.
 import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
-import { delimiter, dirname, join } from "node:path";
+import { delimiter, dirname, join, resolve } from "node:path";
 import { output, root, run, say } from "./shell.mjs";
 
 export const cacheDir = join(
@@ -10,7 +10,9 @@ export const cacheDir = join(
   "shouldertap",
 );
 
-const TARGET = "wasm32-unknown-unknown";
+export const targetDir = resolve(root, process.env.CARGO_TARGET_DIR ?? "target");
+
+export const TARGET = "wasm32-unknown-unknown";
 
 /** Leaves cargo, the wasm target, wasm-pack and wasm-bindgen ready on this process's PATH. */
 export function ensureWasmTools() {
