@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { build } from "./build.mjs";
 import { failPlainly, root, run, say } from "./shell.mjs";
-import { ensureWasmTools } from "./toolchain.mjs";
+import { ensureWasmBindgen, ensureWasmTarget, TARGET, targetDir } from "./toolchain.mjs";
 
 failPlainly();
 const { values, positionals } = parseArgs({
@@ -13,10 +13,10 @@ const { values, positionals } = parseArgs({
 const node = (script, ...args) => run(process.execPath, [join("bench", script), ...args]);
 
 function buildRoundTrip() {
-  ensureWasmTools();
-  const target = "wasm32-unknown-unknown";
-  run("cargo", ["build", "--quiet", "--release", "--example", "round_trip", "--target", target]);
-  const wasm = join(root, "target", target, "release", "examples", "round_trip.wasm");
+  ensureWasmTarget();
+  ensureWasmBindgen();
+  run("cargo", ["build", "--quiet", "--release", "--example", "round_trip", "--target", TARGET]);
+  const wasm = join(targetDir, TARGET, "release", "examples", "round_trip.wasm");
   run("wasm-bindgen", [
     "--target",
     "experimental-nodejs-module",

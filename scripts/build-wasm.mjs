@@ -1,34 +1,42 @@
-// Compiles the Rust core, and writes it once more as text for js/load.ts.
+// node scripts/build-wasm.mjs FOLDER PROFILE: compiles the Rust core with a profile of Cargo.toml,
+// and writes it once more as text for js/load.ts. It is a program of its own so that it can do two
+// things at once while `build()` stays synchronous.
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { run, runTool, say } from "./shell.mjs";
-import { ensureWasmTools, TARGET, targetDir } from "./toolchain.mjs";
+import { failPlainly, run, runInBackground, say, tool } from "./shell.mjs";
+import { ensureWasmBindgen, ensureWasmTarget, TARGET, targetDir } from "./toolchain.mjs";
 
-/** `profile` is one of Cargo.toml's: "release" or "quick". */
-export function buildWasm(wasmDir, profile) {
-  ensureWasmTools();
-  say(`Building the wasm module (${profile})`);
-  run("cargo", ["build", "--quiet", "--lib", "--profile", profile, "--target", TARGET]);
-  rmSync(wasmDir, { recursive: true, force: true });
-  const compiled = join(targetDir, TARGET, profile, "shouldertap.wasm");
-  const flags = ["--target", "web", "--omit-default-module-path"];
-  run("wasm-bindgen", [...flags, "--out-dir", wasmDir, compiled]);
-  // The manifest that it may write would hide ours.
-  rmSync(join(wasmDir, "package.json"), { force: true });
-  const glue = join(wasmDir, "shouldertap.js");
-  writeFileSync(glue, withoutRepeatedSnippets(readFileSync(glue, "utf8")));
+failPlainly();
+const [wasmDir, profile] = process.argv.slice(2);
 
-  const wasm = join(wasmDir, "shouldertap_bg.wasm");
-  if (profile === "release") {
-    runTool("wasm-opt", ["-Oz", "--strip-debug", "--strip-producers", wasm, "-o", wasm]);
-  }
-  const base64 = readFileSync(wasm).toString("base64");
-  writeFileSync(join(wasmDir, "bytes.js"), `export default "${base64}";\n`);
-  writeFileSync(
-    join(wasmDir, "bytes.d.ts"),
-    "declare const base64: string;\nexport default base64;\n",
-  );
+ensureWasmTarget();
+say(`Building the wasm module (${profile})`);
+// Link-time optimisation uses one core, which leaves the other to the tool's first install.
+const cargoBuild = ["build", "--quiet", "--lib", "--profile", profile, "--target", TARGET];
+const compiling = runInBackground("cargo", cargoBuild);
+ensureWasmBindgen();
+await compiling;
+
+rmSync(wasmDir, { recursive: true, force: true });
+const compiled = join(targetDir, TARGET, profile, "shouldertap.wasm");
+const flags = ["--target", "web", "--omit-default-module-path"];
+run("wasm-bindgen", [...flags, "--out-dir", wasmDir, compiled]);
+// The manifest that it may write would hide ours.
+rmSync(join(wasmDir, "package.json"), { force: true });
+const glue = join(wasmDir, "shouldertap.js");
+writeFileSync(glue, withoutRepeatedSnippets(readFileSync(glue, "utf8")));
+
+const wasm = join(wasmDir, "shouldertap_bg.wasm");
+if (profile === "release") {
+  // -Oz takes more than twice as long, and its smaller file is no smaller once gzipped.
+  run(tool("wasm-opt"), ["-O1", "--strip-debug", "--strip-producers", wasm, "-o", wasm]);
 }
+const base64 = readFileSync(wasm).toString("base64");
+writeFileSync(join(wasmDir, "bytes.js"), `export default "${base64}";\n`);
+writeFileSync(
+  join(wasmDir, "bytes.d.ts"),
+  "declare const base64: string;\nexport default base64;\n",
+);
 
 /** wasm-bindgen lists a snippet once for each function of it, and bundlers warn of every repeat. */
 function withoutRepeatedSnippets(glue) {

@@ -6,9 +6,8 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { buildCommonJs, buildWorkerd } from "./build-variants.mjs";
-import { buildWasm } from "./build-wasm.mjs";
 import { filesIn } from "./files.mjs";
-import { installPackages, root, runTool, say, whenChanged } from "./shell.mjs";
+import { failPlainly, installPackages, root, run, say, tool, whenChanged } from "./shell.mjs";
 import { requireRust } from "./toolchain.mjs";
 
 const pkg = join(root, "pkg");
@@ -22,7 +21,7 @@ export function build({ install = true, quick = process.env.SHOULDERTAP_QUICK ==
     "wasm",
     ["Cargo.toml", "Cargo.lock", ".cargo/config.toml", "scripts/build-wasm.mjs"],
     "src",
-    () => buildWasm(join(modules, "wasm"), profile),
+    () => run(process.execPath, ["scripts/build-wasm.mjs", join(modules, "wasm"), profile]),
     profile,
   );
   step("js", ["tsconfig.json", "scripts/build.mjs"], "js", compileTypeScript);
@@ -45,11 +44,12 @@ function compileTypeScript() {
     if (name !== "wasm") rmSync(join(modules, name), { recursive: true });
   }
   // `npm test` checks the types. That needs the frameworks, which a git install should not fetch.
-  runTool("tsc", ["--noCheck"]);
+  run(tool("tsc"), ["--noCheck"]);
   const bin = join(modules, "cli", "main.js");
   if (existsSync(bin)) chmodSync(bin, 0o755);
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
+  failPlainly();
   build(parseArgs({ options: { quick: { type: "boolean" } } }).values);
 }

@@ -1,6 +1,7 @@
 // What the project's commands share: running programs, and skipping work that is done.
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
+import { once } from "node:events";
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -25,6 +26,15 @@ export function run(command, args = [], options = {}) {
   if (status !== 0) {
     throw new Error(`${command} ${args.join(" ")} failed: ${error?.message ?? `exit ${status}`}`);
   }
+}
+
+/** Like `run`, but the caller goes on. The program is ended if this process exits first. */
+export async function runInBackground(command, args = [], options = {}) {
+  const child = spawn(command, args, { cwd: root, stdio: "inherit", ...options });
+  const stop = () => child.kill();
+  process.once("exit", stop);
+  const [status] = await once(child, "close").finally(() => process.off("exit", stop));
+  if (status !== 0) throw new Error(`${command} ${args.join(" ")} failed: exit ${status}`);
 }
 
 /** What a program prints, or undefined if it is missing or fails. */
@@ -54,7 +64,7 @@ export function installPackages(dir = root) {
   });
 }
 
-/** Runs a program from the root's development packages. */
-export function runTool(name, args, options) {
-  run(join(root, "node_modules", ".bin", name), args, options);
+/** The path of a program from the root's development packages. */
+export function tool(name) {
+  return join(root, "node_modules", ".bin", name);
 }

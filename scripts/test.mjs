@@ -1,54 +1,85 @@
-// Every check that needs no more than a checkout, except the slow ones of `npm run test:hosts`.
+// npm test [-- SUITE...]: every check that needs no more than a checkout, except those of
+// `npm run test:hosts`.
 import { join } from "node:path";
-import { build } from "./build.mjs";
+import { setDir } from "../tests/frameworks/sets.mjs";
 import { filesIn } from "./files.mjs";
-import { failPlainly, root, run, runTool, say } from "./shell.mjs";
-import { ensureChromium, ensureWasmTools } from "./toolchain.mjs";
+import { failPlainly, installPackages, root, runInBackground, say, tool } from "./shell.mjs";
+import { runSideBySide } from "./suites.mjs";
+import {
+  ensureChromium,
+  ensureWasmBindgen,
+  ensureWasmPack,
+  TARGET,
+  targetDir,
+} from "./toolchain.mjs";
 
-const WASM = ["--target", "wasm32-unknown-unknown"];
-const STRICT = ["--", "-D", "warnings"];
-const node = (...args) => run(process.execPath, args);
+const node = process.execPath;
+
+// The longest come first, so that no core is left alone with one at the end.
+const SUITES = {
+  async frameworks(run) {
+    await run(node, ["tests/frameworks/run.mjs"]);
+  },
+
+  async rust(run) {
+    await run("cargo", ["test", "--quiet"]);
+
+    const wasmTest = (flags, env) =>
+      run("wasm-pack", ["test", "--mode", "no-install", ...flags, "--test", "boundary"], env);
+    await wasmTest(["--node"]);
+    await wasmTest(["--headless", "--chrome", "--chromedriver", ensureChromium().chromedriver], {
+      WASM_BINDGEN_USE_BROWSER: "1",
+      WASM_BINDGEN_TEST_WEBDRIVER_JSON: join(root, "tests", "webdriver.json"),
+    });
+  },
+
+  async www(run) {
+    await run(node, ["tests/www/run.mjs"]);
+  },
+
+  async package(run) {
+    const tests = filesIn(join(root, "tests", "js")).filter((file) => file.endsWith(".test.mjs"));
+    await run(node, ["--test", ...tests.map((file) => join("tests", "js", file))]);
+  },
+
+  async clippy(run) {
+    const clippy = (flags, env) =>
+      run("cargo", ["clippy", "--quiet", "--all-targets", ...flags, "--", "-D", "warnings"], env);
+    await clippy([]);
+    await clippy(["--target", TARGET]);
+    // Clippy links nothing, so naming any libFuzzer saves compiling the real one from C++.
+    await clippy(["--manifest-path", "fuzz/Cargo.toml", "--target-dir", targetDir], {
+      CUSTOM_LIBFUZZER_PATH: join(targetDir, "libunused.a"),
+    });
+  },
+
+  async types(run) {
+    await run(tool("tsc"), ["--noEmit"]);
+    await run(tool("tsc"), ["--project", "src/wasm"]);
+  },
+
+  async lints(run) {
+    await run("cargo", ["fmt", "--check"]);
+    await run("cargo", ["fmt", "--check", "--manifest-path", "fuzz/Cargo.toml"]);
+    await run(tool("eslint"), ["."]);
+    await run(tool("prettier"), ["--check", "--log-level", "warn", "."]);
+  },
+};
 
 failPlainly();
-build();
-ensureWasmTools();
-const { chromedriver } = ensureChromium();
+const known = Object.keys(SUITES);
+const asked = process.argv.length > 2 ? process.argv.slice(2) : known;
+const unknown = asked.find((name) => !known.includes(name));
+if (unknown) throw new Error(`No suite is named ${unknown}. There are: ${known.join(", ")}`);
+const anyAsked = (...names) => names.some((name) => asked.includes(name));
 
-say("Lints");
-for (const crate of ["Cargo.toml", "fuzz/Cargo.toml"]) {
-  run("cargo", ["fmt", "--manifest-path", crate, "--check"]);
-  run("cargo", ["clippy", "--quiet", "--manifest-path", crate, "--all-targets", ...STRICT]);
-}
-run("cargo", ["clippy", "--quiet", "--all-targets", ...WASM, ...STRICT]);
-runTool("eslint", ["."]);
-runTool("prettier", ["--check", "--log-level", "warn", "."]);
+// The downloads run while the build compiles. Afterwards the suites only read what they share.
+const building = runInBackground(node, ["scripts/build.mjs"]);
+if (anyAsked("frameworks", "types")) installPackages(setDir);
+if (anyAsked("rust", "www")) ensureChromium();
+if (anyAsked("rust")) ensureWasmPack();
+await building;
+if (anyAsked("rust")) ensureWasmBindgen();
 
-say("The core, natively");
-run("cargo", ["test", "--quiet"]);
-
-say("The boundary, in Node and in Chromium");
-const wasmTest = (flags, env) =>
-  run("wasm-pack", ["test", "--mode", "no-install", ...flags, "--test", "boundary"], {
-    env: { ...process.env, ...env },
-  });
-wasmTest(["--node"]);
-wasmTest(["--headless", "--chrome", "--chromedriver", chromedriver], {
-  WASM_BINDGEN_USE_BROWSER: "1",
-  WASM_BINDGEN_TEST_WEBDRIVER_JSON: join(root, "tests", "webdriver.json"),
-});
-
-say("The built package");
-const suites = filesIn(join(root, "tests", "js")).filter((file) => file.endsWith(".test.mjs"));
-node("--test", ...suites.map((file) => join("tests", "js", file)));
-
-say("The real frameworks");
-node("tests/frameworks/run.mjs");
-
-say("Types");
-runTool("tsc", ["--noEmit"]);
-runTool("tsc", ["--project", "src/wasm"]);
-
-say("The chat page, in Chromium");
-node("tests/www/run.mjs");
-
+await runSideBySide(Object.fromEntries(asked.map((name) => [name, SUITES[name]])));
 say("All checks passed");

@@ -14,29 +14,32 @@ export const targetDir = resolve(root, process.env.CARGO_TARGET_DIR ?? "target")
 
 export const TARGET = "wasm32-unknown-unknown";
 
-/** Leaves cargo, the wasm target, wasm-pack and wasm-bindgen ready on this process's PATH. */
-export function ensureWasmTools() {
+export function ensureWasmTarget() {
   requireRust();
-  if (!existsSync(output("rustc", ["--print", "target-libdir", "--target", TARGET]) ?? "")) {
-    if (!output("rustup", ["--version"])) {
-      throw new Error(`Rust's ${TARGET} target is missing, and so is rustup, which would add it.`);
-    }
-    say(`Adding Rust's ${TARGET} target`);
-    run("rustup", ["target", "add", TARGET]);
+  if (existsSync(output("rustc", ["--print", "target-libdir", "--target", TARGET]) ?? "")) return;
+  if (!output("rustup", ["--version"])) {
+    throw new Error(`Rust's ${TARGET} target is missing, and so is rustup, which would add it.`);
   }
+  say(`Adding Rust's ${TARGET} target`);
+  run("rustup", ["target", "add", TARGET]);
+}
 
-  const packDir = usePrefix("wasm-pack");
-  if (!output("wasm-pack", ["--version"])) {
-    if (output("micromamba", ["--version"])) condaInstall(packDir, "wasm-pack");
-    else cargoInstall(packDir, "about 4 minutes", "wasm-pack");
-  }
-
+/** Leaves wasm-bindgen and its test runner on this process's PATH, in the crate's version. */
+export function ensureWasmBindgen() {
   const lock = readFileSync(join(root, "Cargo.lock"), "utf8");
   const [, version] = /name = "wasm-bindgen"\s+version = "(.+)"/.exec(lock);
-  const bindgenDir = usePrefix(`wasm-bindgen-${version}`);
-  if (output("wasm-bindgen", ["--version"])?.split(" ")[1] !== version) {
-    cargoInstall(bindgenDir, "up to 8 minutes", "wasm-bindgen-cli", "--version", version);
-  }
+  const prefix = usePrefix(`wasm-bindgen-${version}`);
+  if (output("wasm-bindgen", ["--version"])?.split(" ")[1] === version) return;
+  // The default feature is TLS, which only a WebDriver on another machine would need.
+  cargoInstall(prefix, "wasm-bindgen-cli", "--version", version, "--no-default-features");
+}
+
+/** Only the tests use wasm-pack. */
+export function ensureWasmPack() {
+  const prefix = usePrefix("wasm-pack");
+  if (output("wasm-pack", ["--version"])) return;
+  if (output("micromamba", ["--version"])) condaInstall(prefix, "wasm-pack");
+  else cargoInstall(prefix, "wasm-pack");
 }
 
 export function requireRust() {
@@ -61,7 +64,7 @@ export function ensureChromium() {
     const apt = (...args) =>
       process.getuid() === 0 ? run("apt-get", args) : run("sudo", ["apt-get", ...args]);
     apt("update", "-qq");
-    apt("install", "-qq", "-y", "chromium", "chromium-driver");
+    apt("install", "-qq", "-y", "--no-install-recommends", "chromium", "chromium-driver");
   }
   return paths();
 }
@@ -90,7 +93,10 @@ export function condaInstall(prefix, spec) {
   run("micromamba", ["create", "-q", "-y", "-p", prefix, "-c", "conda-forge", spec]);
 }
 
-function cargoInstall(prefix, duration, ...args) {
-  say(`Compiling ${args[0]} into ${prefix}. This happens once and takes ${duration}.`);
-  run("cargo", ["install", "--quiet", "--root", prefix, ...args]);
+/** Unoptimised, because optimising these tools takes minutes and would save a second a run. */
+function cargoInstall(prefix, name, ...args) {
+  say(`Compiling ${name} into ${prefix}. This happens once.`);
+  run("cargo", ["install", "--quiet", "--debug", "--root", prefix, name, ...args], {
+    env: { ...process.env, CARGO_PROFILE_DEV_DEBUG: "false", CARGO_INCREMENTAL: "0" },
+  });
 }
