@@ -3,7 +3,7 @@ import type { Conversation, Reply } from "./conversation.js";
 import { tapError } from "../../errors.js";
 import { Pool } from "./pool.js";
 import { type ModelToLlm, tapOptionsOf } from "./settings.js";
-import type { Checkpoint } from "./store.js";
+import type { Checkpoint, StoreFailure } from "./store.js";
 import type { AdapterOptions, Controls } from "./types.js";
 
 /** What differs from one framework to the next, outside any one request. */
@@ -87,12 +87,12 @@ export class Adapter<Request, Model = never> {
       if (key === undefined) {
         return { messages: this.pool.fresh((tap) => tap.onPreLlmRequest(step.messages, context)) };
       }
-      const send = (conversation: Conversation): Outgoing<Message> => {
-        const messages = conversation.request(step.messages, context);
-        this.#hintAfterCompaction(key, conversation, step.messages);
+      const send = (conversation: Conversation, unread?: StoreFailure): Outgoing<Message> => {
+        const messages = conversation.request(step.messages, context, unread);
+        if (!unread) this.#hintAfterCompaction(key, conversation, step.messages);
         return { messages, onReply: (reply) => this.#takeReply(key, conversation, reply, context) };
       };
-      return await this.pool.visit(key, send, step.checkpoint);
+      return await this.pool.update(key, send, step.checkpoint);
     } catch (error) {
       this.pool.fault(key, "request", error);
       return untouched;
@@ -109,9 +109,9 @@ export class Adapter<Request, Model = never> {
     }
     try {
       if ((await this.#enabled(key, step.request)) !== true) return false;
-      const stop = ({ tap, storeFailure }: Conversation) =>
-        !storeFailure && tap.onStop(step.messages, step.context) !== null;
-      return await this.pool.visit(key, stop, step.checkpoint);
+      const stop = ({ replica }: Conversation, unread?: StoreFailure) =>
+        !unread && replica.tap.onStop(step.messages, step.context) !== null;
+      return await this.pool.update(key, stop, step.checkpoint);
     } catch (error) {
       this.pool.fault(key, "request", error);
       return false;
@@ -129,7 +129,8 @@ export class Adapter<Request, Model = never> {
     };
     try {
       if (key === undefined) return this.pool.fresh((tap) => run(tap, false));
-      return await this.pool.visit(key, ({ tap, served }) => run(tap, served), checkpoint);
+      const apply = ({ replica }: Conversation) => run(replica.tap, replica.source === "request");
+      return await this.pool.update(key, apply, checkpoint);
     } catch (error) {
       this.pool.fault(key, "request", error);
       return `Error: ${error instanceof Error ? error.message : "the task list is unavailable"}`;
@@ -160,7 +161,7 @@ export class Adapter<Request, Model = never> {
   async #takeReply(key: string, asked: Conversation, reply: Reply, context: Context) {
     if (!context.serverHistory && reply.calls.length > 0) return asked.keepReply(reply);
     try {
-      await this.pool.visit(key, (conversation) => conversation.reply(reply, context));
+      await this.pool.update(key, (conversation) => conversation.reply(reply, context));
     } catch (error) {
       this.pool.fault(key, "reply", error);
     }
@@ -172,47 +173,45 @@ export class Adapter<Request, Model = never> {
     } catch (error) {
       this.pool.fault(key, "callback", error);
       // A tap that has served it shows that the conversation was enabled, and knows what it was sent.
-      return key !== undefined && this.pool.peek(key)?.served ? "unknown" : false;
+      const served = key !== undefined && this.pool.peek(key)?.replica.source === "request";
+      return served ? "unknown" : false;
     }
   }
 
   async #withTap<Result>(key: string, work: (tap: Tap) => Result): Promise<Awaited<Result>> {
     if (typeof key !== "string" || key === "")
       throw tapError("INVALID_OPTION", "withTap needs a key");
-    const conversation = await this.pool.visit(key, (conversation) => {
+    return await this.pool.keep(key, async ({ replica }) => {
+      const unread = await this.pool.update(key, (_, unread) => unread);
       // The change could not be stored, and would be lost without a word.
-      if (conversation.storeFailure) throw conversation.storeFailure.error;
-      conversation.borrowers += 1;
-      return conversation;
+      if (unread) throw unread.error;
+      return this.#lend(key, () => work(replica.tap));
     });
-    return this.#lend(key, conversation, work);
   }
 
-  /** The caller has counted itself among the borrowers. */
-  async #lend<Result>(
-    key: string,
-    conversation: Conversation,
-    work: (tap: Tap) => Result,
-  ): Promise<Awaited<Result>> {
-    try {
-      return await work(conversation.tap);
-    } finally {
-      conversation.markChanged();
-      if (this.pool.peek(key)) await this.pool.visit(key, () => {});
-      conversation.borrowers -= 1;
-    }
+  /** `work` may take long, so it runs between two updates and holds up no request. */
+  #lend<Result>(key: string, work: () => Result) {
+    return this.pool.keep(key, async ({ replica }): Promise<Awaited<Result>> => {
+      try {
+        return await work();
+      } finally {
+        replica.touch();
+        if (this.pool.peek(key)) await this.pool.update(key, () => {});
+      }
+    });
   }
 
   #hintAfterCompaction(key: string, conversation: Conversation, messages: readonly unknown[]) {
     const { onHint, llm } = this.#options;
-    if (!onHint || !llm || conversation.storeFailure) return;
+    if (!onHint || !llm) return;
     const summary = this.#ask(() => this.#latestSummary(messages));
     if (summary === undefined || summary === conversation.summary) return;
     conversation.summary = summary;
-    conversation.borrowers += 1;
     // A timer lets the agent's own request go first.
-    const job = new Promise((resolve) => setTimeout(resolve))
-      .then(() => this.#lend(key, conversation, (tap) => tap.onSummaryRefreshed(summary)))
+    const job = this.#lend(key, async () => {
+      await new Promise((resolve) => setTimeout(resolve));
+      return conversation.replica.tap.onSummaryRefreshed(summary);
+    })
       .then(async ([hint]) => void (hint && (await onHint(hint, key))))
       .catch((error) => this.pool.fault(key, "hint", error))
       .finally(() => this.#hints.delete(job));

@@ -1,5 +1,6 @@
-import { createTap } from "../../index.js";
-import type { Context, Tap, TapOptions, ToolCall } from "../../types.js";
+import type { Context, ToolCall } from "../../types.js";
+import type { StoreFailure } from "./store.js";
+import type { TapReplica } from "./tap-replica.js";
 
 /** A model reply, as far as a server-held history needs it. */
 export interface Reply {
@@ -16,72 +17,29 @@ interface HeldRequest {
 /** Enough for the first replies of a few sub-agents to pass by the one that matters. */
 const REPLIES_KEPT = 4;
 
-/** One keyed tap, and how it stands to its stored snapshot. */
+/** What an adapter keeps for one key. */
 export class Conversation {
-  readonly tap: Tap;
-  /** Hints and `withTap` calls under way, which keep it from eviction. */
-  borrowers = 0;
-  /** Whether this instance has seen a request, and so knows the list. */
-  served = false;
+  /** Updates, hints and `withTap` calls under way, which keep it from eviction. */
+  uses = 0;
   /** The last summary that was passed on for a hint. */
   summary: string | undefined;
-  /** Set while the store cannot be read: it may know more, so nothing is added or written. */
-  storeFailure: { error: unknown } | undefined;
-  /** Set when the snapshot was unusable, until the next request. */
-  holdNext = false;
-
-  #lastRead: string | undefined;
-  #lastWritten: string | undefined;
-  #storedRevision: number;
-  #changed = false;
   #held: HeldRequest[] = [];
-  #holdsToRepeat: HeldRequest[] = [];
   #replies: Reply[] = [];
   #lastReplyId: string | undefined;
 
-  constructor(options: TapOptions, stored: string | undefined, former?: Conversation) {
-    this.tap = createTap(options);
-    this.#lastRead = this.#lastWritten = stored;
-    this.#storedRevision = this.tap.status().revision;
-    if (former) this.#holdsToRepeat = former.#held;
-  }
+  constructor(readonly replica: TapReplica) {}
 
-  /** Takes note of what the store holds. `false` if someone else wrote it. */
-  recognises(stored: string | undefined): boolean {
-    if (stored !== undefined && stored !== this.#lastWritten && stored !== this.#lastRead) {
-      return false;
-    }
-    // Our last write is missing: it expired, or its step was never committed.
-    if (stored !== this.#lastWritten) this.#changed = true;
-    this.#lastRead = stored;
-    return true;
-  }
-
-  markChanged(): void {
-    this.#changed = true;
-  }
-
-  /** The snapshot to write, if the store lacks it. If the write fails, the next read shows it. */
-  takeSnapshot(): string | undefined {
-    const { revision } = this.tap.status();
-    if (this.storeFailure || (!this.#changed && revision === this.#storedRevision)) return;
-    const snapshot = JSON.stringify(this.tap.snapshot());
-    this.#storedRevision = revision;
-    this.#changed = false;
-    this.#held = [];
-    if (snapshot === this.#lastRead && snapshot === this.#lastWritten) return;
-    return (this.#lastWritten = snapshot);
-  }
-
-  request<Message>(messages: readonly Message[], given: Context): Message[] {
-    let context = this.holdNext || this.storeFailure ? { ...given, hold: true } : given;
+  /** Adds nothing new while the stored state is unknown, because that may know better. */
+  request<Message>(messages: readonly Message[], given: Context, unread?: StoreFailure): Message[] {
+    const { tap, source } = this.replica;
+    let context = unread || source === "damaged" ? { ...given, hold: true } : given;
     if (context.serverHistory) context = this.#followReply(context);
     else this.#repeatHolds(messages, context);
-    const outgoing = this.tap.onPreLlmRequest(messages, context);
-    this.served = true;
-    this.holdNext = false;
-    if (this.storeFailure && !context.serverHistory) {
-      this.#held.push({ number: this.tap.status().requests, length: messages.length });
+    const outgoing = tap.onPreLlmRequest(messages, context);
+    this.replica.source = "request";
+    if (!unread) this.#held = [];
+    else if (!context.serverHistory) {
+      this.#held.push({ number: tap.status().requests, length: messages.length });
     }
     return outgoing;
   }
@@ -91,7 +49,7 @@ export class Conversation {
     this.#lastReplyId = reply.id;
     if (context.serverHistory) this.#readCalls(reply, context);
     // The next turn may follow this reply, with no history to count the idle requests from.
-    else this.markChanged();
+    else this.replica.touch();
   }
 
   /** Keeps the calls of a reply to a whole history. Only the next request tells if they are needed. */
@@ -109,14 +67,14 @@ export class Conversation {
   }
 
   #readCalls({ calls }: Reply, context: Context): void {
-    for (const call of calls) this.tap.onToolCall(call, context);
+    for (const call of calls) this.replica.tap.onToolCall(call, context);
   }
 
   /** A snapshot from before an outage would put a reminder into requests that went without. */
   #repeatHolds(messages: readonly unknown[], context: Context): void {
-    for (const { number, length } of this.#holdsToRepeat.splice(0)) {
-      if (number <= this.tap.status().requests || length > messages.length) continue;
-      this.tap.onPreLlmRequest(messages.slice(0, length), { ...context, hold: true });
+    for (const { number, length } of this.#held) {
+      if (number <= this.replica.tap.status().requests || length > messages.length) continue;
+      this.replica.tap.onPreLlmRequest(messages.slice(0, length), { ...context, hold: true });
     }
   }
 }

@@ -1,7 +1,8 @@
 import { createTap } from "../../index.js";
-import type { Tap, TapOptions } from "../../types.js";
+import type { Snapshot, Tap, TapOptions } from "../../types.js";
 import { Conversation } from "./conversation.js";
-import { type Checkpoint, type Slot, storeSlot, Turns } from "./store.js";
+import { type Checkpoint, type StoreFailure, storeSlot, Turns, update } from "./store.js";
+import { TapReplica } from "./tap-replica.js";
 import type { AdapterEvent, AdapterOptions, FaultEvent } from "./types.js";
 
 type PoolOptions = Pick<
@@ -36,48 +37,36 @@ export class Pool {
     }
   }
 
-  /** Runs `work` between a read and a write. The `store` option comes before a checkpoint. */
-  visit<Result>(
+  /** Loads a conversation, applies `work` and commits. A `store` comes before a checkpoint. */
+  update<Result>(
     key: string,
-    work: (conversation: Conversation) => Result,
+    work: (conversation: Conversation, unread?: StoreFailure) => Result,
     checkpoint?: Checkpoint,
   ): Result | Promise<Result> {
     const { store, storeTimeout = 2000 } = this.#options;
     if (store) {
-      return this.#turns.take(key, () =>
-        this.#visitStored(key, work, storeSlot(store, key, storeTimeout)),
-      );
+      const slot = storeSlot(store, key, storeTimeout);
+      const report = ({ reason, error }: StoreFailure) => this.fault(key, reason, error);
+      const step = (conversation: Conversation) =>
+        update(slot, conversation.replica, (unread) => work(conversation, unread), report);
+      return this.#turns.take(key, () => this.keep(key, step));
     }
-    const conversation = this.#open(key, checkpoint?.stored);
+    const conversation = this.#open(key);
+    conversation.replica.load(checkpoint?.stored);
     const result = work(conversation);
-    if (checkpoint) checkpoint.update = conversation.takeSnapshot();
+    if (checkpoint) checkpoint.update = conversation.replica.unsaved();
     return result;
   }
 
-  async #visitStored<Result>(
-    key: string,
-    work: (conversation: Conversation) => Result,
-    slot: Slot,
-  ) {
-    let stored, storeFailure;
-    try {
-      stored = await slot.read();
-    } catch (error) {
-      storeFailure = { error };
-      this.fault(key, "store-read", error);
-    }
-    // No await from here to the snapshot, so the tap cannot be evicted in between.
-    const conversation = this.#open(key, stored);
-    conversation.storeFailure = storeFailure;
-    const result = work(conversation);
-    const snapshot = conversation.takeSnapshot();
-    if (snapshot)
-      await slot.write(snapshot).catch((error) => this.fault(key, "store-write", error));
-    return result;
+  /** Keeps a conversation from eviction until `job` is done. */
+  keep<Result>(key: string, job: (conversation: Conversation) => Promise<Result>) {
+    const conversation = this.#open(key);
+    conversation.uses += 1;
+    return job(conversation).finally(() => (conversation.uses -= 1));
   }
 
   forget(key: string): void {
-    this.#live.get(key)?.tap.dispose();
+    this.#live.get(key)?.replica.dispose();
     this.#live.delete(key);
   }
 
@@ -94,31 +83,15 @@ export class Pool {
     new Promise((resolve) => resolve(this.#options.onEvent?.(event))).catch(() => {});
   }
 
-  #open(key: string, stored: string | undefined): Conversation {
-    let conversation = this.#live.get(key);
-    if (!conversation?.recognises(stored)) {
-      const former = conversation;
-      conversation = this.#restore(key, stored, former);
-      former?.tap.dispose();
-    }
+  #open(key: string): Conversation {
+    const create = (snapshot?: Snapshot) =>
+      createTap({ ...this.#optionsFor(key), ...this.#project(key), snapshot });
+    const onDamage = (error: unknown) => this.fault(key, "snapshot", error);
+    const conversation = this.#live.get(key) ?? new Conversation(new TapReplica(create, onDamage));
     this.#live.delete(key);
     this.#makeRoom();
     this.#live.set(key, conversation);
     return conversation;
-  }
-
-  #restore(key: string, stored: string | undefined, former?: Conversation): Conversation {
-    const options = this.#optionsFor(key);
-    try {
-      const snapshot = stored === undefined ? undefined : JSON.parse(stored);
-      return new Conversation({ ...options, ...this.#project(key), snapshot }, stored, former);
-    } catch (error) {
-      this.fault(key, "snapshot", error);
-      const conversation = new Conversation({ ...options, ...this.#project(key) }, stored, former);
-      conversation.holdNext = true;
-      conversation.markChanged();
-      return conversation;
-    }
   }
 
   #project(key: string): TapOptions {
@@ -141,9 +114,9 @@ export class Pool {
 
   #makeRoom(): void {
     const { maxConversations = 1000 } = this.#options;
-    for (const [key, { borrowers }] of this.#live) {
+    for (const [key, conversation] of this.#live) {
       if (this.#live.size < maxConversations) return;
-      if (borrowers > 0) continue;
+      if (conversation.uses > 0) continue;
       this.forget(key);
       this.emit({ type: "evicted", key });
     }

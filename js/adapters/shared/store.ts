@@ -6,10 +6,47 @@ export interface Checkpoint {
   update?: string | undefined;
 }
 
-/** The place of one conversation's snapshot in a store. */
+/** The place of one value in a store. */
 export interface Slot {
   read(): Promise<string | undefined>;
-  write(snapshot: string): Promise<unknown>;
+  write(value: string): Promise<unknown>;
+}
+
+/** The copy in memory of one stored value. */
+export interface Replica {
+  /** Catches up with what the store holds. */
+  load(stored: string | undefined): void;
+  /** The value to write, if the store lacks something. */
+  unsaved(): string | undefined;
+}
+
+export interface StoreFailure {
+  reason: "store-read" | "store-write";
+  error: unknown;
+}
+
+/**
+ * The one way in which stored state changes: load, apply, commit. `apply` runs even if the store
+ * cannot be read, and is told so. Nothing is written then, because the store may know more.
+ */
+export async function update<Result>(
+  slot: Slot,
+  replica: Replica,
+  apply: (unread?: StoreFailure) => Result,
+  onFailure: (failure: StoreFailure) => void,
+): Promise<Result> {
+  let stored;
+  try {
+    stored = await slot.read();
+  } catch (error) {
+    onFailure({ reason: "store-read", error });
+    return apply({ reason: "store-read", error });
+  }
+  replica.load(stored);
+  const result = apply();
+  const value = replica.unsaved();
+  if (value) await slot.write(value).catch((error) => onFailure({ reason: "store-write", error }));
+  return result;
 }
 
 export function storeSlot(store: Store, key: string, timeout: number): Slot {
@@ -20,7 +57,7 @@ export function storeSlot(store: Store, key: string, timeout: number): Slot {
       // Some clients parse whatever looks like JSON.
       return value === undefined || typeof value === "string" ? value : JSON.stringify(value);
     },
-    write: async (snapshot) => within(timeout, store.set(name, snapshot)),
+    write: async (value) => within(timeout, store.set(name, value)),
   };
 }
 
