@@ -15,10 +15,13 @@
 pub mod digest;
 pub mod error;
 pub mod fields;
+pub mod fingerprint;
 pub mod format;
+pub mod input;
 pub mod keyword;
 pub mod memory;
 pub mod reminder;
+pub mod snapshot;
 pub mod stored;
 pub mod tag;
 pub mod tap;

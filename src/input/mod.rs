@@ -1,0 +1,9 @@
+//! Options, arguments and snapshots: from the host's values to serde's derives, with errors that
+//! name the field.
+
+mod checked;
+mod copy;
+mod read;
+
+pub use checked::{Count, Switch, Text};
+pub use read::Input;

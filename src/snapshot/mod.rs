@@ -1,0 +1,3 @@
+//! What hosts store, in each format that was released.
+
+mod frozen;
