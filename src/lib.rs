@@ -18,7 +18,6 @@ pub mod fields;
 pub mod fingerprint;
 pub mod format;
 pub mod input;
-pub mod keyword;
 pub mod memory;
 pub mod reminder;
 pub mod snapshot;

@@ -1,16 +1,14 @@
 //! One conversation: its two halves, and the snapshot that holds both.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use crate::error::{Code, Result};
+use crate::error::Result;
 use crate::fields::Field;
-use crate::memory::{self, Companion};
-use crate::reminder::{self, Context, News, Output, Tracker};
-use crate::stored;
+use crate::input::Input;
+use crate::memory::Companion;
+use crate::reminder::{Context, Edit, News, Tracker};
+use crate::snapshot::{self, Contents, v1};
 use crate::value::{Kind, Value};
-
-/// The format that this release writes, and the latest that it reads.
-pub const SNAPSHOT_VERSION: u32 = 1;
 
 /// Everything that is known about one conversation.
 pub struct Tap {
@@ -18,86 +16,77 @@ pub struct Tap {
     pub tracker: Tracker,
     /// Hints and the companion.
     pub companion: Companion,
-}
-
-/// What a host stores.
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Snapshot {
-    version: u32,
-    reminders: reminder::Saved,
-    memory: memory::Saved,
+    /// Whether it stems from a snapshot of format 1 whose messages have not all been seen again.
+    has_digests: bool,
 }
 
 impl Tap {
     /// A tap with the host's `options`.
     pub fn new(options: Value<'_>) -> Result<Self> {
-        let options = Field::options(options);
-        options.only(&[Tracker::OPTIONS, Companion::OPTIONS, &["snapshot", "onEvent"]].concat())?;
+        let names = [Tracker::OPTIONS, Companion::OPTIONS, &["snapshot", "onEvent"]].concat();
+        Input::option("options", options).only(&names)?;
         let on_event = options.get("onEvent");
-        if on_event.value.exists() && !on_event.value.is(Kind::Function) {
-            return Err(on_event.must_be("a function"));
+        if on_event.exists() && !on_event.is(Kind::Function) {
+            return Err(Input::option("onEvent", on_event).must_be("a function"));
         }
-        let snapshot = options.get("snapshot");
-        let saved = snapshot.value.exists().then(|| read_snapshot(&snapshot)).transpose()?;
-        let (reminders, memory) = saved.map(|saved| (saved.reminders, saved.memory)).unzip();
+        let stored = Some(options.get("snapshot")).filter(|it| it.exists());
+        let stored = stored.map(snapshot::read).transpose()?;
+        let (mut reminders, memory) = stored.map(|it| (it.reminders, it.memory)).unzip();
         Ok(Self {
-            tracker: Tracker::new(&options, reminders)?,
-            companion: Companion::new(&options, memory)?,
+            has_digests: reminders.as_mut().is_some_and(v1::has_digests),
+            tracker: Tracker::new(options, reminders)?,
+            companion: Companion::new(&Field::options(options), memory)?,
         })
     }
 
     /// The changes to make to an outgoing request.
-    pub fn on_pre_llm_request<'a>(
+    pub fn on_pre_llm_request(
         &mut self,
-        messages: Value<'a>,
+        messages: Value<'_>,
         context: Value<'_>,
-    ) -> Result<Output<'a>> {
-        let answer = self.tracker.on_request(messages, &Context::new(context)?)?;
+    ) -> Result<Vec<Edit>> {
+        let context = self.prepare(messages, context)?;
+        let answer = self.tracker.on_request(messages, &context)?;
         Ok(self.pass_on(answer))
     }
 
     /// Takes task calls that the history does not show.
     pub fn on_tool_call(&mut self, seen: Value<'_>, context: Value<'_>) -> Result<()> {
-        self.tracker.on_tool_call(seen, &Context::new(context)?)
+        let context = self.prepare(seen, context)?;
+        self.tracker.on_tool_call(seen, &context)
     }
 
     /// The changes that send a stopping agent on, or `None` to let it stop.
-    pub fn on_stop<'a>(
+    pub fn on_stop(
         &mut self,
-        messages: Value<'a>,
+        messages: Value<'_>,
         context: Value<'_>,
-    ) -> Result<Option<Output<'a>>> {
-        let answer = self.tracker.on_stop(messages, &Context::new(context)?)?;
+    ) -> Result<Option<Vec<Edit>>> {
+        let context = self.prepare(messages, context)?;
+        let answer = self.tracker.on_stop(messages, &context)?;
         Ok(self.pass_on(answer))
     }
 
     /// All that a new tap needs to go on from here.
-    pub fn snapshot(&self) -> Snapshot {
-        Snapshot {
-            version: SNAPSHOT_VERSION,
-            reminders: self.tracker.save(),
-            memory: self.companion.save(),
+    pub fn snapshot(&self) -> impl Serialize + use<> {
+        snapshot::write(Contents { reminders: self.tracker.save(), memory: self.companion.save() })
+    }
+
+    /// Reads the context of a hook, and finishes the migration of format 1 as far as `seen` allows.
+    fn prepare<'a>(&mut self, seen: Value<'_>, context: Value<'a>) -> Result<Context<'a>> {
+        let read = Context::new(context)?;
+        if self.has_digests && !self.tracker.is_continued_by(seen) {
+            let mut saved = self.tracker.save();
+            if v1::replace_digests(&mut saved, seen, context, self.tracker.dialects()) {
+                self.has_digests = v1::has_digests(&mut saved);
+                self.tracker.restore(saved);
+            }
         }
+        Ok(read)
     }
 
     fn pass_on<T>(&mut self, (output, news): (T, News)) -> T {
         self.companion.note_request(news.from_person, news.messages);
         output
     }
-}
-
-fn read_snapshot(field: &Field<'_>) -> Result<Snapshot> {
-    // The version comes first: a later format would otherwise be reported as damage.
-    let version: u32 = stored::read(&field.get("version"), Code::BadSnapshot)?;
-    if version != SNAPSHOT_VERSION {
-        return Err(Code::BadSnapshot.error(format!(
-            "snapshot.version is {version}, and this release reads version {SNAPSHOT_VERSION}"
-        )));
-    }
-    let snapshot: Snapshot = stored::read(field, Code::BadSnapshot)?;
-    if !snapshot.reminders.is_sound() {
-        return Err(Code::BadSnapshot.error("snapshot.reminders is damaged: facts out of place"));
-    }
-    Ok(snapshot)
 }

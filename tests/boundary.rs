@@ -1,12 +1,11 @@
-//! The wasm side: the exported hooks on real JS values, and `text.js` against its Rust twins.
+//! The wasm side: the exported hooks on real JS values, and JS strings against native ones.
 #![cfg(target_arch = "wasm32")]
 
-use js_sys::{Array, Function, JSON, Reflect};
-use shouldertap::keyword::Keyword;
-use shouldertap::value::Kind;
+use js_sys::{Array, Function, Reflect};
+use serde_json::json;
+use shouldertap::value::{Kind, Value};
 use shouldertap::wasm::host::view;
 use shouldertap::wasm::{Core, on_pre_llm_request, on_tool_call};
-use shouldertap::{digest, tag};
 use wasm_bindgen::JsValue;
 use wasm_bindgen_test::wasm_bindgen_test;
 
@@ -30,14 +29,14 @@ fn texts() -> Vec<String> {
 }
 
 #[wasm_bindgen_test]
-fn both_sides_compute_the_same_digests_and_lengths() {
+fn a_js_string_reads_as_a_native_one_does() {
     for text in texts() {
-        let own = tag::without_blocks(&text);
+        let json = json!(text);
+        let native = Value::from(&json);
         view(&JsValue::from_str(&text), |value| {
-            assert_eq!(value.own_length(), own.encode_utf16().count(), "{text}");
-            for samples in [32, 128, 65_536] {
-                assert_eq!(value.digest(samples), digest::sampled(own, samples), "{text}");
-            }
+            assert_eq!(value.own_length(), native.own_length(), "{text}");
+            assert_eq!(value.head(7), native.head(7), "{text}");
+            assert_eq!(value.fingerprint(1_000), native.fingerprint(1_000), "{text}");
         });
     }
 }
@@ -48,38 +47,11 @@ fn a_cut_never_splits_a_character() {
 }
 
 #[wasm_bindgen_test]
-fn a_long_text_crosses_whole_wherever_its_pieces_end() {
-    // Engines keep the first kind in one byte a character, and encode it another way.
-    for (word, shift) in ["éaéb!", "é日😀a"].iter().flat_map(|word| (0..10).map(move |n| (word, n)))
-    {
-        let text = "a".repeat(shift) + &word.repeat(5_000);
-        view(&JsValue::from_str(&text), |value| {
-            assert_eq!(value.head(value.len()).unwrap(), text);
-            assert_eq!(value.tail(value.len() + 1).unwrap(), text);
-            assert_eq!(value.tail(5 * 4_000).unwrap(), word.repeat(4_000));
-        });
-    }
-}
-
-#[wasm_bindgen_test]
 fn a_getter_that_throws_reads_as_absent() {
     view(&js("{ get bad() { throw 1 }, good: [1n] }"), |value| {
         assert_eq!(value.get("bad").kind(), Kind::Absent);
         assert_eq!(value.get("good").at(0).kind(), Kind::Other);
     });
-}
-
-#[wasm_bindgen_test]
-fn words_are_still_read_once_their_table_is_full() {
-    for number in 0..3_000 {
-        let word = format!("tool_{number}_result");
-        let record = JSON::parse(&format!(r#"{{"name":"{word}"}}"#)).unwrap();
-        view(&record, |value| {
-            assert_eq!(value.word("name"), word);
-            assert_eq!(value.keyword("name"), Keyword::OtherResult);
-            assert_eq!(value.word_digest("name"), digest::whole(&word));
-        });
-    }
 }
 
 #[wasm_bindgen_test]

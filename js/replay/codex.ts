@@ -1,6 +1,6 @@
 /** Codex rollouts: OpenAI Responses items, each wrapped in a `response_item` line. */
 
-import { messageFeed } from "./messages.js";
+import { messageTeller } from "./messages.js";
 import { isObject, MalformedRecord, stringOf } from "./source.js";
 import type { SourceKind } from "./source.js";
 
@@ -8,7 +8,7 @@ export const codex: SourceKind = {
   name: "codex",
   recognises: (record) => typeof record.type === "string" && isObject(record.payload),
   open(listener) {
-    const feed = messageFeed(listener);
+    const tell = messageTeller(listener);
     let model: string | undefined;
     return {
       read({ type, payload }) {
@@ -20,12 +20,12 @@ export const codex: SourceKind = {
           if (!/^[a-z_]+$/.test(stringOf(payload.type) ?? "")) {
             throw new MalformedRecord("an item of unknown type");
           }
-          feed(payload, model);
+          tell(payload, model);
         }
         if (type === "compacted") {
           listener.compaction();
           const text = stringOf(payload.message) ?? "";
-          feed({ type: "message", role: "user", content: [{ type: "input_text", text }] }, model);
+          tell({ type: "message", role: "user", content: [{ type: "input_text", text }] }, model);
         }
       },
     };

@@ -1,11 +1,11 @@
 /** Runs a recorded conversation through real taps, in both modes. Needs nothing of Node. */
 
 import type { ReminderEvent, ReminderOptions, TapOptions, Task } from "../types.js";
-import { Lane, type Mode, type ModeCost } from "./lane.js";
+import { ModeRun, type Mode, type ModeCost } from "./mode-run.js";
 import { type Bytes, invalidInput, type ReadOptions, readTranscript } from "./read.js";
 import type { Listener, SourceName } from "./source.js";
 
-export type { Mode, ModeCost } from "./lane.js";
+export type { Mode, ModeCost } from "./mode-run.js";
 export type { Bytes, Warning } from "./read.js";
 export type { SourceName } from "./source.js";
 
@@ -41,8 +41,8 @@ class Run implements Listener {
   #lastWrite = 0;
 
   constructor(
-    private readonly sticky: Lane,
-    private readonly ephemeral: Lane,
+    private readonly sticky: ModeRun,
+    private readonly ephemeral: ModeRun,
     private readonly tell: (moment: Moment) => void,
   ) {}
 
@@ -96,8 +96,8 @@ class Run implements Listener {
  * Rejects with `INVALID_INPUT` when it holds no reply of a main agent.
  */
 export async function replay(bytes: Bytes, options: ReplayOptions = {}): Promise<ReplayReport> {
-  const sticky = new Lane("sticky", options);
-  const ephemeral = new Lane("ephemeral", options);
+  const sticky = new ModeRun("sticky", options);
+  const ephemeral = new ModeRun("ephemeral", options);
   try {
     const run = new Run(sticky, ephemeral, (moment) => options.onMoment?.(moment));
     const { source, skippedLines } = await readTranscript(bytes, run, options);

@@ -1,47 +1,37 @@
 //! The Vercel AI SDK: the prompt that middleware sees, and `ModelMessage`.
 
-use super::edit::TEXT_PART;
-use super::{Call, Edit, Format, Message, Placement, Reading, Role};
-use crate::keyword::Keyword;
-use crate::tasks::{CallId, ToolOutput};
+use super::place::TEXT_PART;
+use super::{Format, Message, Place, Placement, Reading, Role};
+use crate::tasks::ToolOutput;
 use crate::value::{Kind, Value};
 
 pub static FORMAT: Format = Format {
     name: "ai-sdk",
-    claims: |message| {
-        message.has_part(|kind| {
-            matches!(kind, Keyword::AiSdkCall | Keyword::AiSdkResult | Keyword::AiSdkApproval)
-        })
-    },
+    claims: |message| message.has_part(&["tool-call", "tool-result", "tool-approval-response"]),
     read,
     place,
     user_message: r#"{"role":"user","content":[{"type":"text","text":"$"}]}"#,
 };
 
 fn read<'a>(message: &Message<'a>, reading: &mut Reading<'a>) {
-    let is_reply = message.role == Keyword::Assistant;
+    let is_reply = message.role == "assistant";
     let mut running_at_provider = 0u32;
     for part in &message.parts {
         let value = part.value;
-        match part.kind {
-            Keyword::AiSdkCall if value.get("providerExecuted").is(Kind::True) => {
-                running_at_provider += 1
+        match &*part.kind {
+            "tool-call" if value.get("providerExecuted").is(Kind::True) => running_at_provider += 1,
+            "tool-call" => {
+                reading.call(value.get("toolCallId"), value.word("toolName"), value.get("input"))
             }
-            Keyword::AiSdkCall => {
-                let id = CallId::read(value, "toolCallId");
-                reading.calls.push(Call::new(id, value, "toolName", value.get("input")));
-            }
-            Keyword::AiSdkResult if is_reply => {
+            "tool-result" if is_reply => {
                 running_at_provider = running_at_provider.saturating_sub(1)
             }
-            Keyword::AiSdkResult => {
-                reading.result(CallId::read(value, "toolCallId"), value, output)
-            }
+            "tool-result" => reading.result(value.get("toolCallId"), value, output),
             _ => {}
         }
     }
     if is_reply {
-        reading.sealed = running_at_provider > 0;
+        reading.blocks_text = running_at_provider > 0;
         reading.reply(Role::Reply, message);
     }
 }
@@ -52,17 +42,20 @@ fn output(part: Value<'_>) -> ToolOutput<'_> {
     ToolOutput::new(output.get("value"), failed)
 }
 
-fn place<'a>(message: &Message<'a>, placement: Placement) -> Option<Edit<'a>> {
-    let last = message.parts.iter().rfind(|part| part.kind == Keyword::AiSdkResult);
-    let record = last.filter(|_| placement != Placement::AfterResults)?.value.get("output");
-    let (value, reason) = (record.get("value"), record.get("reason"));
-    // Providers send a JSON output as JSON text anyway.
-    let as_text = |fields| Edit::Set { record, fields, json_before: value };
-    Some(match &*record.word("type") {
-        "json" => as_text(r#"{"type":"text","value":"$"}"#),
-        "error-json" => as_text(r#"{"type":"error-text","value":"$"}"#),
-        "execution-denied" if reason.is(Kind::Text) => Edit::Append(reason),
-        "execution-denied" => as_text(r#"{"reason":"$"}"#),
-        _ => Edit::extend(value, TEXT_PART),
-    })
+fn place<'a>(message: &Message<'a>, placement: Placement) -> Place<'a> {
+    let last = message.parts.iter().rposition(|part| part.kind == "tool-result");
+    let Some(last) = last.filter(|_| placement != Placement::AfterResults) else {
+        return Place::NewMessage;
+    };
+    let output = message.content_spot().at(last).get("output");
+    match &*output.value.word("type") {
+        // Providers send a JSON output as JSON text anyway.
+        "json" => Place::Json(output.get("value"), Some("text")),
+        "error-json" => Place::Json(output.get("value"), Some("error-text")),
+        "execution-denied" => match output.get("reason") {
+            reason if reason.value.is(Kind::Text) => Place::Text(reason),
+            reason => Place::Json(reason, None),
+        },
+        _ => Place::end_of(output.get("value"), TEXT_PART),
+    }
 }

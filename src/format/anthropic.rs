@@ -1,23 +1,14 @@
 //! Anthropic Messages.
 
-use super::edit::{PLAIN_USER_MESSAGE, TEXT_PART};
-use super::{Edit, Format, Message, Placement, Reading, Role};
-use crate::keyword::Keyword;
-use crate::tasks::{CallId, ToolOutput};
+use super::place::{PLAIN_USER_MESSAGE, TEXT_PART};
+use super::{Format, Message, Place, Placement, Reading, Role};
+use crate::tasks::ToolOutput;
 use crate::value::Kind;
 
 pub static FORMAT: Format = Format {
     name: "anthropic",
     claims: |message| {
-        message.has_part(|kind| {
-            matches!(
-                kind,
-                Keyword::ToolUse
-                    | Keyword::ToolResult
-                    | Keyword::ServerToolUse
-                    | Keyword::McpToolUse
-            )
-        })
+        message.has_part(&["tool_use", "tool_result", "server_tool_use", "mcp_tool_use"])
     },
     read,
     place,
@@ -25,16 +16,16 @@ pub static FORMAT: Format = Format {
 };
 
 fn read<'a>(message: &Message<'a>, reading: &mut Reading<'a>) {
-    if message.role == Keyword::Assistant {
-        for part in message.parts.iter().filter(|part| part.kind == Keyword::ToolUse) {
-            reading.call(CallId::read(part.value, "id"), part.value, part.value.get("input"));
+    if message.role == "assistant" {
+        for call in message.parts_of("tool_use") {
+            reading.call(call.get("id"), call.word("name"), call.get("input"));
         }
-        reading.sealed = awaits_server(message);
+        reading.blocks_text = awaits_server(message);
         reading.reply(Role::Reply, message);
-    } else if message.role == Keyword::User {
+    } else if message.role == "user" {
         for part in &message.parts {
-            if part.kind == Keyword::ToolResult {
-                reading.result(CallId::read(part.value, "tool_use_id"), part.value, |block| {
+            if part.kind == "tool_result" {
+                reading.result(part.value.get("tool_use_id"), part.value, |block| {
                     ToolOutput::new(block.get("content"), block.get("is_error").is(Kind::True))
                 });
             } else {
@@ -48,25 +39,24 @@ fn read<'a>(message: &Message<'a>, reading: &mut Reading<'a>) {
 pub fn awaits_server(reply: &Message<'_>) -> bool {
     let mut running = 0u32;
     for part in &reply.parts {
-        match part.kind {
-            Keyword::ServerToolUse | Keyword::McpToolUse | Keyword::ServerToolCall => running += 1,
-            Keyword::ToolUse
-                if !matches!(&*part.value.get("caller").word("type"), "" | "direct") =>
-            {
+        match &*part.kind {
+            "server_tool_use" | "mcp_tool_use" | "server_tool_call" => running += 1,
+            "tool_use" if !matches!(&*part.value.get("caller").word("type"), "" | "direct") => {
                 return true;
             }
-            kind if kind.is_result() => running = running.saturating_sub(1),
+            kind if kind.ends_with("_result") => running = running.saturating_sub(1),
             _ => {}
         }
     }
     running > 0
 }
 
-fn place<'a>(message: &Message<'a>, placement: Placement) -> Option<Edit<'a>> {
-    Some(match message.parts.last() {
-        Some(last) if last.kind == Keyword::ToolResult && placement == Placement::InsideResult => {
-            Edit::extend_content(last.value, last.value.get("content"))
+fn place<'a>(message: &Message<'a>, placement: Placement) -> Place<'a> {
+    let content = message.content_spot();
+    match message.parts.last() {
+        Some(last) if last.kind == "tool_result" && placement == Placement::InsideResult => {
+            Place::end_of_result(&content.at(message.parts.len() - 1))
         }
-        _ => Edit::extend(message.content, TEXT_PART),
-    })
+        _ => Place::end_of(content, TEXT_PART),
+    }
 }

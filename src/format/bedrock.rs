@@ -1,17 +1,16 @@
 //! Amazon Bedrock Converse, whose content blocks have no `type`.
 
-use super::edit::BARE_TEXT_PART;
-use super::{Edit, Format, Message, Placement, Reading, Role};
-use crate::keyword::Keyword;
-use crate::tasks::{CallId, ToolOutput};
+use super::place::BARE_TEXT_PART;
+use super::{Format, Message, Place, Placement, Reading, Role};
+use crate::tasks::ToolOutput;
 use crate::value::Kind;
 
 pub static FORMAT: Format = Format {
     name: "bedrock",
     claims: |message| {
-        matches!(message.role, Keyword::User | Keyword::Assistant)
+        matches!(&*message.role, "user" | "assistant")
             && !message.parts.is_empty()
-            && message.parts.iter().all(|part| part.kind == Keyword::Empty)
+            && message.parts.iter().all(|part| part.kind.is_empty())
     },
     read,
     place,
@@ -20,16 +19,16 @@ pub static FORMAT: Format = Format {
 
 fn read<'a>(message: &Message<'a>, reading: &mut Reading<'a>) {
     let blocks = message.parts.iter().map(|part| part.value);
-    if message.role == Keyword::Assistant {
+    if message.role == "assistant" {
         for call in blocks.map(|block| block.get("toolUse")).filter(|call| call.exists()) {
-            reading.call(CallId::read(call, "toolUseId"), call, call.get("input"));
+            reading.call(call.get("toolUseId"), call.word("name"), call.get("input"));
         }
         return reading.reply(Role::Reply, message);
     }
     for block in blocks {
         let result = block.get("toolResult");
         if result.exists() {
-            reading.result(CallId::read(result, "toolUseId"), result, |result| {
+            reading.result(result.get("toolUseId"), result, |result| {
                 ToolOutput::new(result.get("content"), result.word("status") == "error")
             });
         } else if block.is(Kind::Record) && !block.get("cachePoint").exists() {
@@ -38,9 +37,11 @@ fn read<'a>(message: &Message<'a>, reading: &mut Reading<'a>) {
     }
 }
 
-fn place<'a>(message: &Message<'a>, placement: Placement) -> Option<Edit<'a>> {
-    let last = message.parts.iter().rfind(|part| !part.value.get("cachePoint").exists());
-    let inside = last.map(|part| part.value.get("toolResult").get("content"));
-    let inside = inside.filter(|list| list.is(Kind::List) && placement != Placement::AfterResults);
-    Some(Edit::Push(inside.unwrap_or(message.content), BARE_TEXT_PART))
+fn place<'a>(message: &Message<'a>, placement: Placement) -> Place<'a> {
+    let content = message.content_spot();
+    let last = message.parts.iter().rposition(|part| !part.value.get("cachePoint").exists());
+    let inside = last.map(|last| content.at(last).get("toolResult").get("content"));
+    let inside =
+        inside.filter(|it| it.value.is(Kind::List) && placement != Placement::AfterResults);
+    Place::Parts(inside.unwrap_or(content), BARE_TEXT_PART)
 }

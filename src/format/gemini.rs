@@ -1,9 +1,8 @@
 //! Gemini's `contents`.
 
-use super::edit::BARE_TEXT_PART;
-use super::{Edit, Format, MAX_PARTS, Message, Placement, Reading, Role};
-use crate::keyword::Keyword;
-use crate::tasks::{CallId, ToolOutput};
+use super::place::BARE_TEXT_PART;
+use super::{Format, MAX_PARTS, Message, Place, Placement, Reading, Role};
+use crate::tasks::ToolOutput;
 use crate::value::{Kind, Value};
 
 /// Where clients put a function's text, and last where we do when there is none.
@@ -13,7 +12,7 @@ pub static FORMAT: Format = Format {
     name: "gemini",
     claims: |message| {
         !message.content.exists()
-            && message.role != Keyword::Assistant
+            && message.role != "assistant"
             && message.value.get("parts").is(Kind::List)
     },
     read,
@@ -22,28 +21,24 @@ pub static FORMAT: Format = Format {
 };
 
 fn read<'a>(message: &Message<'a>, reading: &mut Reading<'a>) {
-    let parts = message.value.get("parts");
-    reading.sealed = parts.len() >= MAX_PARTS;
-    for part in parts.items(MAX_PARTS) {
-        match message.role {
-            Keyword::Model => {
+    let parts = message.value.get("parts").items(MAX_PARTS);
+    reading.blocks_text = parts.len() >= MAX_PARTS;
+    for part in parts {
+        match &*message.role {
+            "model" => {
                 // A streamed reply is stored as one content for each chunk.
                 reading.role = Role::ReplyItem;
                 let call = part.get("functionCall");
                 if call.exists() {
-                    reading.call(CallId::read(call, "id"), call, call.get("args"));
+                    reading.call(call.get("id"), call.word("name"), call.get("args"));
                 } else if !reading.text.exists() && !part.get("thought").is(Kind::True) {
                     reading.text = part.get("text");
                 }
             }
-            Keyword::User | Keyword::Function | Keyword::Tool | Keyword::Empty => {
-                match part.get("functionResponse") {
-                    result if result.exists() => {
-                        reading.result(CallId::read(result, "id"), result, output)
-                    }
-                    _ => reading.user_part(part.get("text")),
-                }
-            }
+            "user" | "function" | "tool" | "" => match part.get("functionResponse") {
+                result if result.exists() => reading.result(result.get("id"), result, output),
+                _ => reading.user_part(part.get("text")),
+            },
             _ => {}
         }
     }
@@ -60,22 +55,19 @@ fn output(result: Value<'_>) -> ToolOutput<'_> {
     }
 }
 
-fn place<'a>(message: &Message<'a>, placement: Placement) -> Option<Edit<'a>> {
-    let parts = message.value.get("parts");
-    let last = parts
-        .items(MAX_PARTS)
-        .rev()
-        .map(|part| part.get("functionResponse"))
-        .find(|it| it.exists());
-    let Some(result) = last.filter(|_| placement != Placement::AfterResults) else {
-        return Some(Edit::Push(parts, BARE_TEXT_PART));
+fn place<'a>(message: &Message<'a>, placement: Placement) -> Place<'a> {
+    let parts = message.spot().get("parts");
+    let last = parts.value.items(MAX_PARTS).rposition(|part| part.get("functionResponse").exists());
+    let Some(last) = last.filter(|_| placement != Placement::AfterResults) else {
+        return Place::Parts(parts, BARE_TEXT_PART);
     };
+    let result = parts.at(last).get("functionResponse");
     let response = result.get("response");
-    let set = |record, fields| Edit::Set { record, fields, json_before: Value::ABSENT };
-    Some(match TEXT_KEYS.iter().map(|key| response.get(key)).find(|text| text.is(Kind::Text)) {
-        Some(text) => Edit::Append(text),
-        None if response.is(Kind::Record) => set(response, r#"{"reminder":"$"}"#),
-        None if response.exists() => Edit::extend(response, BARE_TEXT_PART),
-        None => set(result, r#"{"response":{"output":"$"}}"#),
-    })
+    match TEXT_KEYS.iter().map(|key| response.get(key)).find(|text| text.value.is(Kind::Text)) {
+        Some(text) => Place::Text(text),
+        None if response.value.is(Kind::Record) => Place::Json(response.get("reminder"), None),
+        None if response.value.exists() => Place::end_of(response, BARE_TEXT_PART),
+        None if result.value.is(Kind::Record) => Place::Json(response.get("output"), None),
+        None => Place::Text(response),
+    }
 }

@@ -1,52 +1,48 @@
 //! The input items of OpenAI Responses.
 
-use super::edit::{PLAIN_USER_MESSAGE, Template};
-use super::{Edit, Format, Message, Placement, Reading, Role};
-use crate::keyword::Keyword;
+use super::place::PLAIN_USER_MESSAGE;
+use super::{Format, Message, Place, Placement, Reading, Role, Template};
 use crate::tasks::{CallId, ToolOutput};
-use crate::value::{Kind, Value};
+use crate::value::Kind;
 
-pub const INPUT_TEXT: Template = r#"{"type":"input_text","text":"$"}"#;
+const INPUT_TEXT: Template = r#"{"type":"input_text","text":"$"}"#;
+/// The Agents SDK spells it `callId` on the items that it otherwise shares.
+const ID_KEYS: &[&str] = &["call_id", "callId"];
 
 pub static FORMAT: Format =
     Format { name: "openai-responses", claims, read, place, user_message: PLAIN_USER_MESSAGE };
 
 fn claims(message: &Message<'_>) -> bool {
     // A whole Anthropic response, stored as it came, has the type `message` too.
-    (message.role == Keyword::Empty && message.kind != Keyword::Empty)
-        || (message.kind == Keyword::MessageItem && message.content.is(Kind::Text))
-        || message.has_part(|kind| {
-            matches!(
-                kind,
-                Keyword::InputText | Keyword::InputImage | Keyword::InputFile | Keyword::OutputText
-            )
-        })
+    (message.role.is_empty() && !message.kind.is_empty())
+        || (message.kind == "message" && message.content.is(Kind::Text))
+        || message.has_part(&["input_text", "input_image", "input_file", "output_text"])
 }
 
-pub fn read<'a>(message: &Message<'a>, reading: &mut Reading<'a>) {
+fn read<'a>(message: &Message<'a>, reading: &mut Reading<'a>) {
     let item = message.value;
-    match (message.kind, message.role) {
-        (_, Keyword::User) => reading.user(message),
-        (_, Keyword::Assistant) => reading.reply(Role::ReplyItem, message),
-        (Keyword::FunctionCall | Keyword::CustomToolCall, _) => {
-            reading.call(CallId::read(item, "call_id"), item, item.any(&["arguments", "input"]));
+    match (&*message.kind, &*message.role) {
+        (_, "user") => reading.user(message),
+        (_, "assistant") => reading.reply(Role::ReplyItem, message),
+        ("function_call" | "custom_tool_call", _) => {
+            reading.call(item.get("call_id"), item.word("name"), item.any(&["arguments", "input"]));
             reading.role = Role::ReplyItem;
         }
-        (Keyword::Compaction | Keyword::McpApprovalResponse, _) => {
-            (reading.role, reading.sealed) = (Role::Input, true);
+        ("compaction" | "mcp_approval_response", _) => {
+            (reading.role, reading.blocks_text) = (Role::Input, true);
             reading.text = item.any(&["encrypted_content", "id"]);
         }
-        (kind, _) if takes_text(kind) || kind == Keyword::OtherOutput || kind.is_result() => {
-            reading.result(call_id(item).unwrap_or_else(|| CallId::named(item)), item, |item| {
-                ToolOutput::new(item.get("output"), false)
-            });
-            let output = item.get("output");
-            reading.sealed = !takes_text(kind) || !(output.is(Kind::Text) || output.is(Kind::List));
+        (kind, _) if kind.ends_with("_output") || kind.ends_with("_result") => {
+            reading.result(item.any(ID_KEYS), item, |it| ToolOutput::new(it.get("output"), false));
+            let takes_text = matches!(kind, "function_call_output" | "custom_tool_call_output")
+                && matches!(item.get("output").kind(), Kind::Text | Kind::List);
+            reading.blocks_text = !takes_text;
         }
         (kind, _) if is_providers(kind) => {
             reading.role = Role::ReplyItem;
-            if let Some(id) = call_id(item) {
-                reading.call(id, item, item.get("action"));
+            let id = item.any(ID_KEYS);
+            if CallId::given(id).is_some() {
+                reading.call(id, item.word("name"), item.get("action"));
             }
             reading.text = item.any(&["id", "encrypted_content"]);
         }
@@ -54,33 +50,16 @@ pub fn read<'a>(message: &Message<'a>, reading: &mut Reading<'a>) {
     }
 }
 
-/// Whether an output of this type can hold a reminder.
-fn takes_text(kind: Keyword) -> bool {
-    matches!(kind, Keyword::FunctionCallOutput | Keyword::CustomToolCallOutput)
-}
-
 /// Reasoning, and tools that the provider runs or defines.
-fn is_providers(kind: Keyword) -> bool {
-    matches!(
-        kind,
-        Keyword::Reasoning
-            | Keyword::ItemReference
-            | Keyword::McpListTools
-            | Keyword::McpApprovalRequest
-            | Keyword::ServerToolCall
-            | Keyword::OtherCall
-    )
+fn is_providers(kind: &str) -> bool {
+    matches!(kind, "reasoning" | "item_reference" | "mcp_list_tools" | "mcp_approval_request")
+        || kind.ends_with("_call")
 }
 
-/// The Agents SDK spells it `callId` on the items that it otherwise shares.
-fn call_id(item: Value<'_>) -> Option<CallId> {
-    CallId::given(item, "call_id").or_else(|| CallId::given(item, "callId"))
-}
-
-pub fn place<'a>(message: &Message<'a>, placement: Placement) -> Option<Edit<'a>> {
+pub fn place<'a>(message: &Message<'a>, placement: Placement) -> Place<'a> {
     match placement {
-        _ if message.role == Keyword::User => Some(Edit::extend(message.content, INPUT_TEXT)),
-        Placement::AfterResults => None,
-        _ => Some(Edit::extend(message.value.get("output"), INPUT_TEXT)),
+        _ if message.role == "user" => Place::end_of(message.content_spot(), INPUT_TEXT),
+        Placement::AfterResults => Place::NewMessage,
+        _ => Place::end_of(message.spot().get("output"), INPUT_TEXT),
     }
 }

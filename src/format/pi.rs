@@ -1,9 +1,8 @@
 //! The messages of pi's agent.
 
-use super::edit::TEXT_PART;
-use super::{Edit, Format, Message, Placement, Reading, Role};
-use crate::keyword::Keyword;
-use crate::tasks::{CallId, ToolOutput};
+use super::place::TEXT_PART;
+use super::{Format, Message, Place, Placement, Reading, Role};
+use crate::tasks::ToolOutput;
 use crate::value::Kind;
 
 pub static FORMAT: Format = Format {
@@ -16,50 +15,44 @@ pub static FORMAT: Format = Format {
 };
 
 fn claims(message: &Message<'_>) -> bool {
-    match message.role {
-        Keyword::PiResult | Keyword::CompactionSummary | Keyword::BranchSummary => true,
-        Keyword::Assistant if message.content.is(Kind::List) => {
-            message.has_part(|kind| kind == Keyword::PiCall)
-                || message.value.get("stopReason").exists()
+    match &*message.role {
+        "toolResult" | "compactionSummary" | "branchSummary" | "custom" | "bashExecution" => true,
+        "assistant" if message.content.is(Kind::List) => {
+            message.has_part(&["toolCall"]) || message.value.get("stopReason").exists()
         }
         _ => false,
     }
 }
 
 fn read<'a>(message: &Message<'a>, reading: &mut Reading<'a>) {
-    match message.role {
-        Keyword::Assistant => {
-            for part in message.parts.iter().filter(|part| part.kind == Keyword::PiCall) {
-                reading.call(
-                    CallId::read(part.value, "id"),
-                    part.value,
-                    part.value.get("arguments"),
-                );
+    match &*message.role {
+        "assistant" => {
+            for call in message.parts_of("toolCall") {
+                reading.call(call.get("id"), call.word("name"), call.get("arguments"));
             }
             reading.reply(Role::Reply, message);
         }
-        Keyword::PiResult => {
-            reading.result(CallId::read(message.value, "toolCallId"), message.value, |result| {
-                ToolOutput {
-                    content: result.get("content"),
-                    details: result.get("details"),
-                    is_error: result.get("isError").is(Kind::True),
-                }
+        "toolResult" => {
+            reading.result(message.value.get("toolCallId"), message.value, |result| ToolOutput {
+                content: result.get("content"),
+                details: result.get("details"),
+                is_error: result.get("isError").is(Kind::True),
             })
         }
+        "custom" | "bashExecution" => reading.role = Role::Aside,
         _ => {
             (reading.role, reading.text) = (Role::Input, message.value.get("summary"));
-            reading.sealed = !reading.text.is(Kind::Text);
+            reading.blocks_text = !reading.text.is(Kind::Text);
         }
     }
 }
 
-fn place<'a>(message: &Message<'a>, placement: Placement) -> Option<Edit<'a>> {
+fn place<'a>(message: &Message<'a>, placement: Placement) -> Place<'a> {
     match placement {
-        _ if message.role != Keyword::PiResult => {
-            Some(Edit::extend(message.value.get("summary"), TEXT_PART))
+        _ if message.role != "toolResult" => {
+            Place::end_of(message.spot().get("summary"), TEXT_PART)
         }
-        Placement::AfterResults => None,
-        _ => Some(Edit::extend_content(message.value, message.content)),
+        Placement::AfterResults => Place::NewMessage,
+        _ => Place::end_of_result(&message.spot()),
     }
 }

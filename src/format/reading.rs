@@ -1,15 +1,15 @@
 //! What the core needs to know about one message, whatever its format.
 
-use super::{Call, Message, ToolResult};
-use crate::keyword::Keyword;
+use super::Message;
 use crate::tasks::{CallId, ToolOutput};
 use crate::value::{Kind, Value};
 
 /// The part that a message plays.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
-    /// Not a turn of the conversation: a system message, a reminder on its own, or something odd.
-    #[default]
+    /// Nothing that a format knows.
+    Unknown,
+    /// No turn of the conversation: a system message, a host's note, or a reminder on its own.
     Aside,
     /// One of our hints.
     Hint,
@@ -21,14 +21,57 @@ pub enum Role {
     ReplyItem,
 }
 
+/// A tool call in a reply.
+pub struct Call<'a> {
+    /// Its id as the host gave it, which may be absent.
+    pub id: Value<'a>,
+    /// The tool's name.
+    pub name: String,
+    /// The arguments, as a record or as JSON text.
+    pub input: Value<'a>,
+}
+
+impl Call<'_> {
+    /// What its result will refer to.
+    pub fn call_id(&self) -> CallId {
+        CallId::given(self.id).unwrap_or_else(|| CallId::named(&self.name))
+    }
+}
+
+/// A tool result. Only those of task tools are ever opened.
+#[derive(Clone, Copy)]
+pub struct ToolResult<'a> {
+    /// The id of its call as the host gave it, which may be absent.
+    pub id: Value<'a>,
+    holder: Value<'a>,
+    open: fn(Value<'a>) -> ToolOutput<'a>,
+}
+
+impl<'a> ToolResult<'a> {
+    /// The tool's name, in the formats that give it.
+    pub fn name(&self) -> String {
+        self.holder.word("name")
+    }
+
+    /// The call that it answers.
+    pub fn call_id(&self) -> CallId {
+        CallId::given(self.id).unwrap_or_else(|| CallId::named(&self.name()))
+    }
+
+    /// What the tool gave back.
+    pub fn output(&self) -> ToolOutput<'a> {
+        (self.open)(self.holder)
+    }
+}
+
 /// One message, read.
 pub struct Reading<'a> {
     /// The part that it plays.
     pub role: Role,
     /// A person wrote some of it.
-    pub human: bool,
-    /// On a reply: the provider takes nothing but results next. On an input: text has no place in it.
-    pub sealed: bool,
+    pub from_person: bool,
+    /// On an input: text has no place in it. On a reply: the provider takes only results next.
+    pub blocks_text: bool,
     /// The text by which it is known again, if it has no call or result.
     pub text: Value<'a>,
     /// Its calls.
@@ -39,40 +82,43 @@ pub struct Reading<'a> {
 
 impl Default for Reading<'_> {
     fn default() -> Self {
-        let (calls, results) = (Vec::new(), Vec::new());
-        Self { role: Role::Aside, human: false, sealed: false, text: Value::ABSENT, calls, results }
+        Self {
+            role: Role::Unknown,
+            from_person: false,
+            blocks_text: false,
+            text: Value::ABSENT,
+            calls: Vec::new(),
+            results: Vec::new(),
+        }
     }
 }
 
 impl<'a> Reading<'a> {
-    pub(super) fn clear(&mut self) {
-        (self.role, self.human, self.sealed, self.text) =
-            (Role::Aside, false, false, Value::ABSENT);
-        self.calls.clear();
-        self.results.clear();
+    /// Whether it is a turn of the conversation.
+    pub fn is_turn(&self) -> bool {
+        matches!(self.role, Role::Input | Role::Reply | Role::ReplyItem)
     }
 
-    /// Notes a call. `holder` has its `name`.
-    pub(super) fn call(&mut self, id: CallId, holder: Value<'a>, input: Value<'a>) {
-        self.calls.push(Call::new(id, holder, "name", input));
+    pub(super) fn call(&mut self, id: Value<'a>, name: String, input: Value<'a>) {
+        self.calls.push(Call { id, name, input });
     }
 
     /// Notes a result, which `open` can get out of `holder`.
     pub(super) fn result(
         &mut self,
-        id: CallId,
+        id: Value<'a>,
         holder: Value<'a>,
         open: fn(Value<'a>) -> ToolOutput<'a>,
     ) {
         self.role = Role::Input;
-        self.results.push(ToolResult::new(id, holder, open));
+        self.results.push(ToolResult { id, holder, open });
     }
 
     /// Notes a piece of a user message that is no tool result: a text, or absent for an image or file.
     pub(super) fn user_part(&mut self, text: Value<'a>) {
         let is_text = text.is(Kind::Text);
         if !is_text || text.own_length() > 0 {
-            (self.role, self.human) = (Role::Input, true);
+            (self.role, self.from_person) = (Role::Input, true);
             if is_text && !self.text.exists() {
                 self.text = text;
             }
@@ -87,19 +133,10 @@ impl<'a> Reading<'a> {
         message.parts.iter().for_each(|part| self.user_part(part.value.get("text")));
     }
 
-    /// Reads a reply's text, once its calls are noted.
+    /// Reads a reply's text. Reasoning is passed over, because hosts strip it from old replies.
     pub(super) fn reply(&mut self, role: Role, message: &Message<'a>) {
-        self.role = role;
-        if self.calls.is_empty() {
-            // Reasoning is passed over because hosts strip it from old replies.
-            let texts = message.parts.iter().filter(|part| is_text_part(part.kind));
-            let text = texts.map(|part| part.value.get("text")).find(|text| text.exists());
-            self.text = text.unwrap_or(message.content);
-        }
+        let parts = message.parts.iter().filter(|part| part.is_text());
+        let text = parts.map(|part| part.value.get("text")).find(|text| text.exists());
+        (self.role, self.text) = (role, text.unwrap_or(message.content));
     }
-}
-
-/// Whether a part of this type may hold words for the reader.
-pub(super) fn is_text_part(kind: Keyword) -> bool {
-    matches!(kind, Keyword::Text | Keyword::InputText | Keyword::OutputText | Keyword::Empty)
 }

@@ -1,8 +1,6 @@
 //! The words of a message, for the few decisions that depend on what was said.
 
-use super::reading::is_text_part;
-use super::{MAX_PARTS, Message, Reading, Role};
-use crate::keyword::Keyword;
+use super::{MAX_PARTS, Message, Role, read};
 use crate::value::{Kind, Value};
 
 /// Who a message is from.
@@ -18,38 +16,28 @@ pub enum Speaker {
     System,
 }
 
-/// Who spoke in an item of `messages`, and the first `limit` UTF-16 units of what they said, without reminders.
-///
-/// Hints and odd messages give `None`.
+/// Who spoke in an item of `messages`, and the first `limit` UTF-16 units of what they said,
+/// without reminders. Hints and odd messages give `None`.
 pub fn speech(messages: Value<'_>, index: usize, limit: usize) -> Option<(Speaker, String)> {
-    let message = Message::new(messages, index);
-    let mut reading = Reading::default();
-    super::read(&message, &mut reading);
-    let is_system = matches!(message.role, Keyword::System | Keyword::Developer)
-        || message.kind == Keyword::System;
-    let speaker = match reading.role {
-        Role::Input if reading.human => Speaker::Person,
-        Role::Input if !reading.results.is_empty() => Speaker::Tool,
-        Role::Input => Speaker::System,
-        Role::Reply | Role::ReplyItem => Speaker::Model,
-        Role::Aside if is_system => Speaker::System,
-        Role::Aside | Role::Hint => return None,
+    let message = Message::new(messages.at(index));
+    let reading = read(&message);
+    let (speaker, texts) = match reading.role {
+        Role::Input if reading.from_person => (Speaker::Person, texts(&message)),
+        Role::Input if !reading.results.is_empty() => {
+            (Speaker::Tool, reading.results.iter().map(|it| it.output().text()).collect())
+        }
+        Role::Reply | Role::ReplyItem => (Speaker::Model, texts(&message)),
+        Role::Input => (Speaker::System, texts(&message)),
+        Role::Aside if message.is_system() => (Speaker::System, texts(&message)),
+        Role::Unknown | Role::Aside | Role::Hint => return None,
     };
     let mut room = limit;
-    let mut pieces = Vec::new();
-    let mut take = |read: &dyn Fn(usize) -> String| {
-        let piece = read(room);
+    let pieces = texts.into_iter().map(|text| {
+        let piece = text.own_text(room);
         room = room.saturating_sub(piece.encode_utf16().count() + 1);
-        pieces.extend((!piece.is_empty()).then_some(piece));
-    };
-    if speaker == Speaker::Tool {
-        reading.results.iter().for_each(|result| take(&|room| result.output().text(room)));
-    } else {
-        for text in texts(&message) {
-            take(&|room| text.head(room.min(text.own_length())).unwrap_or_default());
-        }
-    }
-    Some((speaker, pieces.join("\n")))
+        piece
+    });
+    Some((speaker, pieces.filter(|piece| !piece.is_empty()).collect::<Vec<_>>().join("\n")))
 }
 
 /// The last `length` UTF-16 units of a reply's text.
@@ -64,7 +52,7 @@ pub fn holds_block(message: &Message<'_>, block: &str) -> bool {
 }
 
 fn texts<'a>(message: &Message<'a>) -> Vec<Value<'a>> {
-    let typed = message.parts.iter().filter(|part| is_text_part(part.kind)).map(|part| part.value);
+    let typed = message.parts.iter().filter(|part| part.is_text()).map(|part| part.value);
     let untyped = message.value.get("parts").items(MAX_PARTS);
     let parts = typed.chain(untyped.filter(|part| !part.get("thought").is(Kind::True)));
     let whole = [message.content, message.value.get("summary")];

@@ -38,7 +38,7 @@ impl Copier {
             Kind::True | Kind::False => value.is(Kind::True).into(),
             Kind::Absent => Json::Null,
             _ => match value.number() {
-                Some(number) if number == f64::from(number as u32) => (number as u32).into(),
+                Some(number) if number == (number as i64) as f64 => (number as i64).into(),
                 Some(number) if !number.is_nan() => number.clamp(f64::MIN, f64::MAX).into(),
                 // JSON has no word for a function or NaN, and no field of ours takes this shape.
                 _ => json!([[null]]),

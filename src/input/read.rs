@@ -59,7 +59,13 @@ impl<'a> Input<'a> {
     pub fn only(self, known: &[&str]) -> Result<()> {
         match self.fields()?.iter().find(|(key, _)| !known.contains(&key.as_str())) {
             None => Ok(()),
-            Some((key, _)) => Err(self.not_known(key, &known.join(", "))),
+            // The options of a tap go by their own names.
+            Some((key, _)) if (self.name, self.code) == ("options", Code::InvalidOption) => {
+                Err(self.not_known(key, &known.join(", ")))
+            }
+            Some((key, _)) => {
+                Err(self.not_known(&format!("{}.{key}", self.name), &known.join(", ")))
+            }
         }
     }
 

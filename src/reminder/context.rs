@@ -1,54 +1,77 @@
 //! What the host says about one request.
 
-use crate::digest::Digest;
+use serde::Deserialize;
+
 use crate::error::Result;
-use crate::fields::Field;
-use crate::format::{Format, Model};
-use crate::value::{Kind, MAX_WORD_LENGTH, Value};
+use crate::fingerprint::Fingerprint;
+use crate::format::{Model, NamedFormat};
+use crate::input::{Input, Text};
+use crate::value::{MAX_WORD_LENGTH, Value};
 
 const MAX_TOOLS: usize = 100_000;
-const MAX_MODEL_NAME: usize = 2_048;
+
+/// Fields that are not among these are left alone, since hosts pass on their own.
+const FIELDS: &[&str] = &["agent", "model", "format", "serverHistory", "hold", "aborted"];
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Fields {
+    agent: Agent,
+    model: Text<2_048>,
+    format: Option<NamedFormat>,
+    server_history: Option<ServerHistory>,
+    hold: bool,
+    aborted: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Agent {
+    #[default]
+    Main,
+    Sub,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "the id of a reply, true or false")]
+enum ServerHistory {
+    After(String),
+    Is(bool),
+}
 
 /// The second argument of a hook.
 pub struct Context<'a> {
-    pub(super) is_sub_agent: bool,
+    pub(super) agent: Agent,
     pub(super) model: Model,
-    pub(super) format: Option<&'static Format>,
-    /// Set when the provider holds the history: a digest of the reply that this request follows.
-    pub(super) server_cursor: Option<Digest>,
+    pub(super) format: Option<NamedFormat>,
+    /// Set when the provider holds the history: the reply that this request follows.
+    pub(crate) follows_reply: Option<Fingerprint>,
     pub(super) hold: bool,
     pub(super) aborted: bool,
     tools: Value<'a>,
 }
 
 impl<'a> Context<'a> {
-    /// Reads the argument. Fields that are not ours are left alone, since hosts pass on their own.
+    /// Reads the argument.
     pub fn new(value: Value<'a>) -> Result<Self> {
-        let context = Field::argument("context", value);
-        if value.exists() && !value.is(Kind::Record) {
-            return Err(context.must_be("an object"));
+        let Fields { agent, model, format, server_history, hold, aborted } =
+            Input::argument("context", value).pick(FIELDS)?;
+        let tools = value.get("tools");
+        if tools.exists() {
+            Input::argument("context.tools", tools).list(MAX_TOOLS, "names")?;
         }
-        let tools = context.get("tools");
-        if tools.value.exists() {
-            tools.list(MAX_TOOLS, "names")?;
-        }
-        let server = context.get("serverHistory");
-        let server_cursor = match server.value.kind() {
-            Kind::Text => Some(server.value.digest(MAX_WORD_LENGTH)),
-            _ => server.flag()?.unwrap_or(false).then_some(0),
-        };
-        let model = context.get("model").text(MAX_MODEL_NAME)?;
+        let follows_reply = server_history.and_then(|history| match history {
+            ServerHistory::After(id) => Some(Fingerprint::of(id)),
+            ServerHistory::Is(is_held) => is_held.then(Fingerprint::default),
+        });
         Ok(Self {
-            is_sub_agent: context
-                .get("agent")
-                .choice(&[("main", false), ("sub", true)])?
-                .unwrap_or(false),
-            model: model.map(|name| Model::named(&name)).unwrap_or_default(),
-            format: Format::named(&context.get("format"))?,
-            server_cursor,
-            hold: context.get("hold").flag()?.unwrap_or(false),
-            aborted: context.get("aborted").flag()?.unwrap_or(false),
-            tools: value.get("tools"),
+            agent,
+            model: Model::named(&model.0),
+            format,
+            follows_reply,
+            hold,
+            aborted,
+            tools,
         })
     }
 
@@ -59,6 +82,7 @@ impl<'a> Context<'a> {
 
     /// Whether the request names its tools and `writer` is not among them.
     pub(super) fn lacks(&self, writer: &str) -> bool {
-        self.names_tools() && !writer.is_empty() && !self.tools.includes(writer)
+        let is_writer = |tool: Value<'_>| tool.head(MAX_WORD_LENGTH + 1).as_deref() == Some(writer);
+        self.names_tools() && !writer.is_empty() && !self.tools.items(MAX_TOOLS).any(is_writer)
     }
 }

@@ -1,35 +1,25 @@
-//! Task reminders: when one is due, what it says, and the record that keeps the wire append-only.
+//! Task reminders. A request flows one way, through `tracker`:
 //!
-//! A [`scan`] turns new messages into steps and facts. The [`ledger`] keeps those, and everything
-//! else (tasks, counters, each reminder sent) is a fold over them by [`progress`]. A restart, a
-//! rewind and a restore all run that same fold, which is why they agree byte for byte.
+//! 1. `history` reads the messages that are new, and tells how they relate to the last request.
+//! 2. `log` keeps what they held. Tasks, counters and each reminder sent are a fold over it. A
+//!    restart, a rewind and a restore all run that same fold, which is why they agree byte for byte.
+//! 3. `policy` decides when a reminder is due, what it says, and whether an agent may stop.
+//! 4. `edits` tells the host where each reminder goes.
 
-mod align;
-mod cadence;
+mod append;
 mod context;
+mod edits;
 mod event;
-mod fact;
-mod feed;
-mod history;
-mod inbox;
-mod layout;
-mod ledger;
-mod options;
-mod output;
-mod progress;
-mod relation;
+mod follower;
+pub(crate) mod history;
+pub(crate) mod log;
+pub(crate) mod policy;
 mod report;
-mod scan;
-mod step;
-mod stop;
 mod tracker;
-mod wording;
 
+pub use append::News;
 pub use context::Context;
+pub use edits::{Action, Edit};
 pub use event::Event;
-pub use feed::News;
-pub use history::Saved;
-pub use options::{Mode, Options};
-pub use output::{Addition, Output, Place};
-pub use scan::MAX_MESSAGES;
+pub use follower::Saved;
 pub use tracker::{Standing, Tracker};

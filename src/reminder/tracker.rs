@@ -2,27 +2,32 @@
 
 use serde::Serialize;
 
-use super::fact::Fact;
-use super::history::History;
-use super::ledger::Sent;
-use super::options::MAX_TEXT;
+use super::context::Agent;
+use super::edits::{self, Request};
+use super::follower::Follower;
+use super::history::MAX_MESSAGES;
+use super::log::{Entry, Sent};
+use super::policy::{MAX_TEXT, Policy, Stop};
 use super::report::Report;
-use super::{Context, Event, MAX_MESSAGES, Mode, News, Options, Output, Saved, stop, wording};
+use super::{Context, Edit, Event, News, Saved};
 use crate::error::{Error, Result};
-use crate::fields::Field;
+use crate::format::Message;
+use crate::input::Input;
 use crate::tag;
-use crate::tasks::Task;
 use crate::tasks::dialect::Dialects;
+use crate::tasks::{Task, read_host_list};
 use crate::value::{Kind, Value};
 
 /// The host's own reminders that may wait for a request.
 const MAX_HOST_TEXTS: usize = 100;
+/// How many items at the end of a reply are searched for its last words.
+const CLOSING_ITEMS: usize = 4;
 
 /// Follows one conversation's tasks and decides on its reminders.
 pub struct Tracker {
-    options: Options,
+    policy: Policy,
     dialects: Dialects,
-    history: History,
+    follower: Follower,
     /// `None` when nobody listens.
     events: Option<Vec<Event>>,
     revision: u32,
@@ -47,87 +52,87 @@ impl Tracker {
     pub const OPTIONS: &[&str] = &["reminders", "dialects"];
 
     /// A tracker for a new conversation, or for the one that was `saved`.
-    pub fn new(all: &Field<'_>, saved: Option<Saved>) -> Result<Self> {
-        let options = Options::new(&all.get("reminders"))?;
+    pub fn new(options: Value<'_>, saved: Option<Saved>) -> Result<Self> {
+        let option = |name| Input::option(name, options.get(name));
+        let reminders = option("reminders").parse::<Option<_>>()?.unwrap_or_default();
+        let policy = Policy::new(reminders, saved.as_ref().map(|saved| saved.rules))?;
         Ok(Self {
-            dialects: Dialects::new(&all.get("dialects"))?,
-            history: saved.map(|saved| History::restore(saved, &options)).unwrap_or_default(),
-            events: all.value.get("onEvent").exists().then(Vec::new),
+            dialects: option("dialects").record()?,
+            follower: Follower::restore(saved.unwrap_or_default(), &policy),
+            events: options.get("onEvent").exists().then(Vec::new),
             revision: 0,
-            options,
+            policy,
         })
     }
 
     /// What a snapshot holds of it.
     pub fn save(&self) -> Saved {
-        self.history.save()
+        self.follower.save(&self.policy)
+    }
+
+    /// Goes on from `saved`, with the options as they are.
+    pub fn restore(&mut self, saved: Saved) {
+        self.follower = Follower::restore(saved, &self.policy);
+    }
+
+    /// The host's names for task tools.
+    pub fn dialects(&self) -> &Dialects {
+        &self.dialects
+    }
+
+    /// Whether `messages` go on from the last request that this instance saw.
+    pub fn is_continued_by(&self, messages: Value<'_>) -> bool {
+        let Follower { positions, log, .. } = &self.follower;
+        positions.read_end(messages, log.messages(), &self.dialects).is_some()
     }
 
     /// What to change in the request that `messages` is about to become.
-    pub fn on_request<'a>(
+    pub fn on_request(
         &mut self,
-        messages: Value<'a>,
+        messages: Value<'_>,
         context: &Context<'_>,
-    ) -> Result<(Output<'a>, News)> {
+    ) -> Result<(Vec<Edit>, News)> {
         let Some(news) = self.follow(messages, context)? else {
-            return Ok((Output::without_hints(messages), News::default()));
+            return Ok((edits::without_hints(messages), News::default()));
         };
-        let History { ledger, inbox, .. } = &mut self.history;
-        let is_new = ledger.ask() || self.options.mode == Mode::Ephemeral;
+        let Follower { log, inbox, .. } = &mut self.follower;
+        let is_new = log.ask() || !self.policy.is_sticky();
         if is_new && (context.hold || !inbox.is_empty()) {
-            inbox.deliver(ledger);
-            if context.hold && self.options.mode == Mode::Sticky {
-                ledger.push_fact(Fact::Hold);
+            inbox.deliver(log);
+            if context.hold && self.policy.is_sticky() {
+                log.push_entry(Entry::Hold);
             }
             self.revise();
         }
         let new = self.reminder_now(is_new, context);
-        Ok((Output::of(&self.history, new.as_ref(), messages, context, &self.options), news))
+        Ok((self.edits(messages, context, new.as_ref()), news))
     }
 
     /// What to change in `messages` so that the agent goes on, or `None` to let it stop.
-    pub fn on_stop<'a>(
+    pub fn on_stop(
         &mut self,
-        messages: Value<'a>,
+        messages: Value<'_>,
         context: &Context<'_>,
-    ) -> Result<(Option<Output<'a>>, News)> {
+    ) -> Result<(Option<Vec<Edit>>, News)> {
         let Some(news) = self.follow(messages, context)? else {
             return Ok((None, News::default()));
         };
-        if !self.options.enabled {
-            return Ok((None, news));
-        }
-        if !self.history.ledger.now().turn.continued {
-            if let Some(reason) = stop::reason_to_allow(&self.history, messages, context) {
-                if reason != "no-open-task" {
-                    self.tell(Event::new("reminder-held", reason));
-                }
-                return Ok((None, news));
-            }
-            let History { ledger, inbox, .. } = &mut self.history;
-            ledger.ask();
-            inbox.deliver(ledger);
-            let text =
-                wording::continuation(&ledger.now().board.list(), &ledger.now().cadence.host_texts);
-            let request = ledger.now().cadence.requests.saturating_add(1);
-            ledger.push_fact(Fact::Continue(text.clone()));
-            self.tell_reminder("continuation", &text, request);
-        }
-        Ok((Some(Output::of(&self.history, None, messages, context, &self.options)), news))
+        let goes_on = self.policy.settings.enabled
+            && (self.follower.log.now.turn.continued || self.send_on(messages, context));
+        Ok((goes_on.then(|| self.edits(messages, context, None)), news))
     }
 
     /// Takes messages that hold tool calls or results, or one bare call.
     pub fn on_tool_call(&mut self, seen: Value<'_>, context: &Context<'_>) -> Result<()> {
-        let field = Field::argument(if seen.is(Kind::Record) { "call" } else { "messages" }, seen);
         if !seen.is(Kind::Record) {
-            field.list(MAX_MESSAGES, "messages")?;
+            Input::argument("messages", seen).list(MAX_MESSAGES, "messages")?;
         }
-        if context.is_sub_agent || context.lacks(self.history.writer()) {
+        if context.agent != Agent::Main || context.lacks(self.follower.writer()) {
             return Ok(());
         }
         self.report(|report| {
             if seen.is(Kind::Record) {
-                return report.bare_call(&field);
+                return report.bare_call(seen);
             }
             report.messages(seen);
             Ok(())
@@ -141,14 +146,14 @@ impl Tracker {
         input: Value<'_>,
         options: Value<'_>,
     ) -> Result<String> {
-        let (name, options) = (Field::argument("name", name), Field::argument("options", options));
-        self.report(|report| report.run_tool(&name, input, &options))
+        let (name, options) = (Input::argument("name", name), Input::argument("options", options));
+        self.report(|report| report.run_tool(name, input, options))
     }
 
     /// Takes the list in the host's own store.
     pub fn set_tasks(&mut self, list: Value<'_>) -> Result<()> {
-        let tasks = Task::list_from_host(&Field::argument("list", list))?;
-        if self.history.inbox.set_tasks(tasks, &self.history.ledger) {
+        let tasks = read_host_list(Input::argument("list", list))?;
+        if self.follower.inbox.set_tasks(tasks, &self.follower.log) {
             self.tell_write("");
         }
         Ok(())
@@ -156,36 +161,40 @@ impl Tracker {
 
     /// Takes the host's own reminder for the next request.
     pub fn remind(&mut self, text: Value<'_>) -> Result<()> {
-        let text = tag::defuse(&Field::argument("text", text).words(MAX_TEXT)?);
-        let History { ledger, inbox, .. } = &mut self.history;
-        let waiting = || ledger.now().cadence.host_texts.iter().chain(inbox.host_texts());
+        let text = tag::defuse(&Input::argument("text", text).words(MAX_TEXT)?);
+        let Follower { log, inbox, .. } = &mut self.follower;
         if inbox.host_texts().any(|same| *same == text) {
             return Ok(());
         }
-        if waiting().count() >= MAX_HOST_TEXTS {
+        if log.now.counters.host_texts.len() + inbox.host_texts().count() >= MAX_HOST_TEXTS {
             return Err(Error::too_large("remind", MAX_HOST_TEXTS, "texts for one request"));
         }
-        inbox.push(Fact::Remind(text), ledger);
+        inbox.push(Entry::Remind(text), log);
         self.revise();
         Ok(())
     }
 
     /// The list as it is now.
     pub fn tasks(&self) -> Vec<Task> {
-        self.history.inbox.preview(&self.history.ledger).board.list().all().to_vec()
+        self.follower.inbox.preview(&self.follower.log).tasks.list().all().to_vec()
     }
 
     /// Where the counters stand.
     pub fn standing(&self) -> Standing {
-        let History { ledger, inbox, .. } = &self.history;
-        let mut cadence = ledger.cadence_with_request(&self.options);
-        let progress = inbox.preview(ledger);
-        if progress.cadence.idle < ledger.now().cadence.idle || inbox.writer().is_some() {
-            cadence.wrote();
+        let Follower { log, inbox, .. } = &self.follower;
+        let mut counters = log.counters_with_request(&self.policy);
+        let state = inbox.preview(log);
+        if state.counters.idle < log.now.counters.idle || inbox.writer().is_some() {
+            counters.wrote();
         }
-        let is_open = progress.board.list().open().next().is_some();
-        let due_in = cadence.due_in(&self.options).filter(|_| is_open);
-        Standing { requests: cadence.requests, idle: cadence.idle, due_in, revision: self.revision }
+        let is_open = state.tasks.list().open().next().is_some();
+        let due_in = self.policy.due_in(&counters).filter(|_| is_open);
+        Standing {
+            requests: counters.requests,
+            idle: counters.idle,
+            due_in,
+            revision: self.revision,
+        }
     }
 
     /// The events since this was last called.
@@ -195,82 +204,110 @@ impl Tracker {
 
     /// Reads what is new in `messages`, unless they are not the main agent's.
     fn follow(&mut self, messages: Value<'_>, context: &Context<'_>) -> Result<Option<News>> {
-        Field::argument("messages", messages).list(MAX_MESSAGES, "messages")?;
-        let followed = if context.is_sub_agent {
-            Err("sub-agent")
-        } else {
-            self.history.follow(messages, context, &self.dialects, &self.options)
+        Input::argument("messages", messages).list(MAX_MESSAGES, "messages")?;
+        let followed = match context.agent {
+            Agent::Main => self.follower.follow(messages, context, &self.dialects, &self.policy),
+            Agent::Sub => Err("sub-agent"),
         };
-        Ok(match followed {
-            Ok(mut news) => {
-                if news.notable {
-                    self.revise();
-                }
-                news.events.drain(..).for_each(|event| self.tell(event));
-                Some(news)
-            }
-            Err(reason) => {
-                self.tell(Event::new("skipped", reason));
-                None
-            }
-        })
+        let Ok(mut news) = followed.map_err(|reason| self.tell(Event::new("skipped", reason)))
+        else {
+            return Ok(None);
+        };
+        if news.notable {
+            self.revise();
+        }
+        news.events.drain(..).for_each(|event| self.tell(event));
+        Ok(Some(news))
     }
 
     /// The reminder for the request being made. In sticky mode this spends nothing: the request
     /// is counted when its reply arrives, just as a rebuild counts it.
     fn reminder_now(&mut self, is_new: bool, context: &Context<'_>) -> Option<Sent> {
-        let (ledger, options) = (&mut self.history.ledger, &self.options);
-        let is_sticky = options.mode == Mode::Sticky;
-        let step = ledger.steps().iter().rposition(|step| is_sticky || step.is_human());
-        let now = ledger.now();
-        let obstacle = (now.turn.obstacle())
+        let (log, policy) = (&mut self.follower.log, &self.policy);
+        let is_sticky = policy.is_sticky();
+        let message = log.messages().iter().rposition(|it| is_sticky || it.from_person);
+        let obstacle = (log.now.turn.obstacle())
             .or((!is_sticky && context.hold).then_some("hold"))
-            .or(step.is_none().then_some("no-human-message"));
-        let (due, request) = (now.due(options), now.cadence.requests.saturating_add(1));
-        let (added, is_continuation) = (obstacle.is_none().then_some(due), now.turn.continued);
-        let reason = due.reason().filter(|_| !is_continuation);
-        let text = added.and_then(|due| now.reminder(due, options));
+            .or(message.is_none().then_some("no-human-message"));
+        let (due, request) = (log.now.due(policy), log.now.counters.requests.saturating_add(1));
+        let (added, is_continuation) = (obstacle.is_none().then_some(due), log.now.turn.continued);
+        let text = added.and_then(|due| log.now.reminder(due, policy));
         if !is_sticky {
-            ledger.now_mut().cadence.count_request(added, is_continuation);
+            log.now.counters.count_request(added, is_continuation);
             self.revise();
         }
-        match (reason.filter(|_| is_new), &text) {
-            (Some(reason), Some(text)) => self.tell_reminder(reason, text, request),
-            (Some(_), None) => self.tell(Event {
-                kind: "reminder-held",
-                reason: obstacle,
-                request: Some(request),
-                ..Event::default()
-            }),
-            (None, _) => {}
+        match (due.reason().filter(|_| is_new && !is_continuation), &text, obstacle) {
+            (Some(reason), Some(text), _) => self.tell_reminder(reason, text, request),
+            (Some(_), None, Some(obstacle)) => {
+                self.tell(Event { request: Some(request), ..Event::new("reminder-held", obstacle) })
+            }
+            _ => {}
         }
-        Some(Sent { step: step?, text: text?.into(), is_continuation: false })
+        Some(Sent { message: message?, text: text?.into(), is_continuation: false })
+    }
+
+    /// Logs a continuation after the last reply, unless the agent may stop. Says whether it did.
+    fn send_on(&mut self, messages: Value<'_>, context: &Context<'_>) -> bool {
+        let Follower { log, inbox, positions, .. } = &mut self.follower;
+        let items =
+            log.messages().iter().zip(&positions.turns).rev().take_while(|(it, _)| it.is_reply);
+        let reply: Vec<_> =
+            items.take(CLOSING_ITEMS).map(|(_, at)| Message::new(messages.at(*at))).collect();
+        let state = inbox.preview(log).into_owned();
+        let stop = Stop {
+            list: &state.tasks.list(),
+            reply: &reply,
+            has_stopped: state.turn.has_stopped(),
+            continuations: state.turn.continuations,
+            aborted: context.aborted,
+            hold: context.hold,
+        };
+        match stop.reason_to_allow() {
+            Some("no-open-task") => {}
+            Some(reason) => self.tell(Event::new("reminder-held", reason)),
+            None => {
+                log.ask();
+                inbox.deliver(log);
+                let text = self.policy.continuation(stop.list, &state.counters.host_texts);
+                log.push_entry(Entry::Continue(text.clone()));
+                self.tell_reminder(
+                    "continuation",
+                    &text,
+                    state.counters.requests.saturating_add(1),
+                );
+                return true;
+            }
+        }
+        false
+    }
+
+    fn edits(&self, messages: Value<'_>, context: &Context<'_>, new: Option<&Sent>) -> Vec<Edit> {
+        let placement = self.policy.settings.placement;
+        Request { follower: &self.follower, messages, context, placement }.edits(new)
     }
 
     fn report<T>(&mut self, take: impl FnOnce(&mut Report<'_>) -> Result<T>) -> Result<T> {
         let mut report =
-            Report { history: &mut self.history, dialects: &self.dialects, writes: Vec::new() };
+            Report { follower: &mut self.follower, dialects: &self.dialects, writes: Vec::new() };
         let result = take(&mut report)?;
         report.writes.iter().for_each(|tool| self.tell_write(tool));
-        if !self.history.inbox.is_empty() {
+        if !self.follower.inbox.is_empty() {
             self.revise();
         }
         Ok(result)
     }
 
     fn tell_write(&mut self, tool: &str) {
-        let request = self.history.ledger.cadence_with_request(&self.options).requests;
+        let request = self.follower.log.counters_with_request(&self.policy).requests;
         self.tell(Event::task_write(tool, request));
         self.revise();
     }
 
     fn tell_reminder(&mut self, reason: &'static str, text: &str, request: u32) {
-        let open = self.history.ledger.now().board.list().open().count() as u32;
-        let chars = text.encode_utf16().count() as u32;
         self.tell(Event {
-            chars: Some(chars),
+            chars: Some(text.encode_utf16().count() as u32),
             request: Some(request),
-            open: Some(open),
+            open: Some(self.follower.log.now.tasks.list().open().count() as u32),
             ..Event::new("reminder", reason)
         });
         self.revise();

@@ -46,6 +46,15 @@ impl<Live, T: Frozen<Live>> Frozen<Vec<Live>> for Vec<T> {
     }
 }
 
+impl<Live, T: Frozen<Live>> Frozen<(usize, Live)> for (usize, T) {
+    fn freeze((at, live): &(usize, Live)) -> Self {
+        (*at, T::freeze(live))
+    }
+    fn thaw(self) -> (usize, Live) {
+        (self.0, self.1.thaw())
+    }
+}
+
 /// A digest of format 1. As a fingerprint it matches nothing until it is replaced.
 impl Frozen<Fingerprint> for u32 {
     fn freeze(live: &Fingerprint) -> Self {

@@ -1,3 +1,8 @@
-//! What hosts store, in each format that was released.
+//! What hosts store, in each format that was released. The latest is written, and all are read.
 
+mod formats;
 mod frozen;
+pub mod v1;
+mod v2;
+
+pub use formats::{Contents, read, write};

@@ -1,17 +1,12 @@
 //! What a task call asks for and what its result says, in terms that all dialects share.
 
-use std::rc::Rc;
-
-use serde::{Deserialize, Serialize};
-
 use super::task::{read_id, read_ids, read_text};
 use super::{Status, Task};
-use crate::digest::{self, Digest};
+use crate::fingerprint::Fingerprint;
 use crate::value::Value;
 
 /// What a call asks for.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Change {
     /// Nothing: the call only reads.
     Read,
@@ -19,12 +14,12 @@ pub enum Change {
     Unreadable,
     /// A write whose arguments are past a limit. The list stays.
     Oversized,
-    /// A whole new list, shared with the list that it becomes.
-    Replace(Rc<Vec<Task>>),
+    /// A whole new list.
+    Replace(Vec<Task>),
     /// New tasks. One without an id gets it from the result.
     Add(Vec<Task>),
     /// New values for some fields.
-    Update(Target, Box<Patch>),
+    Update(Target, Patch),
     /// Deletion.
     Remove(Target),
     /// Done becomes not done, and the reverse.
@@ -32,8 +27,7 @@ pub enum Change {
 }
 
 /// The tasks that a change is about.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Target {
     /// The one with this id.
     Id(String),
@@ -44,8 +38,7 @@ pub enum Target {
 }
 
 /// The fields that an update sets.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Patch {
     /// The new status.
     pub status: Option<Status>,
@@ -64,10 +57,10 @@ pub struct Patch {
 }
 
 /// What a result says about its call.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Outcome {
     /// Nothing beyond that it ran.
+    #[default]
     Done,
     /// It changed nothing.
     Failed,
@@ -104,7 +97,7 @@ impl Change {
             blocks: read_ids(input.get("addBlocks")),
             exclusive: false,
         };
-        Some(Self::Update(target, Box::new(patch)))
+        Some(Self::Update(target, patch))
     }
 
     /// Whether it leaves the list as it is.
@@ -112,14 +105,9 @@ impl Change {
         matches!(self, Self::Read | Self::Unreadable | Self::Oversized)
     }
 
-    /// The replacement of the whole list.
-    pub fn replace(tasks: Vec<Task>) -> Self {
-        Self::Replace(tasks.into())
-    }
-
     /// A change of status alone.
     pub fn set_status(target: Target, status: Status) -> Self {
-        Self::Update(target, Box::new(Patch { status: Some(status), ..Patch::default() }))
+        Self::Update(target, Patch { status: Some(status), ..Patch::default() })
     }
 
     /// The same change in a dialect that allows one task in progress.
@@ -131,20 +119,19 @@ impl Change {
     }
 
     /// Tells two calls apart where a host reuses call ids or has none.
-    pub fn digest(&self) -> Digest {
-        let of_task = |digest, task: &Task| {
-            digest::mix(digest::mix(digest, digest::whole(&task.subject)), task.status as u32)
-        };
+    pub fn fingerprint(&self) -> Fingerprint {
+        let with_task =
+            |so_far: Fingerprint, task: &Task| so_far.and(&task.subject).and(task.status.name());
         match self {
-            Self::Read => 1,
-            Self::Unreadable | Self::Oversized => 2,
-            Self::Replace(tasks) => tasks.iter().fold(3, of_task),
-            Self::Add(tasks) => tasks.iter().fold(4, of_task),
+            Self::Read => Fingerprint::of("read"),
+            Self::Unreadable | Self::Oversized => Fingerprint::of("unreadable"),
+            Self::Replace(tasks) => tasks.iter().fold(Fingerprint::of("replace"), with_task),
+            Self::Add(tasks) => tasks.iter().fold(Fingerprint::of("add"), with_task),
             Self::Update(target, patch) => {
-                digest::mix(target.digest(), patch.status.map_or(5, |status| status as u32))
+                Fingerprint::of(target.name()).and(patch.status.map_or("update", Status::name))
             }
-            Self::Remove(target) => digest::mix(target.digest(), 6),
-            Self::Toggle(id) => digest::mix(digest::whole(id), 7),
+            Self::Remove(target) => Fingerprint::of(target.name()).and("remove"),
+            Self::Toggle(id) => Fingerprint::of(id).and("toggle"),
         }
     }
 }
@@ -159,10 +146,11 @@ impl Target {
         }
     }
 
-    fn digest(&self) -> Digest {
+    /// The id or the phase, or `""`.
+    pub fn name(&self) -> &str {
         match self {
-            Self::Id(name) | Self::Phase(name) => digest::whole(name),
-            Self::All => 0,
+            Self::Id(name) | Self::Phase(name) => name,
+            Self::All => "",
         }
     }
 }

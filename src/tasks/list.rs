@@ -1,25 +1,15 @@
 //! The list itself, and what each change does to it.
 
-use std::rc::Rc;
-
-use serde::{Deserialize, Serialize};
-
-use super::{Change, Outcome, Patch, Status, Target, Task};
-use crate::digest::{self, Digest};
-
-/// The longest list. A call that would pass it leaves the list as it was.
-pub const MAX_TASKS: usize = 5_000;
+use super::{Change, MAX_TASKS, Outcome, Patch, Status, Target, Task};
 
 /// The tasks, in the order that they were written.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Debug, Default)]
 pub struct TaskList {
-    tasks: Rc<Vec<Task>>,
-    /// For each task in progress, a digest of its subject and the writes that it has stayed so
-    /// through. Not its id, which may be only a place and shift from list to list.
-    running: Vec<(Digest, u32)>,
+    pub(crate) tasks: Vec<Task>,
+    /// For each task in progress, the writes that it has stayed so through.
+    pub(crate) writes_in_progress: Vec<u32>,
     /// Tools number their tasks in order and never reuse a number.
-    highest_id: u32,
+    pub(crate) highest_id: u32,
 }
 
 impl TaskList {
@@ -59,16 +49,16 @@ impl TaskList {
         if outcome == Some(&Outcome::Failed) {
             return;
         }
+        let before: Vec<_> =
+            self.in_progress().map(|(task, writes)| (task.subject.clone(), writes)).collect();
         match change {
             Change::Read | Change::Unreadable | Change::Oversized => {}
             Change::Replace(tasks) => self.replace(tasks.clone()),
             Change::Add(tasks) => tasks.iter().for_each(|task| self.add(task, outcome)),
             Change::Update(target, patch) => self.update(target, patch),
-            Change::Remove(target) => {
-                Rc::make_mut(&mut self.tasks).retain(|task| !target.covers(task))
-            }
+            Change::Remove(target) => self.tasks.retain(|task| !target.covers(task)),
             Change::Toggle(id) => {
-                for task in Rc::make_mut(&mut self.tasks).iter_mut().filter(|task| task.id == *id) {
+                for task in self.tasks.iter_mut().filter(|task| task.id == *id) {
                     let done = task.status == Status::Completed;
                     task.status = if done { Status::Pending } else { Status::Completed };
                 }
@@ -77,25 +67,26 @@ impl TaskList {
         if let Some(Outcome::Listed(tasks)) = outcome {
             self.correct(tasks);
         }
-        self.age_running(!change.is_void());
+        self.count_writes_in_progress(&before, !change.is_void());
     }
 
     /// The tasks in progress, each with the writes that it has stayed so through.
     pub fn in_progress(&self) -> impl Iterator<Item = (&Task, u32)> {
         let tasks = self.tasks.iter().filter(|task| task.status == Status::InProgress);
-        tasks.zip(self.running.iter().map(|(_, writes)| *writes))
+        tasks.zip(self.writes_in_progress.iter().copied())
     }
 
-    fn age_running(&mut self, was_write: bool) {
+    /// A task is known by its subject here, as its id may be only a place and shift from list to list.
+    fn count_writes_in_progress(&mut self, before: &[(String, u32)], was_write: bool) {
         let running = self.tasks.iter().filter(|task| task.status == Status::InProgress);
-        let aged = running.map(|task| digest::whole(&task.subject)).map(|subject| {
-            let before = self.running.iter().find(|(known, _)| *known == subject);
-            (subject, before.map_or(0, |(_, writes)| writes.saturating_add(was_write.into())))
+        let counts = running.map(|task| {
+            let known = before.iter().find(|(subject, _)| *subject == task.subject);
+            known.map_or(0, |(_, writes)| writes.saturating_add(was_write.into()))
         });
-        self.running = aged.collect();
+        self.writes_in_progress = counts.collect();
     }
 
-    fn replace(&mut self, tasks: Rc<Vec<Task>>) {
+    fn replace(&mut self, tasks: Vec<Task>) {
         tasks.iter().for_each(|task| self.note_id(&task.id));
         self.tasks = tasks;
     }
@@ -112,8 +103,7 @@ impl TaskList {
                 Task { subject: subject.clone(), status: row.status, ..known.clone() }
             }
         };
-        let tasks: Vec<Task> = listed.iter().map(with_details).collect();
-        self.replace(tasks.into());
+        self.replace(listed.iter().map(with_details).collect());
     }
 
     fn add(&mut self, task: &Task, outcome: Option<&Outcome>) {
@@ -123,7 +113,7 @@ impl TaskList {
             _ => task.id.clone(),
         };
         self.note_id(&id);
-        let tasks = Rc::make_mut(&mut self.tasks);
+        let tasks = &mut self.tasks;
         tasks.retain(|old| old.id != id);
         if tasks.len() < MAX_TASKS {
             tasks.push(Task { id, ..task.clone() });
@@ -134,7 +124,7 @@ impl TaskList {
         if !self.tasks.iter().any(|task| target.covers(task)) {
             return;
         }
-        for task in Rc::make_mut(&mut self.tasks) {
+        for task in &mut self.tasks {
             if target.covers(task) {
                 task.status = patch.status.unwrap_or(task.status);
                 patch.subject.iter().for_each(|subject| task.subject.clone_from(subject));

@@ -1,20 +1,17 @@
 //! The open tasks as lines for a model. These bytes are part of sticky reminders, version 1.
 
-use std::borrow::Cow;
-
 use super::{Status, TaskList};
 use crate::tag;
 
 const MAX_LINES: usize = 20;
 const MAX_SUBJECT: usize = 160;
-const USUAL_LENGTH: usize = 512;
 /// How much of an id is shown.
 pub const MAX_ID: usize = 64;
 
 /// One line for each open task, those in progress first, and a count of any that are left out.
 pub fn open_tasks(list: &TaskList) -> String {
     let with = |status| list.open().filter(move |task| task.status == status);
-    let mut lines = String::with_capacity(USUAL_LENGTH);
+    let mut lines = String::new();
     for task in with(Status::InProgress).chain(with(Status::Pending)).take(MAX_LINES) {
         lines.push_str("- ");
         if task.id != task.subject {
@@ -30,30 +27,14 @@ pub fn open_tasks(list: &TaskList) -> String {
 }
 
 /// Someone else's text as part of one line, cut to `limit` characters.
-pub fn one_line(text: &str, limit: usize) -> Cow<'_, str> {
-    if is_fit(text, limit) {
-        return text.into();
-    }
+pub fn one_line(text: &str, limit: usize) -> String {
     let words = text.split(is_gap);
     let mut line = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
     if let Some((cut, _)) = line.char_indices().nth(limit) {
         line.truncate(cut);
         line.push('…');
     }
-    tag::defuse(&line).into()
-}
-
-/// Whether [`one_line`] has nothing to change, which is nearly always so.
-fn is_fit(text: &str, limit: usize) -> bool {
-    let (mut last, mut count) = (' ', 0);
-    for char in text.chars() {
-        let may_change = if char == ' ' { last == ' ' } else { char == '<' || is_gap(char) };
-        if may_change {
-            return false;
-        }
-        (last, count) = (char, count + 1);
-    }
-    last != ' ' && count <= limit
+    tag::defuse(&line)
 }
 
 /// Spaces, control characters, and those that reorder or hide text.

@@ -1,17 +1,21 @@
 //! The task list, and the tool calls that write it.
 
-mod board;
 mod call;
 mod change;
 pub mod checklist;
 pub mod dialect;
+mod host_list;
 mod list;
 pub mod listing;
+mod output;
+mod state;
 mod task;
 pub mod tools;
 
-pub use board::Board;
-pub use call::{CallId, TaskCall, ToolOutput};
+pub use call::{CallId, TaskCall};
 pub use change::{Change, Outcome, Patch, Target};
-pub use list::{MAX_TASKS, TaskList};
-pub use task::{Status, Task};
+pub use host_list::read_host_list;
+pub use list::TaskList;
+pub use output::ToolOutput;
+pub use state::TaskState;
+pub use task::{MAX_TASKS, Status, Task};

@@ -2,11 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::MAX_TASKS;
-use crate::error::{Code, Result};
-use crate::fields::Field;
 use crate::value::{Kind, Value};
 
+/// The longest list. A call that would pass it leaves the list as it was.
+pub const MAX_TASKS: usize = 5_000;
 /// Subjects, descriptions and ids are kept up to this many characters.
 pub const MAX_TEXT: usize = 4_000;
 
@@ -28,9 +27,6 @@ pub enum Status {
 }
 
 impl Status {
-    const ALL: [Self; 5] =
-        [Self::Pending, Self::InProgress, Self::Blocked, Self::Completed, Self::Cancelled];
-
     /// The public spelling.
     pub fn name(self) -> &'static str {
         match self {
@@ -60,9 +56,8 @@ impl Status {
     }
 }
 
-/// One entry of the list.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+/// One entry of the list. The host is shown its first three fields.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Task {
     /// The tool's id for it, or its place in a list that has none.
     pub id: String,
@@ -71,13 +66,13 @@ pub struct Task {
     /// Where it stands.
     pub status: Status,
     /// Kept for `TaskGet`. It never enters a reminder.
-    #[serde(default, skip_serializing_if = "String::is_empty")]
+    #[serde(skip)]
     pub description: String,
     /// The phase it belongs to, in dialects that change a whole phase at once.
-    #[serde(default, skip_serializing_if = "String::is_empty")]
+    #[serde(skip)]
     pub phase: String,
     /// Tasks that have to end first.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(skip)]
     pub blocked_by: Vec<String>,
 }
 
@@ -90,28 +85,6 @@ impl Task {
     /// Whether a host would see the two as the same.
     pub fn looks_like(&self, other: &Self) -> bool {
         (&self.id, &self.subject, self.status) == (&other.id, &other.subject, other.status)
-    }
-
-    /// The list that a host gives to `setTasks`.
-    pub fn list_from_host(list: &Field<'_>) -> Result<Vec<Self>> {
-        let count = list.list(MAX_TASKS, "tasks")?;
-        let statuses = Status::ALL.map(|status| (status.name(), status));
-        let mut tasks: Vec<Self> = Vec::with_capacity(count);
-        for (index, item) in list.value.items(count).enumerate() {
-            let place = index.to_string();
-            let item = list.child(&place, item);
-            let (id, subject, status) = (item.get("id"), item.get("subject"), item.get("status"));
-            let task = Self::new(
-                read_id(id.value).ok_or_else(|| id.must_be("a string"))?,
-                subject.text(MAX_TEXT)?.ok_or_else(|| subject.must_be("a string"))?,
-                status.choice(&statuses)?.ok_or_else(|| status.must_be("given"))?,
-            );
-            if tasks.iter().any(|earlier| earlier.id == task.id) {
-                return Err(Code::InvalidInput.error(format!("list.{place}.id is used twice")));
-            }
-            tasks.push(task);
-        }
-        Ok(tasks)
     }
 }
 

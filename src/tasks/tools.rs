@@ -1,30 +1,28 @@
 //! The built-in task tools. Their results use Claude Code's wording, so a history replays them.
 
+use serde::Deserialize;
+
 use super::listing::{self, one_line};
 use super::task::read_id;
 use super::{Change, MAX_TASKS, Outcome, Status, Target, Task, TaskList};
 use crate::value::Value;
 
 /// One of the four tools.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 pub enum Tool {
     /// Adds a task.
+    #[serde(rename = "TaskCreate")]
     Create,
     /// Changes or deletes a task.
+    #[serde(rename = "TaskUpdate")]
     Update,
     /// Shows all tasks.
+    #[serde(rename = "TaskList")]
     List,
     /// Shows one task with its description.
+    #[serde(rename = "TaskGet")]
     Get,
 }
-
-/// The tools by name.
-pub const TOOLS: [(&str, Tool); 4] = [
-    ("TaskCreate", Tool::Create),
-    ("TaskUpdate", Tool::Update),
-    ("TaskList", Tool::List),
-    ("TaskGet", Tool::Get),
-];
 
 type Reply = Result<(Outcome, String), String>;
 

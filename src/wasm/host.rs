@@ -1,215 +1,116 @@
-//! Lends JS values to the core, through `host.js`.
+//! Shows JS values to the core, through `host.js`.
 
-use std::borrow::Cow;
-use std::cell::Cell;
-use std::marker::PhantomData;
+use std::cell::RefCell;
 use std::ops::Range;
-use std::sync::Once;
-use std::sync::atomic::{AtomicI32, Ordering};
 
+use rustc_hash::FxHashMap;
 use wasm_bindgen::prelude::*;
 
-use super::{text, words};
-use crate::digest::{self, Digest};
-use crate::keyword::Keyword;
-use crate::value::{Kind, MAX_WORD_LENGTH, Outline, Source, Value};
+use crate::value::{Kind, MAX_WORD_LENGTH, Source, Value};
 
 // With `i32` throughout, wasm-bindgen imports a function as it is, with no wrapper around it.
 #[wasm_bindgen(module = "/src/wasm/host.js")]
 extern "C" {
-    fn lend(value: &JsValue) -> i32;
+    fn hold(value: &JsValue) -> i32;
     #[wasm_bindgen(js_name = slotsInUse)]
     fn slots_in_use() -> i32;
-    fn release(mark: i32);
-    fn field(slot: i32, word: i32) -> i32;
+    #[wasm_bindgen(js_name = keepSlots)]
+    fn keep_slots(count: i32);
+    fn field(slot: i32, key: &JsValue) -> i32;
     fn item(slot: i32, index: i32) -> i32;
-    #[wasm_bindgen(js_name = wordIn)]
-    fn word_in(slot: i32, word: i32) -> i32;
-    #[wasm_bindgen(js_name = lengthOf)]
-    fn length_of(slot: i32) -> i32;
-    #[wasm_bindgen(js_name = keysOf)]
-    fn keys_of(slot: i32) -> i32;
-    #[wasm_bindgen(js_name = valuesOf)]
-    fn values_of(slot: i32) -> i32;
-    #[wasm_bindgen(js_name = numberAt)]
-    fn number_at(slot: i32) -> f64;
-    #[wasm_bindgen(js_name = includesText)]
-    fn includes_text(slot: i32, text: &JsValue) -> bool;
-    #[wasm_bindgen(js_name = shareOutline)]
-    fn share_outline(memory: JsValue, address: *const AtomicI32);
-    fn outline(slot: i32, index: i32);
+    fn entries(slot: i32) -> i32;
+    fn length(slot: i32) -> i32;
+    fn number(slot: i32) -> f64;
+    fn slice(slot: i32, start: i32, end: i32) -> String;
+    fn contains(slot: i32, needle: &JsValue) -> bool;
+    #[wasm_bindgen(js_name = endsWith)]
+    fn ends_with(slot: i32, needle: &JsValue, end: i32) -> bool;
+    #[wasm_bindgen(js_name = findLast)]
+    fn find_last(slot: i32, needle: &JsValue, latest: i32) -> i32;
+    fn parse(slot: i32, end: i32) -> i32;
 }
 
-#[wasm_bindgen(module = "/src/wasm/skim.js")]
-extern "C" {
-    fn skim(slot: i32, from: i32, to: i32) -> Vec<u32>;
-}
+const KIND_BITS: u32 = 4;
+const KINDS: [Kind; 8] = {
+    use Kind::*;
+    [Absent, Text, List, Record, Number, True, False, Function]
+};
 
-/// Where `outline` writes its answers, as an import can return only one.
-static OUTLINE: [AtomicI32; 8] = [const { AtomicI32::new(0) }; _];
-
-/// Tells JS where in our memory it may write.
-#[cold]
-fn connect() {
-    share_outline(wasm_bindgen::memory(), OUTLINE.as_ptr());
-    text::connect();
-}
-
-/// Lends `value` to `read`. Calls may nest.
+/// Lets `read` look at `value`. Calls may nest.
 pub fn view<T>(value: &JsValue, read: impl FnOnce(Value<'_>) -> T) -> T {
-    let mark = first_free_slot();
-    let result = read(Value(Slot::new(lend(value))));
-    release(mark);
+    view_all([value], |[value]| read(value))
+}
+
+/// Lets `read` look at several values.
+pub fn view_all<const N: usize, T>(
+    values: [&JsValue; N],
+    read: impl FnOnce([Value<'_>; N]) -> T,
+) -> T {
+    let in_use = slots_in_use();
+    let result = read(values.map(|value| held(hold(value))));
+    keep_slots(in_use);
     result
 }
 
-#[inline(never)]
-fn first_free_slot() -> i32 {
-    static CONNECTED: Once = Once::new();
-    CONNECTED.call_once(connect);
-    slots_in_use()
+fn held(slot_and_kind: i32) -> Value<'static> {
+    let kind = KINDS.get(slot_and_kind as usize % (1 << KIND_BITS)).unwrap_or(&Kind::Other);
+    Value::new(&Slots, slot_and_kind as u32 >> KIND_BITS, *kind)
 }
 
-/// A value that stays in JS: its slot there, with its kind in the low bits.
-#[derive(Clone, Copy)]
-pub struct Slot<'a>(i32, PhantomData<&'a ()>);
-
-const KIND_BITS: u32 = 4;
-
-impl Slot<'_> {
-    const fn new(packed: i32) -> Self {
-        Self(packed, PhantomData)
+/// Calls `work` with one of our string literals as a JS string. Making one anew for every field
+/// would cost more than all the rest of a request.
+fn with_literal<T>(literal: &'static str, work: impl FnOnce(&JsValue) -> T) -> T {
+    thread_local! {
+        static MADE: RefCell<FxHashMap<*const str, &'static JsValue>> = RefCell::default();
     }
-
-    pub(super) fn index(self) -> i32 {
-        self.0 >> KIND_BITS
-    }
+    let make = || &*Box::leak(Box::new(JsValue::from_str(literal)));
+    work(MADE.with_borrow_mut(|made| *made.entry(literal).or_insert_with(make)))
 }
 
-impl<'a> Source<'a> for Slot<'a> {
-    const ABSENT: Self = Self::new(0);
+/// The values in the slots of `host.js`.
+struct Slots;
 
-    fn kind(self) -> Kind {
-        match self.0 & ((1 << KIND_BITS) - 1) {
-            0 => Kind::Absent,
-            1 => Kind::Text,
-            2 => Kind::List,
-            3 => Kind::Record,
-            4 => Kind::Number,
-            5 => Kind::True,
-            6 => Kind::False,
-            7 => Kind::Function,
-            _ => Kind::Other,
-        }
+impl Source for Slots {
+    fn field(&self, slot: u32, key: &'static str) -> Value<'_> {
+        held(with_literal(key, |key| field(slot as i32, key)))
     }
 
-    fn field(self, key: &'static str) -> Self {
-        Self::new(field(self.index(), words::number_of(key)))
-    }
-
-    fn item(self, index: usize) -> Self {
-        Self::new(item(self.index(), index as i32))
-    }
-
-    fn length(self) -> usize {
-        length_of(self.index()) as usize
-    }
-
-    fn entries(self, limit: usize) -> Vec<(String, Self)> {
-        let keys = Value(Self::new(keys_of(self.index()))).items(limit);
-        let values = Value(Self::new(values_of(self.index()))).items(limit);
-        keys.zip(values)
-            .map(|(key, value)| (key.head(MAX_WORD_LENGTH).unwrap_or_default(), value.0))
+    fn entries(&self, slot: u32, limit: usize) -> Vec<(String, Value<'_>)> {
+        let pairs = held(entries(slot as i32)).items(limit);
+        pairs
+            .map(|pair| (pair.at(0).head(MAX_WORD_LENGTH).unwrap_or_default(), pair.at(1)))
             .collect()
     }
 
-    fn number(self) -> f64 {
-        number_at(self.index())
+    fn item(&self, slot: u32, index: usize) -> Value<'_> {
+        held(item(slot as i32, index as i32))
     }
 
-    fn word(self, key: &'static str) -> Cow<'a, str> {
-        word_from(word_in(self.index(), words::number_of(key)))
+    fn length(&self, slot: u32) -> usize {
+        length(slot as i32) as usize
     }
 
-    fn keyword(self, key: &'static str) -> Keyword {
-        keyword_from(word_in(self.index(), words::number_of(key)))
+    fn number(&self, slot: u32) -> f64 {
+        number(slot as i32)
     }
 
-    fn word_digest(self, key: &'static str) -> Digest {
-        let number = word_in(self.index(), words::number_of(key));
-        words::known(number).map_or_else(|| digest::whole(&word_from(number)), |word| word.digest)
+    fn slice(&self, slot: u32, range: Range<usize>) -> String {
+        slice(slot as i32, range.start as i32, range.end.try_into().unwrap_or(i32::MAX))
     }
 
-    fn head(self, length: usize) -> String {
-        text::copy(self.index(), 0, length as i32)
+    fn contains(&self, slot: u32, needle: &'static str) -> bool {
+        with_literal(needle, |needle| contains(slot as i32, needle))
     }
 
-    fn tail(self, length: usize) -> String {
-        text::copy(self.index(), self.length().saturating_sub(length) as i32, i32::MAX)
+    fn ends_with(&self, slot: u32, needle: &'static str, end: usize) -> bool {
+        with_literal(needle, |needle| ends_with(slot as i32, needle, end as i32))
     }
 
-    fn contains(self, needle: &'static str) -> bool {
-        text::includes_word(self.index(), words::number_of(needle))
+    fn find_last(&self, slot: u32, needle: &'static str, latest: usize) -> Option<usize> {
+        with_literal(needle, |needle| find_last(slot as i32, needle, latest as i32)).try_into().ok()
     }
 
-    fn own_length(self) -> usize {
-        text::own_length(self.index()) as usize
-    }
-
-    fn digest(self, samples: usize) -> Digest {
-        text::digest_of(self.index(), samples as i32) as Digest
-    }
-
-    fn digest_of(self, key: &'static str) -> Digest {
-        text::digest_in(self.index(), words::number_of(key)) as Digest
-    }
-
-    fn includes(self, text: &str) -> bool {
-        // It is the same tool's name at request after request, and a new JS string is slow to make.
-        thread_local!(static LAST: Cell<Option<(String, JsValue)>> = const { Cell::new(None) });
-        let last = LAST.take().filter(|(last, _)| last == text);
-        let last = last.unwrap_or_else(|| (text.into(), text.into()));
-        let is_there = includes_text(self.index(), &last.1);
-        LAST.set(Some(last));
-        is_there
-    }
-
-    fn outline(self, index: usize) -> Outline<'a> {
-        outline(self.index(), index as i32);
-        let [value, role, kind, has_hint, content, parts, part_kind, part] = &OUTLINE;
-        let number = |cell: &AtomicI32| cell.load(Ordering::Relaxed);
-        let held = |cell| Value(Self::new(number(cell)));
-        Outline {
-            value: held(value),
-            role: keyword_from(number(role)),
-            kind: keyword_from(number(kind)),
-            has_hint: number(has_hint) != 0,
-            content: held(content),
-            parts: number(parts) as usize,
-            first_part: (keyword_from(number(part_kind)), held(part)),
-        }
-    }
-
-    fn skim(self, range: Range<usize>) -> Vec<u32> {
-        skim(self.index(), range.start as i32, range.end as i32)
-    }
-
-    fn with_parsed<T>(self, read: impl FnOnce(Value<'_>) -> T) -> T {
-        read(Value(Self::new(text::parse_json(self.index()))))
-    }
-}
-
-/// A word's number, or the complement of the slot that holds a new word.
-fn word_from(number: i32) -> Cow<'static, str> {
-    match number {
-        0.. => words::known(number).map_or("", |word| word.text).into(),
-        _ => words::learn(text::copy(!number, 0, MAX_WORD_LENGTH as i32)),
-    }
-}
-
-fn keyword_from(number: i32) -> Keyword {
-    match number {
-        0.. => words::known(number).map_or(Keyword::Empty, |word| word.keyword),
-        _ => Keyword::of(&word_from(number)),
+    fn parse(&self, slot: u32, end: usize, read: &mut dyn FnMut(Value<'_>)) {
+        read(held(parse(slot as i32, end as i32)));
     }
 }

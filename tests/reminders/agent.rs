@@ -23,7 +23,7 @@ impl Agent {
     pub fn request(&mut self) -> Vec<(usize, String)> {
         let messages = json!(self.history);
         let output = self.tap.on_pre_llm_request((&messages).into(), Value::ABSENT).unwrap();
-        output.additions.iter().map(|it| (it.position, it.text.to_string())).collect()
+        output.iter().map(|it| (it.position, it.block.to_string())).collect()
     }
 
     pub fn write(&mut self, status: &str) {

@@ -41,7 +41,8 @@ fn listed(answer: &Answer<'_>) -> Option<Vec<Task>> {
     if answer.head.starts_with("No tasks found") {
         return Some(Vec::new());
     }
-    let text = answer.head.starts_with('#').then(|| answer.output.text(MAX_JSON_LENGTH))?;
+    let text =
+        answer.head.starts_with('#').then(|| answer.output.text().own_text(MAX_JSON_LENGTH))?;
     // One line that is no row, such as a host's note that it cut the output, spoils the list.
     let tasks: Vec<Task> = text.trim().lines().map(row).collect::<Option<_>>()?;
     (tasks.len() <= MAX_TASKS).then_some(tasks)

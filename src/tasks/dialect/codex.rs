@@ -7,6 +7,6 @@ use crate::tasks::task::read_list;
 pub static DIALECT: Dialect = Dialect {
     name: "codex",
     tools: &["update_plan"],
-    call: |_, input| read_list(input.get("plan"), &["step"]).map(Change::replace),
+    call: |_, input| read_list(input.get("plan"), &["step"]).map(Change::Replace),
     result: |_| None,
 };

@@ -26,7 +26,7 @@ fn call(tool: &str, input: Value<'_>) -> Option<Change> {
         "tracker_add_dependency" => {
             let patch =
                 Patch { waits_for: vec![read_id(input.get("dependencyId"))?], ..Patch::default() };
-            Some(Change::Update(Target::Id(read_id(input.get("taskId"))?), Box::new(patch)))
+            Some(Change::Update(Target::Id(read_id(input.get("taskId"))?), patch))
         }
         _ => Some(Change::Read),
     }

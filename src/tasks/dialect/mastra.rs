@@ -51,7 +51,7 @@ fn write(items: Value<'_>) -> Option<Change> {
         }
         tasks.push(task);
     }
-    Some(Change::replace(tasks))
+    Some(Change::Replace(tasks))
 }
 
 fn id_stem(subject: &str) -> String {

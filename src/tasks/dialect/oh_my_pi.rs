@@ -17,7 +17,7 @@ fn call(_: &str, input: Value<'_>) -> Option<Change> {
         .or_else(|| read_text(input.get("phase")).map(Target::Phase))
         .unwrap_or(Target::All);
     Some(match &*input.word("op") {
-        "init" => Change::replace(phases(input.get("list")).or_else(|| phase(input))?),
+        "init" => Change::Replace(phases(input.get("list")).or_else(|| phase(input))?),
         "append" => Change::Add(phase(input)?),
         "start" => Change::set_status(target, Status::InProgress).exclusive(),
         "done" => Change::set_status(target, Status::Completed),

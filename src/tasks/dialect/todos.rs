@@ -23,5 +23,5 @@ fn call(tool: &str, input: Value<'_>) -> Option<Change> {
             task.blocked_by = read_ids(item.get("blockedBy"));
         }
     }
-    Some(Change::replace(tasks))
+    Some(Change::Replace(tasks))
 }

@@ -9,7 +9,7 @@ pub static DIALECT: Dialect = Dialect {
     tools: &["manage_todo_list"],
     call: |_, input| match &*input.word("operation") {
         "read" => Some(Change::Read),
-        _ => read_list(input.get("todoList"), &["title"]).map(Change::replace),
+        _ => read_list(input.get("todoList"), &["title"]).map(Change::Replace),
     },
     result: |_| None,
 };

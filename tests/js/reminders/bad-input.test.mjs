@@ -241,7 +241,7 @@ describe("a snapshot", () => {
 
   test("is plain JSON with a version, and survives a store that reorders keys", () => {
     const snapshot = taken();
-    assert.equal(snapshot.version, 1);
+    assert.equal(snapshot.version, 2);
     const reverse = (_, value) =>
       value?.constructor === Object ? Object.fromEntries(Object.entries(value).reverse()) : value;
     assert.deepEqual(
@@ -253,16 +253,20 @@ describe("a snapshot", () => {
   test("from a later release, or damaged, is refused with the place", () => {
     const restore = (snapshot) => () => createTap({ snapshot });
     throwsCode(
-      restore({ ...taken(), version: 2, more: 1 }),
+      restore({ ...taken(), version: 3, more: 1 }),
       "BAD_SNAPSHOT",
-      /snapshot\.version is 2/,
+      /snapshot\.version is 3/,
     );
     throwsCode(restore({ version: 1 }), "BAD_SNAPSHOT", /missing field/);
     throwsCode(restore(JSON.stringify(taken())), "BAD_SNAPSHOT", /^snapshot/);
     const damaged = taken();
-    damaged.reminders.record.steps[0] = -1;
-    throwsCode(restore(damaged), "BAD_SNAPSHOT", /^snapshot\.reminders\.record\.steps is damaged/);
-    damaged.reminders.record.steps = [];
+    damaged.reminders.record.messages[0] = -1;
+    throwsCode(
+      restore(damaged),
+      "BAD_SNAPSHOT",
+      /^snapshot\.reminders\.record\.messages\.0 is damaged/,
+    );
+    damaged.reminders.record.messages = [];
     throwsCode(restore(damaged), "BAD_SNAPSHOT", /out of place/);
   });
 

@@ -1,0 +1,114 @@
+/** One tap in one mode, and what its requests cost. */
+
+import { createTap } from "../index.js";
+import type { ReminderEvent, ReminderOptions, Tap, TapOptions } from "../types.js";
+import type { Entry } from "./source.js";
+import { type Placed, Window } from "./window.js";
+
+export type Mode = "sticky" | "ephemeral";
+
+/** Sizes are characters of JSON. */
+export interface ModeCost {
+  reminders: number;
+  /** The reminders, each counted once. */
+  charsAdded: number;
+  /** Earlier reminders sent again, summed over all requests. They lie in the cached prefix. */
+  charsResent: number;
+  /** What each request could have reused from the one before, had we changed nothing, summed. */
+  prefixLost: number;
+}
+
+/** Copies share all that was not changed, so this looks at little. */
+function same(a: unknown, b: unknown): boolean {
+  if (a === b) return true;
+  if (typeof a !== "object" || typeof b !== "object" || !a || !b) return false;
+  const fields = Object.entries(a);
+  return (
+    fields.length === Object.keys(b).length &&
+    fields.every(([key, value]) => same(value, Reflect.get(b, key)))
+  );
+}
+
+export class ModeRun {
+  readonly cost: ModeCost = { reminders: 0, charsAdded: 0, charsResent: 0, prefixLost: 0 };
+  readonly tap: Tap;
+  #events: ReminderEvent[] = [];
+  #window: Window;
+  /** The latest request: its messages in the window, its length, and those sent changed. */
+  #last = { messages: 0, end: 0, changed: new Map<Placed, unknown>() };
+  #model: string | undefined;
+  #carried = 0;
+  #histories = 0;
+
+  constructor(
+    readonly mode: Mode,
+    {
+      reminders,
+      dialects,
+    }: Pick<TapOptions, "dialects"> & { reminders?: ReminderOptions | undefined },
+  ) {
+    this.#window = this.#newHistory();
+    this.tap = createTap({
+      reminders: { ...reminders, mode },
+      dialects,
+      onEvent: (event) => {
+        if (event.type === "reminder" || event.type === "task-write") this.#events.push(event);
+      },
+    });
+  }
+
+  /**
+   * A file may start in the middle of a turn, and a summary may be empty. A first message of our
+   * own, of no size, lets the tap follow from the first request and tell each compaction.
+   */
+  #newHistory(): Window {
+    const window = new Window(this.mode === "ephemeral");
+    const message = { role: "user", content: `History ${++this.#histories}` };
+    window.push({ message, kind: "prompt", chars: 0 });
+    return window;
+  }
+
+  push(entry: Entry): void {
+    this.#window.push(entry);
+  }
+
+  /** Makes one request, and gives the writes that it showed and the reminder that it got. */
+  request(model: string | undefined): ReminderEvent[] {
+    const window = this.#window;
+    window.slide(this.#last.messages);
+    const history = window.entries.map((entry) => entry.message);
+    const sent = this.tap.onPreLlmRequest(history, { model });
+
+    const changed = new Map<Placed, unknown>();
+    let reusable = this.#last.end;
+    window.entries.forEach((entry, at) => {
+      if (sent[at] !== entry.message) changed.set(entry, sent[at]);
+      const before = this.#last.changed.get(entry) ?? entry.message;
+      if (entry.start < reusable && !same(before, sent[at])) reusable = entry.start;
+    });
+    // Another model has no cache to lose.
+    if (model === this.#model) this.cost.prefixLost += this.#last.end - reusable;
+    this.#model = model;
+    this.cost.charsResent += this.#carried;
+    this.#last = { messages: history.length, end: window.end, changed };
+
+    const events = this.#events.splice(0);
+    for (const { type, chars = 0 } of events) {
+      if (type !== "reminder") continue;
+      this.cost.reminders++;
+      this.cost.charsAdded += chars;
+      if (this.mode === "sticky") this.#carried += chars;
+    }
+    return events;
+  }
+
+  /** Ends this history, and gives the writes in its last reply, which no request showed. */
+  close(): ReminderEvent[] {
+    const unseen = this.#window.entries.slice(this.#last.messages);
+    this.tap.onToolCall(unseen.map((entry) => entry.message));
+    this.#window = this.#newHistory();
+    this.#last = { messages: 0, end: 0, changed: new Map() };
+    this.#carried = 0;
+    return this.#events.splice(0);
+  }
+}

@@ -1,0 +1,75 @@
+//! The places in a message that can take a block.
+
+use serde::Serialize;
+
+use crate::value::{Kind, Value};
+
+/// JSON in which the string `"$"` stands for the block.
+pub type Template = &'static str;
+
+/// The text part of most formats.
+pub const TEXT_PART: Template = r#"{"type":"text","text":"$"}"#;
+/// The text part of formats whose parts have no type.
+pub const BARE_TEXT_PART: Template = r#"{"text":"$"}"#;
+/// A user message with string content.
+pub const PLAIN_USER_MESSAGE: Template = r#"{"role":"user","content":"$"}"#;
+
+/// One step of the way from a message to a value inside it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(untagged)]
+pub enum Key {
+    /// Into a record.
+    Field(&'static str),
+    /// Into a list.
+    Index(usize),
+}
+
+/// A value inside a message, with the way to it.
+#[derive(Clone)]
+pub struct Spot<'a> {
+    pub value: Value<'a>,
+    pub path: Vec<Key>,
+}
+
+impl<'a> Spot<'a> {
+    pub fn get(&self, key: &'static str) -> Self {
+        self.inner(Key::Field(key), self.value.get(key))
+    }
+
+    pub fn at(&self, index: usize) -> Self {
+        self.inner(Key::Index(index), self.value.at(index))
+    }
+
+    fn inner(&self, key: Key, value: Value<'a>) -> Self {
+        Self { value, path: [&self.path, [key].as_slice()].concat() }
+    }
+}
+
+/// Where a block goes.
+pub enum Place<'a> {
+    /// At the end of a string, after a blank line.
+    Text(Spot<'a>),
+    /// In a new last part of a list.
+    Parts(Spot<'a>, Template),
+    /// In a string that replaces a value, after that value as JSON text. The record that holds it
+    /// gets the `type` given here, if any.
+    Json(Spot<'a>, Option<&'static str>),
+    /// In a new user message after this one.
+    NewMessage,
+}
+
+impl<'a> Place<'a> {
+    /// The end of content that is a string or a list of parts. A string stays a string.
+    pub(super) fn end_of(content: Spot<'a>, part: Template) -> Self {
+        if content.value.is(Kind::List) { Self::Parts(content, part) } else { Self::Text(content) }
+    }
+
+    /// The end of the `content` of a result, which may be left out.
+    pub(super) fn end_of_result(result: &Spot<'a>) -> Self {
+        let content = result.get("content");
+        match content.value.kind() {
+            Kind::Text | Kind::List => Self::end_of(content, TEXT_PART),
+            _ => Self::Json(content, None),
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! Enters newly read messages in the log.
+
+use std::collections::BTreeSet;
+
+use super::Event;
+use super::history::Scanned;
+use super::log::{Entry, Inbox, LoggedMessage, TaskLog};
+use super::policy::Policy;
+use crate::fingerprint::Fingerprint;
+use crate::format::ToolResult;
+use crate::tasks::dialect::read_result;
+use crate::tasks::{CallId, Change, Outcome, TaskCall};
+
+/// How many entries back a call in the history is looked for among those reported earlier.
+const REPORTED_LOOKBACK: usize = 32;
+
+/// What a history brought.
+#[derive(Debug, Default)]
+pub struct News {
+    /// Messages not seen before.
+    pub messages: u32,
+    /// Those of them that a person wrote.
+    pub from_person: u32,
+    pub(super) events: Vec<Event>,
+    /// Whether more changed than the number of messages.
+    pub(super) notable: bool,
+}
+
+/// How to treat the messages of one history.
+#[derive(Default)]
+pub struct Append {
+    /// Turns at its start that the log has already.
+    pub known: usize,
+    /// Its replies are not requests to count or to add to.
+    pub uncounted: bool,
+    /// The messages of the history before, some of which a compaction keeps.
+    pub seen: BTreeSet<Fingerprint>,
+    /// The calls in those have had their effect.
+    pub skips_seen_calls: bool,
+    /// Off for a first history, whose writes are old news.
+    pub tells_writes: bool,
+}
+
+impl Append {
+    pub fn run(
+        &self,
+        turns: Vec<Scanned<'_>>,
+        (log, inbox): (&mut TaskLog, &mut Inbox),
+        policy: &Policy,
+        news: &mut News,
+    ) {
+        for (index, turn) in turns.into_iter().enumerate().skip(self.known) {
+            log.push_message(
+                LoggedMessage { is_uncounted: self.uncounted, ..turn.message },
+                policy,
+            );
+            let was_seen = self.seen.contains(&turn.message.fingerprint);
+            let is_summary = index == 0 && !self.seen.is_empty();
+            if !was_seen && !is_summary {
+                news.messages += 1;
+                news.from_person += u32::from(turn.message.from_person);
+            }
+            if !(was_seen && self.skips_seen_calls) {
+                turn.task_calls.into_iter().for_each(|it| self.enter_call(it, log, inbox, news));
+            }
+            for (id, result) in &turn.results {
+                news.notable |= enter_result(*id, result, log, inbox);
+            }
+        }
+    }
+
+    fn enter_call(&self, call: TaskCall, log: &mut TaskLog, inbox: &mut Inbox, news: &mut News) {
+        let mut recent = log.record().entries.iter().rev().take(REPORTED_LOOKBACK);
+        let was_reported = recent.any(|(_, entry)| {
+            matches!(entry, Entry::Reported(old) if old.key().is_some() && old.key() == call.key())
+        });
+        if was_reported {
+            return;
+        }
+        if !inbox.hand_over(&call) && self.tells_writes && call.writes() {
+            let reason = (call.change == Change::Oversized).then_some("too-large");
+            let request = log.now.counters.requests;
+            news.events.push(Event { reason, ..Event::task_write(&call.tool, request) });
+        }
+        news.notable = true;
+        log.push_entry(Entry::Call(call));
+    }
+}
+
+/// Says whether the log was waiting for it.
+fn enter_result(id: CallId, result: &ToolResult<'_>, log: &mut TaskLog, inbox: &mut Inbox) -> bool {
+    let Some(call) = log.now.tasks.unanswered().find(|call| call.awaits(id)) else {
+        inbox.answer_from(id, result, log);
+        return false;
+    };
+    let outcome = match (read_result(call, &result.output()), inbox.take_answer(id)) {
+        // The host may know more than the text that the model was given.
+        (Outcome::Done, Some(reported)) => reported,
+        (read, _) => read,
+    };
+    log.push_entry(Entry::Answer(id, outcome));
+    true
+}

@@ -1,0 +1,126 @@
+//! One pass over some of the host's messages, keeping only what the log needs.
+
+use crate::fingerprint::Fingerprint;
+use crate::format::{self, Call, Message, Reading, Role, ToolResult};
+use crate::reminder::log::LoggedMessage;
+use crate::tasks::dialect::{Dialects, read_result};
+use crate::tasks::{CallId, Outcome, TaskCall};
+use crate::value::Value;
+
+/// The longest history.
+pub const MAX_MESSAGES: usize = 1_000_000;
+/// How much of each end of a text is compared. Summaries look alike, and may differ only deep inside.
+const TEXT_REACH: usize = 32_768;
+/// The same for an argument of a call, and how many arguments count.
+const ARGUMENT_REACH: usize = 64;
+const MAX_ARGUMENTS: usize = 8;
+
+/// One turn of the conversation, read.
+pub struct Scanned<'a> {
+    /// Where it is in the host's array.
+    pub position: usize,
+    pub message: LoggedMessage,
+    pub task_calls: Vec<TaskCall>,
+    pub results: Vec<(CallId, ToolResult<'a>)>,
+}
+
+impl<'a> Scanned<'a> {
+    /// A message is known by its side, its call ids and its words: never by object identity, cache
+    /// marks or tool output, all of which hosts change.
+    pub fn new(position: usize, reading: &Reading<'a>, dialects: &Dialects) -> Self {
+        let is_reply = reading.role != Role::Input;
+        let mut fingerprint = Fingerprint(is_reply.into());
+        let mut task_calls = Vec::new();
+        for call in &reading.calls {
+            let id = call.call_id();
+            fingerprint = fingerprint.join(id.fingerprint()).and(&call.name);
+            if let CallId::Name(_) = id {
+                fingerprint = fingerprint.join(arguments_of(call));
+            }
+            if let Some(call) = dialects.read_call(id, &call.name, call.input) {
+                fingerprint = fingerprint.join(call.change.fingerprint());
+                task_calls.push(call);
+            }
+        }
+        let results: Vec<_> = reading.results.iter().map(|it| (it.call_id(), *it)).collect();
+        fingerprint =
+            results.iter().map(|(id, _)| id.fingerprint()).fold(fingerprint, Fingerprint::join);
+        let tools = (reading.calls.len() + results.len()) as u32;
+        if tools == 0 {
+            fingerprint = fingerprint.join(reading.text.fingerprint(TEXT_REACH));
+        }
+        let message = LoggedMessage {
+            fingerprint,
+            tools,
+            is_reply,
+            is_item: reading.role == Role::ReplyItem,
+            from_person: reading.from_person,
+            blocks_text: reading.blocks_text,
+            is_uncounted: false,
+        };
+        Self { position, message, task_calls, results }
+    }
+}
+
+/// A little of a call's arguments, for where no id tells it from the next.
+fn arguments_of(call: &Call<'_>) -> Fingerprint {
+    let fields = call.input.entries(MAX_ARGUMENTS).into_iter().map(|(_, value)| value);
+    let each = fields.chain([call.input]).map(|value| {
+        value.fingerprint(ARGUMENT_REACH).and(value.number().unwrap_or_default().to_le_bytes()).0
+    });
+    // A sum, because stores reorder keys.
+    Fingerprint(each.fold(0, u64::wrapping_add))
+}
+
+/// Messages, read.
+#[derive(Default)]
+pub struct Scan<'a> {
+    pub turns: Vec<Scanned<'a>>,
+    /// Where the messages that are no turns are.
+    pub others: Vec<usize>,
+    /// Those of them that are our hints.
+    pub hints: Vec<usize>,
+}
+
+impl<'a> Scan<'a> {
+    /// Reads the messages at `positions`.
+    pub fn new(
+        messages: Value<'a>,
+        positions: impl Iterator<Item = usize>,
+        dialects: &Dialects,
+    ) -> Self {
+        let mut scan = Self::default();
+        for position in positions {
+            let reading = format::read(&Message::new(messages.at(position)));
+            if reading.is_turn() {
+                scan.turns.push(Scanned::new(position, &reading, dialects));
+            } else {
+                scan.others.push(position);
+                scan.hints.extend((reading.role == Role::Hint).then_some(position));
+            }
+        }
+        scan
+    }
+
+    /// Reads every message.
+    pub fn whole(messages: Value<'a>, dialects: &Dialects) -> Self {
+        Self::new(messages, 0..messages.len(), dialects)
+    }
+
+    /// What the log would keep of each turn.
+    pub fn messages(&self) -> Vec<LoggedMessage> {
+        self.turns.iter().map(|turn| turn.message).collect()
+    }
+
+    /// The tool behind the last write that went through. A model may call one that does not exist.
+    pub fn last_writer(&self) -> Option<&str> {
+        self.turns.iter().enumerate().rev().find_map(|(index, turn)| {
+            turn.task_calls.iter().rev().find_map(|call| {
+                let mut later = self.turns.iter().skip(index + 1).flat_map(|turn| &turn.results);
+                let result = later.find(|(id, _)| *id == call.id);
+                let outcome = result.map(|(_, result)| read_result(call, &result.output()));
+                call.writer().filter(|_| outcome != Some(Outcome::Failed))
+            })
+        })
+    }
+}

@@ -1,0 +1,76 @@
+//! The state of a conversation at one point, and the fold that moves it on.
+
+use super::{Entry, LoggedMessage, Turn};
+use crate::fingerprint::Fingerprint;
+use crate::reminder::policy::{Counters, Due, Policy};
+use crate::tasks::TaskState;
+
+/// Calls are known again this far back, even after their messages are gone.
+const RECENT_CALLS: usize = 256;
+
+#[derive(Clone, Debug, Default)]
+pub struct State {
+    pub tasks: TaskState,
+    pub counters: Counters,
+    pub turn: Turn,
+    pub recent_calls: Vec<Fingerprint>,
+}
+
+impl State {
+    /// Takes the next message. If it is a reply, gives the reminder of the request that led to it.
+    pub fn take_message(&mut self, message: &LoggedMessage, policy: &Policy) -> Option<String> {
+        let mut reminder = None;
+        if self.turn.is_answered_by(message) {
+            if !message.is_uncounted && policy.is_sticky() {
+                let added = self.addition(policy);
+                reminder = added.and_then(|due| self.reminder(due, policy));
+                self.counters.count_request(added, self.turn.continued);
+            }
+            self.tasks.next_reply();
+        }
+        self.turn.take(message);
+        reminder
+    }
+
+    pub fn take_entry(&mut self, entry: &Entry) {
+        match entry {
+            Entry::Call(call) | Entry::Reported(call) => {
+                if call.writes() {
+                    self.counters.wrote();
+                }
+                if self.recent_calls.len() >= RECENT_CALLS {
+                    self.recent_calls.remove(0);
+                }
+                self.recent_calls.extend(call.key());
+                self.tasks.call(call.clone());
+            }
+            Entry::Answer(id, outcome) => self.tasks.answer(*id, outcome),
+            Entry::Tasks(tasks) => {
+                self.counters.wrote();
+                self.tasks.set(tasks);
+            }
+            Entry::Remind(text) => self.counters.host_texts.push(text.clone()),
+            Entry::Continue(_) => {
+                self.counters.delivered();
+                self.turn.continued = true;
+                self.turn.continuations = self.turn.continuations.saturating_add(1);
+            }
+            Entry::Hold => self.turn.held = true,
+        }
+    }
+
+    /// What the next request would be given if nothing stood in the way.
+    pub fn due(&self, policy: &Policy) -> Due {
+        policy.due(&self.counters, &self.tasks)
+    }
+
+    /// What the next request is given, or `None` if it can take nothing.
+    pub fn addition(&self, policy: &Policy) -> Option<Due> {
+        self.turn.obstacle().is_none().then(|| self.due(policy))
+    }
+
+    /// The block for what is `due`, if anything is.
+    pub fn reminder(&self, due: Due, policy: &Policy) -> Option<String> {
+        due.reason().map(|_| policy.reminder(due, &self.tasks.list(), &self.counters.host_texts))
+    }
+}

@@ -1,0 +1,52 @@
+//! The choice of format.
+
+use serde::Serialize;
+
+use super::frozen::Frozen;
+use super::{v1, v2};
+use crate::error::{Code, Result};
+use crate::input::{Count, Input};
+use crate::value::Value;
+use crate::{memory, reminder};
+
+/// What a snapshot holds, in any format.
+pub struct Contents {
+    /// Tasks and reminders.
+    pub reminders: reminder::Saved,
+    /// Hints and the companion.
+    pub memory: memory::Saved,
+}
+
+/// The snapshot to store.
+pub fn write(contents: Contents) -> impl Serialize {
+    v2::Snapshot {
+        version: 2,
+        reminders: Frozen::freeze(&contents.reminders),
+        memory: contents.memory,
+    }
+}
+
+/// Reads a snapshot of any released format.
+pub fn read(snapshot: Value<'_>) -> Result<Contents> {
+    // The version comes first: a later format would otherwise be reported as damage.
+    let Count::<0>(version) = Input::stored("snapshot.version", snapshot.get("version")).parse()?;
+    let snapshot = Input::stored("snapshot", snapshot);
+    let contents = match version {
+        1 => {
+            let v1::Snapshot { reminders, memory, .. } = snapshot.parse()?;
+            Contents { reminders: reminders.into(), memory }
+        }
+        2 => {
+            let v2::Snapshot { reminders, memory, .. } = snapshot.parse()?;
+            Contents { reminders: reminders.thaw(), memory }
+        }
+        _ => {
+            let fault = format!("snapshot.version is {version}, and this release reads 1 and 2");
+            return Err(Code::BadSnapshot.error(fault));
+        }
+    };
+    if !contents.reminders.is_sound() {
+        return Err(Code::BadSnapshot.error("snapshot.reminders is damaged: entries out of place"));
+    }
+    Ok(contents)
+}

@@ -1,0 +1,16 @@
+//! Format 1. It knows messages and wordings by 32-bit digests, which only this module computes.
+
+pub(super) mod reminders;
+mod reminders_digests;
+pub(super) mod tasks;
+
+pub use reminders_digests::{has_digests, replace_digests};
+
+#[derive(serde::Deserialize)]
+#[serde(deny_unknown_fields, expecting = "an object")]
+pub(super) struct Snapshot {
+    #[serde(rename = "version")]
+    _version: u32,
+    pub reminders: reminders::Reminders,
+    pub memory: crate::memory::Saved,
+}

@@ -1,0 +1,164 @@
+//! Replaces the 32-bit digests in format 1's task half with fingerprints.
+//!
+//! A snapshot does not hold the messages that they were made from, so each is replaced when its
+//! message is seen again. Until then it is kept as it is, in later formats too.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use crate::digest::{Digest, mix, sampled, whole};
+use crate::fingerprint::Fingerprint;
+use crate::format::{self, Call, Message, Reading};
+use crate::reminder::Saved;
+use crate::reminder::history::{MAX_MESSAGES, Scanned};
+use crate::reminder::log::{Entry, Record};
+use crate::tasks::dialect::Dialects;
+use crate::tasks::{CallId, Change, Target, Task, TaskCall};
+use crate::value::{Kind, Value};
+
+/// Whether there are any to replace.
+pub fn has_digests(saved: &mut Saved) -> bool {
+    let is_old =
+        |record: &Record| record.messages.iter().any(|it| it.fingerprint.is_from_format_1());
+    is_old(&saved.record)
+        || saved.former.as_ref().is_some_and(is_old)
+        || ids_in(saved).into_iter().any(|id| id.is_from_format_1())
+}
+
+/// Replaces those of `seen`, which is messages or one bare call. Says whether there were any.
+pub fn replace_digests(
+    saved: &mut Saved,
+    seen: Value<'_>,
+    context: Value<'_>,
+    dialects: &Dialects,
+) -> bool {
+    let mut known = Known::default();
+    for message in seen.items(MAX_MESSAGES) {
+        known.note_message(&format::read(&Message::new(message)), dialects);
+    }
+    if seen.is(Kind::Record) {
+        let call = Call { id: seen.get("id"), name: seen.word("name"), input: seen.get("input") };
+        known.note_call(&call, dialects);
+    }
+    if let Some(reply) = context.get("serverHistory").head(usize::from(u16::MAX)) {
+        known.ids.insert(sampled(&reply, 256).into(), Fingerprint::of(reply));
+    }
+
+    let mut replaced = false;
+    let mut replace = |old: &mut Fingerprint, new: Option<Fingerprint>| {
+        (replaced, *old) = (replaced || new.is_some(), new.unwrap_or(*old));
+    };
+    for id in ids_in(saved) {
+        replace(id, known.ids.get(&id.0).copied());
+    }
+    for record in [&mut saved.record].into_iter().chain(&mut saved.former) {
+        let mut unused = known.messages.clone();
+        for old in record.messages.iter_mut().map(|message| &mut message.fingerprint) {
+            let in_order = unused.get_mut(&old.0).and_then(VecDeque::pop_front);
+            let any = known.messages.get(&old.0).and_then(VecDeque::back).or(known.ids.get(&old.0));
+            replace(old, in_order.or(any.copied()));
+        }
+    }
+    replaced
+}
+
+/// Every fingerprint that is not a message's.
+fn ids_in(saved: &mut Saved) -> Vec<&mut Fingerprint> {
+    fn of_call(id: &mut CallId) -> &mut Fingerprint {
+        let (CallId::Given(id) | CallId::Name(id)) = id;
+        id
+    }
+    fn of_entry(entry: &mut Entry) -> Option<&mut Fingerprint> {
+        match entry {
+            Entry::Call(TaskCall { id, .. })
+            | Entry::Reported(TaskCall { id, .. })
+            | Entry::Answer(id, _) => Some(of_call(id)),
+            _ => None,
+        }
+    }
+    let mut ids: Vec<_> = saved.inbox.iter_mut().filter_map(of_entry).collect();
+    ids.extend(&mut saved.follows_reply);
+    for Record { start, entries, .. } in [&mut saved.record].into_iter().chain(&mut saved.former) {
+        ids.extend(&mut start.recent_calls);
+        ids.extend(start.tasks.waiting.iter_mut().map(|call| of_call(&mut call.id)));
+        ids.extend(entries.iter_mut().filter_map(|(_, entry)| of_entry(entry)));
+    }
+    ids
+}
+
+/// The fingerprint that each digest stands for.
+#[derive(Default)]
+struct Known {
+    /// In order, since format 1 gives some different messages one digest.
+    messages: BTreeMap<u64, VecDeque<Fingerprint>>,
+    ids: BTreeMap<u64, Fingerprint>,
+    has_first: bool,
+}
+
+impl Known {
+    fn note_message(&mut self, reading: &Reading<'_>, dialects: &Dialects) {
+        if !reading.is_turn() {
+            return;
+        }
+        let Scanned { message, task_calls, .. } = Scanned::new(0, reading, dialects);
+        let mut parts = vec![message.is_reply.into()];
+        parts.extend(reading.calls.iter().flat_map(|call| self.note_call(call, dialects)));
+        parts
+            .extend(reading.results.iter().map(|it| self.note_id(it.id, &it.name(), it.call_id())));
+        let text = if message.tools == 0 { reading.text } else { Value::ABSENT };
+        parts.extend((message.tools == 0).then(|| of_text(text, 32)));
+        parts.extend(task_calls.iter().map(|call| of_change(&call.change)));
+        let digest = parts.into_iter().fold(0, mix);
+        if std::mem::replace(&mut self.has_first, true) {
+            self.messages.entry(digest.into()).or_default().push_back(message.fingerprint);
+        } else {
+            // It was the first then too, or the window has slid to it.
+            let as_first = mix(digest, of_text(text, 65_536));
+            self.ids.extend([as_first, digest].map(|it| (it.into(), message.fingerprint)));
+        }
+    }
+
+    /// Gives what the call adds to its message's digest.
+    fn note_call(&mut self, call: &Call<'_>, dialects: &Dialects) -> [Digest; 2] {
+        let id = self.note_id(call.id, &call.name, call.call_id());
+        if let Some(task_call) = dialects.read_call(call.call_id(), &call.name, call.input) {
+            let key = mix(id, of_change(&task_call.change));
+            self.ids.extend(task_call.key().map(|new| (key.into(), new)));
+        }
+        if let CallId::Given(_) = call.call_id() {
+            return [id, whole(&call.name)];
+        }
+        let values = call.input.entries(8).into_iter().map(|(_, value)| value).chain([call.input]);
+        let each = values.map(|it| of_text(it, 32) ^ it.number().map_or(0, |number| number as u32));
+        [id, each.fold(whole(&call.name), u32::wrapping_add)]
+    }
+
+    fn note_id(&mut self, id: Value<'_>, name: &str, new: CallId) -> Digest {
+        let digest = match (new, id.number()) {
+            (CallId::Name(_), _) => whole(name),
+            (_, Some(number)) => number as u32,
+            _ => sampled(&id.head(id.len()).unwrap_or_default(), 128),
+        };
+        self.ids.insert(digest.into(), new.fingerprint());
+        digest
+    }
+}
+
+fn of_text(text: Value<'_>, samples: usize) -> Digest {
+    sampled(&text.own_text(text.len()), samples)
+}
+
+fn of_change(change: &Change) -> Digest {
+    let of_task = |digest, task: &Task| mix(mix(digest, whole(&task.subject)), task.status as u32);
+    let of_target = |it: &Target| if *it == Target::All { 0 } else { whole(it.name()) };
+    match change {
+        Change::Read => 1,
+        Change::Unreadable | Change::Oversized => 2,
+        Change::Replace(tasks) => tasks.iter().fold(3, of_task),
+        Change::Add(tasks) => tasks.iter().fold(4, of_task),
+        Change::Update(target, patch) => {
+            mix(of_target(target), patch.status.map_or(5, |it| it as u32))
+        }
+        Change::Remove(target) => mix(of_target(target), 6),
+        Change::Toggle(id) => mix(whole(id), 7),
+    }
+}

@@ -1,0 +1,77 @@
+//! From a call of any tool to a task call. Names collide, so one is told by name and shape.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use super::table::DIALECTS;
+use super::{Dialect, checklists, todos};
+use crate::tasks::{CallId, Change, MAX_TASKS, TaskCall};
+use crate::value::{Kind, MAX_JSON_LENGTH, Value};
+
+/// The `dialects` option: the host's own names for known tools.
+#[derive(Clone, Debug, Default, Deserialize)]
+pub struct Dialects(BTreeMap<String, KnownTool>);
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "String")]
+struct KnownTool(String);
+
+impl TryFrom<String> for KnownTool {
+    type Error = &'static str;
+
+    fn try_from(name: String) -> Result<Self, Self::Error> {
+        let is_known = known_tools().any(|tool| tool == name);
+        is_known.then_some(Self(name)).ok_or("a known task tool, such as TodoWrite")
+    }
+}
+
+impl Dialects {
+    /// A call of any tool, if it touches the task list.
+    pub fn read_call(&self, id: CallId, name: &str, input: Value<'_>) -> Option<TaskCall> {
+        let alias = self.0.iter().find(|(alias, _)| is_named(name, alias)).map(|(_, it)| &*it.0);
+        let tool = alias.or_else(|| known_tools().find(|tool| is_named(name, tool)));
+        let (name, (dialect, change)) = match tool {
+            None => ("", (&checklists::DIALECT, checklists::in_other_tool(input)?)),
+            Some(_) if is_oversized(input) => (name, (&todos::DIALECT, Change::Oversized)),
+            Some(tool) => (name, input.with_parsed(|it| read_input(tool, it, alias.is_some()))?),
+        };
+        Some(TaskCall {
+            id,
+            tool: name.into(),
+            dialect: dialect.name.into(),
+            change,
+            outcome: None,
+        })
+    }
+}
+
+fn read_input(tool: &str, input: Value<'_>, aliased: bool) -> Option<(&'static Dialect, Change)> {
+    let mut candidates = DIALECTS.iter().copied().filter(|dialect| dialect.tools.contains(&tool));
+    let read = candidates.clone().find_map(|it| Some((it, (it.call)(tool, input)?)));
+    // A failed write still shows that the agent has its list in mind. But a well-formed call
+    // under a name this common is more likely some other product's tool.
+    let foreign = ["todo", "task_create", "task_update"].contains(&tool) && input.is(Kind::Record);
+    read.or_else(|| {
+        let is_too_much = input.entries(16).iter().any(|(_, value)| is_oversized(*value));
+        let change = if is_too_much { Change::Oversized } else { Change::Unreadable };
+        Some((candidates.next().filter(|_| aliased || !foreign)?, change))
+    })
+}
+
+fn is_oversized(value: Value<'_>) -> bool {
+    value.len() > if value.is(Kind::List) { MAX_TASKS } else { MAX_JSON_LENGTH }
+}
+
+fn known_tools<'a>() -> impl Iterator<Item = &'a str> {
+    DIALECTS.iter().flat_map(|dialect| dialect.tools).copied()
+}
+
+/// Whether `name` is `tool`, bare or behind a server's prefix.
+fn is_named(name: &str, tool: &str) -> bool {
+    name.strip_suffix(tool).is_some_and(|prefix| {
+        prefix.is_empty()
+            || prefix.ends_with("__")
+            || (prefix.starts_with("mcp_") && prefix.ends_with('_'))
+    })
+}
