@@ -7,4 +7,16 @@ export default [
   js.configs.recommended,
   ...typescript.configs.recommended,
   { languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  {
+    files: ["**/*.ts"],
+    rules: {
+      "no-restricted-syntax": [
+        "error",
+        {
+          selector: "TSImportType",
+          message: "Use `import type`, which the check for import circles can see.",
+        },
+      ],
+    },
+  },
 ];

@@ -7,7 +7,7 @@ process.chdir(root);
 // Without `transform`, an import of types counts like any other.
 const scripts = await parseDependencyTree(["js/**/*.ts", "www/src/**/*.ts", "src/wasm/*.js"], {
   transform: false,
-  exclude: /^(node_modules|pkg|tests)\//,
+  exclude: /\/(node_modules|pkg)\//,
 });
 const rust = Object.fromEntries(
   [...rustImports("src")].map(([file, imports]) => [file, imports.map((id) => ({ id }))]),
