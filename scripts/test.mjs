@@ -39,7 +39,9 @@ const SUITES = {
 
   async package(run) {
     const tests = filesIn(join(root, "tests", "js")).filter((file) => file.endsWith(".test.mjs"));
-    await run(node, ["--test", ...tests.map((file) => join("tests", "js", file))]);
+    // Node 20 calls the tests' mock timers experimental. Newer releases do not.
+    const flags = ["--test", "--test-reporter=spec", "--disable-warning=ExperimentalWarning"];
+    await run(node, [...flags, ...tests.map((file) => join("tests", "js", file))]);
   },
 
   async clippy(run) {
@@ -47,8 +49,10 @@ const SUITES = {
       run("cargo", ["clippy", "--quiet", "--all-targets", ...flags, "--", "-D", "warnings"], env);
     await clippy([]);
     await clippy(["--target", TARGET]);
-    // Clippy links nothing, so naming any libFuzzer saves compiling the real one from C++.
     await clippy(["--manifest-path", "fuzz/Cargo.toml", "--target-dir", targetDir], {
+      // As in Cargo.toml, so that the dependencies checked above serve here too.
+      CARGO_PROFILE_DEV_DEBUG: "false",
+      // Clippy links nothing, so naming any libFuzzer saves compiling the real one from C++.
       CUSTOM_LIBFUZZER_PATH: join(targetDir, "libunused.a"),
     });
   },

@@ -1,7 +1,7 @@
 // npm run test:hosts [-- NAME...]: installs the packed tarball into each folder's project, in a
 // temporary place outside the checkout, and runs the main job there.
 import { existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { availableParallelism, tmpdir } from "node:os";
 import { join } from "node:path";
 import { build } from "../../scripts/build.mjs";
 import { installPackages, root, run, say } from "../../scripts/shell.mjs";
@@ -25,7 +25,7 @@ try {
   run("npm", ["pack", "--ignore-scripts", "--silent", "--pack-destination", scratch]);
   const env = { ...process.env, TARBALL: join(scratch, readdirSync(scratch)[0]) };
   const tests = (asked.length > 0 ? asked : known).map(testOf);
-  const flags = ["--test", "--test-reporter=spec", "--test-concurrency=1"];
+  const flags = ["--test", "--test-reporter=spec", `--test-concurrency=${availableParallelism()}`];
   run(process.execPath, [...flags, ...tests], { env });
 } finally {
   rmSync(scratch, { recursive: true, force: true });

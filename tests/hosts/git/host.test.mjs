@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
+import { cpSync, existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { root } from "../../../scripts/shell.mjs";
+import { TARGET, targetDir } from "../../../scripts/toolchain.mjs";
 import { assertJobDone, Project } from "../support/project.mjs";
 
 /** A repository of the checkout as it is now, so that uncommitted changes are tested too. */
@@ -17,10 +18,22 @@ async function commitCheckout() {
   return `git+${pathToFileURL(repository.dir)}`;
 }
 
+/** The clone then compiles only this crate. A copy, so that its output never passes for ours. */
+function lendCompiledDependencies(project) {
+  project.env.CARGO_TARGET_DIR = join(project.dir, "target");
+  for (const dir of ["release", join(TARGET, "release")]) {
+    if (!existsSync(join(targetDir, dir))) continue;
+    const options = { recursive: true, preserveTimestamps: true };
+    cpSync(join(targetDir, dir), join(project.env.CARGO_TARGET_DIR, dir), options);
+  }
+}
+
 const spec = await commitCheckout();
 
 test("an install from git builds the package", async () => {
-  const project = await new Project(import.meta.url).install(spec);
+  const project = new Project(import.meta.url);
+  lendCompiledDependencies(project);
+  await project.install(spec);
   assertJobDone(await project.run("node", "main.mjs"));
   assertJobDone(await project.run("node", "mixed.mjs"));
   assert.match(await project.run("shouldertap", "--help"), /replay/);
