@@ -24,8 +24,10 @@ const SUITES = {
   async rust(run) {
     await run("cargo", ["test", "--quiet"]);
 
+    // wasm-pack looks for a newer version of itself, and would warn when it cannot.
+    const test = ["--log-level", "error", "test", "--mode", "no-install"];
     const wasmTest = (flags, env) =>
-      run("wasm-pack", ["test", "--mode", "no-install", ...flags, "--test", "boundary"], env);
+      run("wasm-pack", [...test, ...flags, "--test", "boundary"], env);
     await wasmTest(["--node"]);
     await wasmTest(["--headless", "--chrome", "--chromedriver", ensureChromium().chromedriver], {
       WASM_BINDGEN_USE_BROWSER: "1",
