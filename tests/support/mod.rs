@@ -1,0 +1,28 @@
+//! What the native scenario tests share. A test binary takes it with `mod support;`, or from a
+//! folder with `#[path = "../support/mod.rs"] mod support;`.
+//!
+//! ```ignore
+//! for format in FORMATS {
+//!     let mut chat = Conversation::new(format, json!({ "reminders": { "after": 3 } }));
+//!     assert_eq!(chat.write(OPEN).idle(4), [3], "{format}");
+//!     assert_eq!(chat.request(), chat.fresh());
+//! }
+//! ```
+
+// Each binary uses a part.
+#![allow(dead_code, unused_imports)]
+
+mod call;
+mod conversation;
+mod edits;
+mod formats;
+mod taps;
+
+pub use call::{Call, OPEN, call, todo_write};
+pub use conversation::Conversation;
+pub use edits::{apply_edits, blocks_in};
+/// A seeded source of choices, so that a failure can be run again: `Rng::with_seed(seed)`.
+pub use fastrand::Rng;
+pub use formats::*;
+pub use serde_json::{Value as Json, json};
+pub use taps::{new_tap, send};
