@@ -3,13 +3,17 @@
 //! The host applies the splices to its own string, so even a lone surrogate survives.
 
 use serde::{Deserialize, Serialize};
+use similar::algorithms::{Capture, Replace, myers};
+use similar::{ChangeTag, group_diff_ops};
 
-use super::known::words_of;
-use super::language::{is_fence, list_marker, text};
+use super::language::markdown::{self, Block, Line};
+use super::language::{list_marker, text, words_of};
 use super::secrets::Secrets;
 use crate::error::{Code, Result};
 
 const CONTEXT_LINES: usize = 2;
+/// Past the end of any memory.
+const END: usize = i32::MAX as usize;
 
 /// A line to add, to remove, or to reword.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -46,13 +50,6 @@ pub struct Change {
     diff: Vec<DiffLine>,
 }
 
-impl Change {
-    fn show(&mut self, kind: &'static str, line: usize, text: &str) {
-        let text = text.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']).into();
-        self.diff.push(DiffLine { kind, line, text });
-    }
-}
-
 /// The lines with their endings.
 fn lines_of(memory: &str) -> Vec<&str> {
     memory.split_inclusive(if memory.contains('\n') { '\n' } else { '\r' }).collect()
@@ -82,43 +79,62 @@ pub fn apply(memory: &str, edits: &[Edit], secrets: &Secrets) -> Result<Change> 
         }
     }
 
-    let mut change = Change::default();
-    let mut kept: Vec<String> = Vec::new();
+    let mut splices = Vec::new();
+    let mut revised: Vec<String> = Vec::new();
     let mut start = 0;
     for (place, line) in lines.iter().enumerate() {
         let end = start + text::length(line);
-        let near = |other: usize| other.abs_diff(place) <= CONTEXT_LINES;
         if let Some((_, new)) = rewritten.iter().find(|(target, _)| *target == place) {
-            let (lead, rest) = line.split_at_checked(lead_length(line)).unwrap_or_default();
-            let ending = rest.get(rest.trim_end().len()..).unwrap_or_default();
-            let text = new.map(|new| [lead, new, ending].concat());
-            change.show("removed", place + 1, line);
-            if let Some(text) = &text {
-                kept.push(text.clone());
-                change.show("added", kept.len(), text);
-            }
+            let text = new.map(|new| reworded(line, new));
+            revised.extend(text.clone());
             // A byte order mark belongs to the file, not to its first line.
             let mark = if line.starts_with('\u{feff}') { "\u{feff}" } else { "" };
-            change.splices.push(Splice { start, end, text: text.unwrap_or(mark.into()) });
+            splices.push(Splice { start, end, text: text.unwrap_or(mark.into()) });
         } else {
-            kept.push((*line).into());
-            if rewritten.iter().any(|(target, _)| near(*target))
-                || !added.is_empty() && near(lines.len())
-            {
-                change.show("context", place + 1, line);
-            }
+            revised.push((*line).into());
         }
         start = end;
     }
     if !added.is_empty() {
-        append(&added, &kept, line_ending(memory), &mut change);
+        let (new_lines, ending) = (as_items(&added, &revised), line_ending(memory));
+        let unended =
+            revised.last().is_some_and(|last| !last.ends_with(['\r', '\n']) && last != "\u{feff}");
+        let block = new_lines.join(ending);
+        let text = if unended { [ending, &block].concat() } else { block + ending };
+        splices.push(Splice { start: END, end: END, text });
+        revised.extend(new_lines);
     }
-    Ok(change)
+    let revised: Vec<&str> = revised.iter().map(String::as_str).collect();
+    Ok(Change { splices, diff: diff(&lines, &revised) })
 }
 
-/// The bytes of indent and list marker.
-fn lead_length(line: &str) -> usize {
-    line.trim_end().len().saturating_sub(words_of(line).len())
+fn diff(old: &[&str], new: &[&str]) -> Vec<DiffLine> {
+    // Naming the algorithm keeps the library's others out of the module.
+    let mut found = Replace::new(Capture::new());
+    let Ok(()) = myers::diff(&mut found, old, 0..old.len(), new, 0..new.len());
+    let hunks = group_diff_ops(found.into_inner().into_ops(), CONTEXT_LINES);
+    let changes = hunks.iter().flatten().flat_map(|step| step.iter_changes(old, new));
+    let shown = changes.map(|change| DiffLine {
+        kind: match change.tag() {
+            ChangeTag::Equal => "context",
+            ChangeTag::Delete => "removed",
+            ChangeTag::Insert => "added",
+        },
+        line: change.old_index().or(change.new_index()).unwrap_or_default() + 1,
+        text: bare(change.value()).into(),
+    });
+    shown.collect()
+}
+
+/// A line without its ending or a byte order mark.
+fn bare(line: &str) -> &str {
+    line.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n'])
+}
+
+/// The line with other words, and the same indent, list marker and ending.
+fn reworded(line: &str, words: &str) -> String {
+    let lead = line.trim_end().strip_suffix(words_of(line)).unwrap_or_default();
+    [lead, words, line.strip_prefix(line.trim_end()).unwrap_or_default()].concat()
 }
 
 fn line_ending(memory: &str) -> &'static str {
@@ -129,69 +145,48 @@ fn line_ending(memory: &str) -> &'static str {
     }
 }
 
-fn append(rules: &[&str], lines: &[String], ending: &str, change: &mut Change) {
-    let style = Style::of(lines);
-    let mut new_lines: Vec<String> = style.opening.into_iter().map(Into::into).collect();
-    new_lines.extend((1..).zip(rules).map(|(nth, rule)| style.marker(nth) + rule));
-    for (line, text) in (lines.len() + 1..).zip(&new_lines) {
-        change.show("added", line, text);
-    }
-    let unended =
-        lines.last().is_some_and(|last| !last.ends_with(['\r', '\n']) && last != "\u{feff}");
-    let block = new_lines.join(ending);
-    let text = if unended { [ending, &block].concat() } else { block + ending };
-    change.splices.push(Splice { start: END, end: END, text });
+/// The lines that add `rules` to the end of a file, in the style of its own lists.
+fn as_items(rules: &[&str], file: &[String]) -> Vec<String> {
+    // One more item shows whether it would land in a block of code that was left open.
+    let mut lines = markdown::read(file.iter().map(|line| bare(line)).chain(["- item"]));
+    let opening = if lines.pop().is_some_and(|item| item.block == Block::Code) {
+        let fence = lines.iter().rfind(|line| line.block == Block::Fence);
+        fence.and_then(|line| line.text.trim().split(|char| !matches!(char, '`' | '~')).next())
+    } else {
+        // HTML runs on to the next blank line.
+        lines.last().filter(|line| line.text.starts_with('<')).map(|_| "")
+    };
+
+    lines.retain(|line| !line.text.trim().is_empty());
+    let last_list = lines.rsplit(|line| !line.in_list).next().unwrap_or_default();
+    let mut latest = markers(last_list);
+    let last = latest.next().unwrap_or_else(|| {
+        let bullet = markers(&lines).find(|marker| marker.number.is_none());
+        Marker { indent: "", number: None, mark: bullet.map_or("- ", |bullet| bullet.mark) }
+    });
+    // Some lists number every item 1.
+    let step = u32::from(latest.next().is_none_or(|before| before.number != last.number));
+    let items = (1..).zip(rules).map(|(nth, rule)| {
+        let number = last.number.map(|number| number.saturating_add(step * nth).to_string());
+        [last.indent, &number.unwrap_or_default(), last.mark, rule].concat()
+    });
+    opening.map(String::from).into_iter().chain(items).collect()
 }
 
-/// Past the end of any memory.
-const END: usize = i32::MAX as usize;
-
-/// How a file would write one more item at its end.
-struct Style<'a> {
-    /// A line without which the item would not be read as one.
-    opening: Option<&'a str>,
+/// What stands before the words of a list item.
+struct Marker<'a> {
     indent: &'a str,
-    /// The last number and the step, in a numbered list.
-    numbering: Option<(u32, u32)>,
+    number: Option<u32>,
     mark: &'a str,
 }
 
-impl<'a> Style<'a> {
-    fn of(lines: &'a [String]) -> Self {
-        let mut style = Self { opening: None, indent: "", numbering: None, mark: "- " };
-        let (mut bullet, mut in_list, mut fence) = (None, false, None);
-        for line in lines.iter().map(|line| line.trim_start_matches('\u{feff}').trim_end()) {
-            let unindented = line.trim_start();
-            let indent = line.strip_suffix(unindented).unwrap_or_default();
-            let nested = in_list && indent.len() > style.indent.len();
-            style.opening = line.starts_with('<').then_some("");
-            if is_fence(line) {
-                fence = fence.xor(unindented.get(..3));
-            }
-            match list_marker(unindented) {
-                _ if line.is_empty() || nested => {}
-                Some((marker, _)) if fence.is_none() && indent.len() < 4 => {
-                    style.mark = marker.trim_start_matches(|char: char| char.is_ascii_digit());
-                    let number =
-                        marker.strip_suffix(style.mark).and_then(|digits| digits.parse().ok());
-                    // Some lists number every item 1.
-                    let repeated = style.numbering.is_some_and(|(last, _)| Some(last) == number);
-                    style.numbering =
-                        number.map(|number| (number, u32::from(!(in_list && repeated))));
-                    bullet = number.is_none().then_some(marker).or(bullet);
-                    (style.indent, in_list) = (indent, true);
-                }
-                _ => in_list = false,
-            }
-        }
-        if !in_list {
-            (style.indent, style.numbering, style.mark) = ("", None, bullet.unwrap_or("- "));
-        }
-        Self { opening: fence.or(style.opening), ..style }
-    }
-
-    fn marker(&self, nth: u32) -> String {
-        let number = self.numbering.map(|(last, step)| last.saturating_add(step * nth).to_string());
-        [self.indent, &number.unwrap_or_default(), self.mark].concat()
-    }
+/// The markers of the outermost items, last first.
+fn markers<'a>(lines: &[Line<'a>]) -> impl Iterator<Item = Marker<'a>> {
+    lines.iter().rev().filter(|line| line.starts_item).filter_map(|line| {
+        let unindented = line.text.trim_start();
+        let (marker, _) = list_marker(unindented)?;
+        let mark = marker.trim_start_matches(|char: char| char.is_ascii_digit());
+        let number = marker.strip_suffix(mark)?.parse().ok();
+        Some(Marker { indent: line.text.strip_suffix(unindented)?, number, mark })
+    })
 }

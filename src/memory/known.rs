@@ -1,6 +1,7 @@
 //! Checking a model's words against what is really written, and what was said before.
 
-use super::language::{Likeness, Relation, Terms, WORD, list_marker, statements, text};
+pub use super::language::words_of;
+use super::language::{Likeness, Relation, Terms, WORD, statements, text};
 use super::ledger::{Kind, Ledger, Record};
 use super::reply::MAX_LINE_LENGTH;
 
@@ -88,12 +89,6 @@ pub fn with_disagreement(sentence: &str, line: &str) -> String {
 pub fn own_words(record: &Record) -> &str {
     let own = DISAGREEMENT.iter().find_map(|(before, _)| record.content.split_once(before));
     own.map_or(&record.content, |(own, _)| own)
-}
-
-/// A line without its indent and list marker.
-pub fn words_of(line: &str) -> &str {
-    let line = line.trim_start_matches('\u{feff}').trim();
-    list_marker(line).map_or(line, |(_, words)| words)
 }
 
 fn shown_line(line: &str) -> String {

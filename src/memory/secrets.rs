@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::language::text::{head, without_colours};
+use super::language::Pattern;
+use super::language::text::without_colours;
 
 /// What stands in a secret's place.
 pub const MASK: &str = "[secret]";
@@ -14,13 +15,28 @@ const MAX_KNOWN_BYTES: usize = 512;
 /// keeps a run of names without spaces from being read again for each of them.
 const NO_WORD: usize = 64;
 
-const NAME_ENDINGS: &str = "token secret password passwd passphrase _pwd _pass credential \
-    credentials apikey _key -key accesskey secretkey privatekey";
+#[rustfmt::skip]
+const NAME_ENDINGS: [&str; 15] = [
+    "token", "secret", "password", "passwd", "passphrase", "_pwd", "_pass", "credential",
+    "credentials", "apikey", "_key", "-key", "accesskey", "secretkey", "privatekey",
+];
 const JAPANESE_NAMES: [&str; 4] = ["パスワード", "トークン", "シークレット", "キー"];
-const VENDOR_PREFIXES: &str = "sk- sk_live_ sk_test_ rk_live_ whsec_ ghp_ gho_ ghu_ ghs_ ghr_ \
-    github_pat_ glpat- xoxb- xoxp- xoxa- xapp- AKIA ASIA AIza ya29. npm_ hf_ pypi- eyJ";
 /// What a value starts with when it only says where the secret is.
-const REFERENCES: &str = "$ < [ { % * process.env os.environ import.meta env.";
+const REFERENCES: [&str; 10] =
+    ["$", "<", "[", "{", "%", "*", "process.env", "os.environ", "import.meta", "env."];
+
+static VENDOR_PREFIX: Pattern = Pattern::new(
+    r"(?x)^(?: sk- | sk_live_ | sk_test_ | rk_live_ | whsec_ | gh[pousr]_ | github_pat_ | glpat-
+        | xox[bpa]- | xapp- | AKIA | ASIA | AIza | ya29\. | npm_ | hf_ | pypi- | eyJ )",
+);
+/// A key that was cut short runs to the end of the text.
+static PRIVATE_KEY: Pattern =
+    Pattern::new(r"(?s)^(-----BEGIN.{0,27}PRIVATE KEY.*?(?:-----END.*?-----|$))");
+static URL_PASSWORD: Pattern = Pattern::new(r"^://[!-.0-9;-~]*:([!-.0-~]+)@");
+/// What stands between a name and its value. The groups are the sign and the opening quote.
+static ASSIGNMENT: Pattern = Pattern::new(
+    r#"^["'`]?[ \t\xa0\u3000*\\]*([=:＝：は]+)?(?:is )?[ \t\xa0\u3000*\\]*(["'`「“‘])?"#,
+);
 
 /// The secret values met so far. They are never saved.
 #[derive(Default)]
@@ -69,41 +85,44 @@ impl Secrets {
 }
 
 /// Where the secrets are, in order and apart.
+///
+/// Patterns are tried only at the words that call for them: searching all the text is too slow.
 fn find(text: &str) -> Vec<Range<usize>> {
     let mut found = Vec::new();
-    let mut rest = text;
-    while let Some(first) = rest.chars().next() {
-        let word_length = prefix(rest, is_word_char).len().max(first.len_utf8());
-        let (word, after) = rest.split_at_checked(word_length).unwrap_or((rest, ""));
-        let secret = if is_word_char(first) {
-            vendor_key(rest, word).or_else(|| after_name(word, after))
-        } else if first == ':' {
-            url_password(after)
-        } else {
-            let name = JAPANESE_NAMES.iter().find_map(|name| rest.strip_prefix(name));
-            name.and_then(|after| assigned(after, false))
-        };
-        rest = match secret {
-            Some((from, length)) => {
-                let start = text.len() - from.len();
-                found.push(start..start + length);
-                from.get(length..).unwrap_or_default()
-            }
-            None => after,
-        };
+    let mut place = 0;
+    while let Some(rest) = text.get(place..)
+        && let Some(first) = rest.chars().next()
+    {
+        let word = rest.split(|char| !is_word_char(char)).next().unwrap_or_default();
+        let secret = secret_at(rest, word).map(|secret| place + secret.start..place + secret.end);
+        let next_word = place + word.len().max(first.len_utf8());
+        place = secret.as_ref().map_or(next_word, |secret| secret.end);
+        found.extend(secret);
     }
     found
 }
 
-/// The text from a secret's start, and the secret's length.
-type Found<'a> = Option<(&'a str, usize)>;
+/// The secret that `word`, at the start of `text`, is or introduces.
+fn secret_at(text: &str, word: &str) -> Option<Range<usize>> {
+    let key = word.trim_end_matches('.');
+    if word == "-----BEGIN" {
+        Some(PRIVATE_KEY.captures(text)?.get(1)?.range())
+    } else if text.starts_with("://") {
+        let password = URL_PASSWORD.captures(text)?.get(1)?;
+        is_value(password.as_str(), 1).then(|| password.range())
+    } else if let Some(name) = JAPANESE_NAMES.iter().find(|name| text.starts_with(**name)) {
+        assigned(text, name.len(), false)
+    } else if is_vendor_key(key) {
+        Some(0..key.len())
+    } else if word.len() >= 3 {
+        after_name(text, word)
+    } else {
+        None
+    }
+}
 
 fn is_word_char(char: char) -> bool {
     char.is_ascii_alphanumeric() || matches!(char, '_' | '-' | '.')
-}
-
-fn prefix(text: &str, belongs: fn(char) -> bool) -> &str {
-    text.split(|char| !belongs(char)).next().unwrap_or_default()
 }
 
 fn looks_random(value: &str) -> bool {
@@ -111,77 +130,50 @@ fn looks_random(value: &str) -> bool {
         && value.bytes().any(|byte| byte.is_ascii_alphabetic())
 }
 
-fn vendor_key<'a>(from: &'a str, word: &str) -> Found<'a> {
-    if word == "-----BEGIN" && head(from, 48).contains("PRIVATE KEY") {
-        let end = from.split_once("-----END").and_then(|(_, end)| end.split_once("-----"));
-        return Some((from, from.len() - end.map_or(0, |(_, after)| after.len())));
-    }
-    let key = word.trim_end_matches('.');
-    let is_key = key.len() >= 20
-        && key.bytes().skip(4).any(|byte| byte.is_ascii_digit() || byte.is_ascii_uppercase())
-        && VENDOR_PREFIXES.split(' ').any(|vendor| key.starts_with(vendor));
-    is_key.then_some((from, key.len()))
+fn is_vendor_key(word: &str) -> bool {
+    word.len() >= 20
+        && word.bytes().skip(4).any(|byte| byte.is_ascii_digit() || byte.is_ascii_uppercase())
+        && VENDOR_PREFIX.captures(word).is_some()
 }
 
-/// The password of `scheme://user:password@host`, given what follows the first colon.
-fn url_password(after: &str) -> Found<'_> {
-    let address = after.strip_prefix("//")?;
-    let authority = prefix(address, |char| char.is_ascii_graphic() && char != '/');
-    let (user, password) = authority.rsplit_once('@')?.0.split_once(':')?;
-    is_value(password, 1).then_some((address.get(user.len() + 1..)?, password.len()))
-}
-
-fn after_name<'a>(word: &str, after: &'a str) -> Found<'a> {
-    if word.len() < 3 {
-        return None;
-    }
+fn after_name(text: &str, word: &str) -> Option<Range<usize>> {
     let name = word.to_ascii_lowercase();
     if matches!(name.as_str(), "bearer" | "basic") {
-        let from = after.strip_prefix(' ')?;
-        let value = bare_value(from);
+        let value = bare_value(text.strip_prefix(word)?.strip_prefix(' ')?);
         let encoded = looks_random(value) || value.ends_with('=');
-        return (is_value(value, 12) && encoded).then_some((from, value.len()));
+        let start = word.len() + 1;
+        return (is_value(value, 12) && encoded).then(|| start..start + value.len());
     }
-    let ending = NAME_ENDINGS.split(' ').find(|ending| name.ends_with(ending));
+    let ending = NAME_ENDINGS.iter().find(|ending| name.ends_with(**ending));
     // `sort_key=name` is no credential, and neither is `token = next_word`.
     let certain = ending.is_some_and(|ending| ending.contains("pass") || name.contains("api"))
         || !word.bytes().any(|byte| byte.is_ascii_lowercase());
-    (ending.is_some() || name == "key").then(|| assigned(after, certain))?
+    (ending.is_some() || name == "key").then(|| assigned(text, word.len(), certain))?
 }
 
 /// The value after a secret's name. Unless the name is `certain`, it has to look like one.
-fn assigned(after: &str, certain: bool) -> Found<'_> {
-    let is_gap = |char| matches!(char, ' ' | '\t' | '\u{a0}' | '　' | '*' | '\\');
-    let after = after
-        .strip_prefix(['"', '\'', '`'])
-        .filter(|rest| rest.starts_with([':', ' ']))
-        .unwrap_or(after)
-        .trim_start_matches(is_gap);
-    let signed = after.trim_start_matches(['=', ':', '＝', '：', 'は']);
-    let from = signed.strip_prefix("is ").unwrap_or(signed).trim_start_matches(is_gap);
-    let has_sign = signed.len() < after.len();
-    let quoted = from.strip_prefix(['"', '\'', '`', '「', '“', '‘']);
-    if is_reference(quoted.unwrap_or(from)) {
-        return None;
-    }
-    let (from, value) = match quoted {
-        Some(inside) if certain && has_sign => {
-            (inside, prefix(inside, |char| !"\"'`」”’\r\n".contains(char)))
-        }
-        Some(inside) => (inside, bare_value(inside)),
-        None => (from, bare_value(from)),
+fn assigned(text: &str, name_end: usize, certain: bool) -> Option<Range<usize>> {
+    let assignment = ASSIGNMENT.captures(text.get(name_end..)?)?;
+    let (sign, quoted) = (assignment.get(1), assignment.get(2).is_some());
+    let start = name_end + assignment.get(0)?.end();
+    let from = text.get(start..).filter(|from| !is_reference(from))?;
+    let value = if quoted && certain && sign.is_some() {
+        from.split(['"', '\'', '`', '」', '”', '’', '\r', '\n']).next()?
+    } else {
+        bare_value(from)
     };
     let last_on_line = from.get(value.len()..)?.chars().next().is_none_or(char::is_control);
-    let stated =
-        certain && has_sign && (after.starts_with('=') || quoted.is_some() || last_on_line);
-    let random = looks_random(value) && value.len() >= if has_sign || certain { 6 } else { 16 };
+    let stated = certain
+        && sign.is_some_and(|sign| sign.as_str().starts_with('=') || quoted || last_on_line);
+    let least_random = if sign.is_some() || certain { 6 } else { 16 };
+    let random = looks_random(value) && value.len() >= least_random;
     (is_value(value, 4) && (stated || random || value.len() >= NO_WORD))
-        .then_some((from, value.len()))
+        .then(|| start..start + value.len())
 }
 
 fn bare_value(from: &str) -> &str {
-    prefix(from, |char| char.is_ascii_graphic() && !"\"'`,;()<>\\".contains(char))
-        .trim_end_matches(['.', ':', '*', '}', ']'])
+    let ends = |char: char| !char.is_ascii_graphic() || "\"'`,;()<>\\".contains(char);
+    from.split(ends).next().unwrap_or_default().trim_end_matches(['.', ':', '*', '}', ']'])
 }
 
 fn is_value(value: &str, least: usize) -> bool {
@@ -191,5 +183,5 @@ fn is_value(value: &str, least: usize) -> bool {
 }
 
 fn is_reference(value: &str) -> bool {
-    REFERENCES.split(' ').any(|start| value.starts_with(start))
+    REFERENCES.iter().any(|start| value.starts_with(start))
 }

@@ -33,6 +33,9 @@ fn the_rule_follows_the_files_own_style() {
         ("* a\n\n```yaml\n- b\n```\n", "* Use cents.\n"),
         ("* a\n\n---\n", "* Use cents.\n"),
         ("```sh\nmake\n", "```\n- Use cents.\n"),
+        ("````md\n```\n- a\n", "````\n- Use cents.\n"),
+        ("1. a\n   ```sh\n   make\n", "2. Use cents.\n"),
+        ("1. a\nwrapped\n", "2. Use cents.\n"),
         ("</details>\n", "\n- Use cents.\n"),
     ] {
         assert_eq!(addition(memory), added, "after {memory:?}");

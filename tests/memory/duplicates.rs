@@ -29,6 +29,7 @@ fn h1_what_memory_holds_is_held_back() {
             ("Use pnpm\nDates are UTC\nNo mocks", "Dates are always in UTC."),
             ("Never use npm.", "Shall we add never using npm to project memory?"),
             ("Use pnpm.", "The pnpm rule is not in memory yet."),
+            ("Never edit `api_client.ts`.", "Never edit the API client."),
             ("Keep it up.", "Keep it up!"),
             ("ＵＳＥ　ＰＮＰＭ", "use pnpm"),
             (

@@ -31,6 +31,8 @@ fn h8_credentials_are_masked_in_their_usual_places() {
             "FAKE0123456789abcdef failed. API_TOKEN=FAKE0123456789abcdef",
             "[secret] failed. API_TOKEN=[secret]",
         ),
+        ("`token`=fake0123fake", "`token`=[secret]"),
+        ("a -----BEGIN FAKE PRIVATE KEY-----\nZmFr", "a [secret]"),
         ("POSTGRES_PASSWORD=postgres, for postgres", "POSTGRES_PASSWORD=[secret], for postgres"),
     ] {
         assert_eq!(in_prompt(text), masked);

@@ -1,8 +1,9 @@
 //! The few words that matter for their role in a rule rather than for their meaning.
 
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use crate::digest::{self, Digest};
+use crate::fingerprint::Fingerprint;
 
 /// What a word does in a sentence.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -89,43 +90,26 @@ const WORDS: &[(Role, &str)] = &[
     (Role::Aside, "yet forget メモリー メモリ メモ まだ 忘れ"),
 ];
 
-/// The most characters in a Japanese entry.
-const LONGEST: usize = 7;
+/// The role of a listed word, and the term that it stands for.
+pub type Entry = (Role, Fingerprint);
 
-struct Entry {
-    spelling: Digest,
-    role: Role,
-    term: Digest,
-}
-
-static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
-    let mut entries: Vec<Entry> = Vec::new();
+static ENTRIES: LazyLock<BTreeMap<&str, Entry>> = LazyLock::new(|| {
+    let mut entries = BTreeMap::new();
     for (role, words) in WORDS {
         for group in words.split(' ') {
-            for spelling in group.split('/').map(digest::whole) {
-                if let Err(place) = entries.binary_search_by_key(&spelling, |entry| entry.spelling)
-                {
-                    let entry = Entry { spelling, role: *role, term: digest::whole(group) };
-                    entries.insert(place, entry);
-                }
-            }
+            entries.extend(group.split('/').map(|word| (word, (*role, Fingerprint::of(group)))));
         }
     }
     entries
 });
 
-/// The role of a listed word, and the term that it stands for.
-pub fn find(word: &str) -> Option<(Role, Digest)> {
-    let place = ENTRIES.binary_search_by_key(&digest::whole(word), |entry| entry.spelling).ok()?;
-    ENTRIES.get(place).map(|entry| (entry.role, entry.term))
+pub fn find(word: &str) -> Option<Entry> {
+    ENTRIES.get(word).copied()
 }
 
 /// The longest listed word that Japanese text starts with, and what follows it.
-pub fn find_start(text: &str) -> Option<((Role, Digest), &str)> {
-    let ends = text.char_indices().take(LONGEST).map(|(start, char)| start + char.len_utf8());
-    let found = ends.filter_map(|end| {
-        let (word, rest) = text.split_at_checked(end)?;
-        Some((find(word)?, rest))
-    });
-    found.last()
+pub fn find_start(text: &str) -> Option<(Entry, &str)> {
+    let first = text.get(..text.chars().next()?.len_utf8())?;
+    let candidates = ENTRIES.range(first..).take_while(|(word, _)| word.starts_with(first));
+    candidates.filter_map(|(word, entry)| Some((*entry, text.strip_prefix(word)?))).last()
 }

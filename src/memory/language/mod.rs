@@ -2,11 +2,17 @@
 
 mod lexicon;
 mod likeness;
+pub mod markdown;
 mod negation;
+mod pattern;
 mod statements;
 mod terms;
 pub mod text;
+mod words;
 
 pub use likeness::{Likeness, Relation};
-pub use statements::{Statement, is_fence, list_marker, statements};
-pub use terms::{Terms, WORD};
+pub use markdown::{is_fence, list_marker, words_of};
+pub use pattern::Pattern;
+pub use statements::{Statement, statements};
+pub use terms::Terms;
+pub use words::WORD;

@@ -1,7 +1,7 @@
 //! Which words a sentence says no to. English denies forwards and Japanese backwards.
 
 use super::lexicon::Role;
-use super::terms::Term;
+use super::words::Term;
 
 /// Sets `denied` on the words under a negation.
 pub fn mark(words: &mut [Term]) {

@@ -1,5 +1,6 @@
 //! Cutting Markdown or plain text into the sentences that could each be a rule.
 
+use super::markdown::{self, Block, is_fence, list_marker};
 use super::text::{self, Script};
 
 /// A label such as "Next steps:" is shorter than this.
@@ -11,37 +12,15 @@ pub struct Statement {
     pub prose: bool,
 }
 
-/// Whether a line opens or closes a block of code.
-pub fn is_fence(line: &str) -> bool {
-    let line = line.trim_start();
-    line.starts_with("~~~") || line.starts_with("```") && !line.trim_matches('`').contains('`')
-}
-
-/// Splits a list item into its marker, with the spaces after it, and its words.
-pub fn list_marker(line: &str) -> Option<(&str, &str)> {
-    let after_number = line.trim_start_matches(|char: char| char.is_ascii_digit());
-    let after_mark = if after_number.len() < line.len() {
-        after_number.strip_prefix(['.', ')'])?
-    } else {
-        line.strip_prefix(['-', '*', '+', '•', '・'])?
-    };
-    let words = after_mark.trim_start();
-    let spaced = words.len() < after_mark.len() || line.starts_with('・');
-    let is_rule_line = words.chars().all(|char| matches!(char, '-' | '*' | ' '));
-    (spaced && !is_rule_line).then_some((line.strip_suffix(words)?, words))
-}
-
 /// The statements of a text, with wrapped lines joined again.
 pub fn statements(text: &str) -> Vec<Statement> {
     let mut found = Vec::new();
     let mut paragraph = String::new();
-    let mut in_code = false;
-    for line in text::lines(text).map(str::trim) {
-        let line = line.trim_start_matches(['>', ' ']);
+    for markdown::Line { text, block, .. } in markdown::read(text::lines(text)) {
+        let line = text.trim().trim_start_matches(['>', ' ']);
         let (marker, words) = list_marker(line).unwrap_or(("", line));
-        let fence = is_fence(line);
-        in_code ^= fence;
-        let prose = !in_code && !fence && !is_heading(words);
+        let fence = is_fence(words);
+        let prose = block == Block::Text && !fence && !is_label(words);
         if !(prose && marker.is_empty() && continues(&paragraph, words)) {
             push_sentences(&std::mem::take(&mut paragraph), &mut found);
         }
@@ -56,10 +35,11 @@ pub fn statements(text: &str) -> Vec<Statement> {
     found
 }
 
-fn is_heading(line: &str) -> bool {
+/// What writers mean as a heading and Markdown does not: `**Bold**`, `Next steps:`, `#見出し`.
+fn is_label(line: &str) -> bool {
     let bold = line.strip_prefix("**").and_then(|rest| rest.strip_suffix("**"));
     let label = bold.is_some() || line.trim_end_matches('*').ends_with([':', '：']);
-    line.starts_with('#') || label && text::length(line) < MAX_LABEL_LENGTH
+    (label || line.starts_with('#')) && text::length(line) < MAX_LABEL_LENGTH
 }
 
 /// Many files hold one rule a line with no full stop, so only a long line counts as wrapped.

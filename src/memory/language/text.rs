@@ -1,24 +1,15 @@
 //! Small operations on text.
 
-#[cfg(not(target_arch = "wasm32"))]
-fn nfkc(text: &str) -> String {
-    unicode_normalization::UnicodeNormalization::nfkc(text).collect()
-}
+use unicode_normalization::UnicodeNormalization;
 
-#[cfg(not(target_arch = "wasm32"))]
-fn lowercase(text: &str) -> String {
-    text.to_lowercase()
-}
-
-#[cfg(target_arch = "wasm32")]
-use crate::wasm::{companion::lowercase, nfkc};
+use super::pattern::Pattern;
 
 /// The text in one width and one case.
 pub fn folded(text: &str) -> String {
     if text.is_ascii() {
         return text.to_ascii_lowercase();
     }
-    lowercase(&nfkc(text))
+    text.nfkc().collect::<String>().to_lowercase()
 }
 
 /// Only the letters and digits, so that markup, wrapping and spacing make no difference.
@@ -63,13 +54,9 @@ pub fn one_line(text: &str) -> String {
 
 /// The text without the colour codes of pasted terminal output, which would join its words.
 pub fn without_colours(text: &str) -> String {
-    let mut pieces = text.split("\u{1b}[");
-    let mut plain = String::from(pieces.next().unwrap_or_default());
-    for piece in pieces {
-        let after_numbers = piece.trim_start_matches(|char: char| matches!(char, '0'..='9' | ';'));
-        plain.push_str(after_numbers.strip_prefix(char::is_alphabetic).unwrap_or(piece));
-    }
-    plain
+    static COLOUR: Pattern = Pattern::new(r"\x1b\[(?:[0-9;]*[A-Za-z])?");
+    let colour = text.contains("\u{1b}[").then(|| COLOUR.regex()).flatten();
+    colour.map_or(text.into(), |colour| colour.replace_all(text, "").into())
 }
 
 /// As much of the start as fits in `room`.
