@@ -1,4 +1,5 @@
-import type { ErrorCode } from "./types.js";
+export type ErrorCode =
+  "INVALID_OPTION" | "INVALID_INPUT" | "TOO_LARGE" | "BUSY" | "BAD_SNAPSHOT" | "DISPOSED";
 
 export type TapError = Error & { code: ErrorCode };
 

@@ -140,5 +140,4 @@ export interface Tap extends Companion {
   dispose: () => void;
 }
 
-export type ErrorCode =
-  "INVALID_OPTION" | "INVALID_INPUT" | "TOO_LARGE" | "BUSY" | "BAD_SNAPSHOT" | "DISPOSED";
+export type { ErrorCode } from "./errors.js";

@@ -12,16 +12,13 @@
     )
 )]
 
-pub mod digest;
 pub mod error;
-pub mod fields;
 pub mod fingerprint;
 pub mod format;
 pub mod input;
 pub mod memory;
 pub mod reminder;
 pub mod snapshot;
-pub mod stored;
 pub mod tag;
 pub mod tap;
 pub mod tasks;

@@ -3,11 +3,10 @@
 use serde::Serialize;
 
 use crate::error::Result;
-use crate::fields::Field;
 use crate::input::Input;
 use crate::memory::Companion;
 use crate::reminder::{Context, Edit, News, Tracker};
-use crate::snapshot::{self, Contents, v1};
+use crate::snapshot::{self, v1};
 use crate::value::{Kind, Value};
 
 /// Everything that is known about one conversation.
@@ -35,7 +34,7 @@ impl Tap {
         Ok(Self {
             has_digests: reminders.as_mut().is_some_and(v1::has_digests),
             tracker: Tracker::new(options, reminders)?,
-            companion: Companion::new(&Field::options(options), memory)?,
+            companion: Companion::new(options, memory)?,
         })
     }
 
@@ -69,7 +68,7 @@ impl Tap {
 
     /// All that a new tap needs to go on from here.
     pub fn snapshot(&self) -> impl Serialize + use<> {
-        snapshot::write(Contents { reminders: self.tracker.save(), memory: self.companion.save() })
+        snapshot::write(&self.tracker.save(), self.companion.state())
     }
 
     /// Reads the context of a hook, and finishes the migration of format 1 as far as `seen` allows.

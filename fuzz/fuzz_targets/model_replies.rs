@@ -2,38 +2,36 @@
 //! summary, then a NUL and the memory.
 #![no_main]
 
-use serde_json::{Value as Json, json};
+use serde_json::json;
 use shouldertap::error::Result;
-use shouldertap::fields::Field;
-use shouldertap::memory::{Answer, Companion, Outcome};
+use shouldertap::input::Input;
+use shouldertap::memory::{AcceptOptions, Answer, Companion, Outcome};
+use shouldertap::value::Value;
 
 type Question<'a> = &'a dyn Fn(&mut Companion) -> Result<Outcome>;
 
-fn field(json: &Json) -> Field<'_> {
-    Field::argument("argument", json.into())
-}
-
 libfuzzer_sys::fuzz_target!(|input: &str| {
     let mut texts = input.splitn(3, '\0');
-    let mut next = |default| json!(texts.next().unwrap_or(default));
+    let mut next = |default| texts.next().unwrap_or(default);
     let (reply, summary, memory) =
         (next(""), next("Dates are stored in UTC. 日付はUTCで保存する。"), next("- Use pnpm.\n"));
-    let (layers, none) = (json!({ "memory": memory }), Json::Null);
+    let layers = json!({ "memory": memory });
+    let Ok(layers) = Input::argument("layers", (&layers).into()).record() else { return };
     let messages = json!([{ "role": "user", "content": summary }]);
-    let mut companion = Companion::new(&Field::options((&none).into()), None).unwrap();
+    let mut companion = Companion::new(Value::ABSENT, None).unwrap();
 
     let questions: [Question<'_>; 4] = [
-        &|it| it.on_summary_refreshed(&field(&summary), &field(&layers)),
-        &|it| it.check_consistency(&field(&summary), &field(&layers)),
-        &|it| it.propose_memory(&field(&layers)),
-        &|it| it.refresh_summary(&field(&messages), &field(&layers)),
+        &|it| Ok(it.on_summary_refreshed(summary, &layers)),
+        &|it| Ok(it.check_consistency(summary, &layers)),
+        &|it| it.propose_memory(&layers),
+        &|it| it.refresh_summary((&messages).into(), &layers),
     ];
     for question in questions {
         let Ok(Outcome { ask: Some(ask), .. }) = question(&mut companion) else { continue };
-        if let Ok(Outcome { shown: Some(record), .. }) =
-            companion.answer(ask.ticket, Answer::Reply((&reply).into()))
+        if let Ok(Outcome { shown: Some(shown), .. }) =
+            companion.answer(ask.ticket, Answer::returned((&json!(reply)).into()))
         {
-            drop(companion.accept(&field(&json!(record.id)), &field(&none), &field(&memory)));
+            drop(companion.accept(&shown.id, &AcceptOptions::default(), Some(memory)));
         }
     }
 });

@@ -2,7 +2,6 @@
 #![no_main]
 
 use serde_json::{Value as Json, json};
-use shouldertap::fields::Field;
 use shouldertap::tap::Tap;
 use shouldertap::value::Value;
 
@@ -17,9 +16,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         tap.on_stop((&messages).into(), Value::ABSENT).unwrap();
         tap.tracker.standing();
     }
-    let summary = json!("The user said again that dates are stored in UTC.");
-    let (summary, layers) =
-        (Field::argument("summary", (&summary).into()), Field::argument("layers", Value::ABSENT));
-    tap.companion.on_summary_refreshed(&summary, &layers).unwrap();
+    let summary = "The user said again that dates are stored in UTC.";
+    tap.companion.on_summary_refreshed(summary, &Default::default());
     tap.snapshot();
 });

@@ -1,8 +1,8 @@
-import type { Link } from "../link.js";
 import { onSummaryRefreshed } from "../wasm/shouldertap.js";
 import { copyOf, latest } from "./arguments.js";
+import { PROJECT_FILES, type WithProjectFiles } from "./project-files.js";
 import { Sources } from "./sources.js";
-import { type Change, LayerFailure, type Outcome, Steps } from "./steps.js";
+import { type Change, LayerFailure, type Link, type Outcome, Steps } from "./steps.js";
 import type {
   AcceptOptions,
   Companion,
@@ -12,7 +12,6 @@ import type {
   HintRecord,
   Layers,
   MemoryChange,
-  PurposeUsage,
   SummaryStatus,
   Usage,
 } from "./types.js";
@@ -46,14 +45,14 @@ export function createCompanion(
     return { id, memory: applied(change, memory), diff: change.diff };
   }
 
-  const members: Companion = {
+  const members: Companion & WithProjectFiles = {
     onSummaryRefreshed: (summary, overrides) =>
       toShow(() => {
         const last = latest(summary, 1);
         const layers = sources.forCall(overrides);
         return steps.run(layers, (core, texts) => {
           const outcome = onSummaryRefreshed(core, last, texts);
-          sources.lent(layers);
+          sources.remember(layers);
           return outcome;
         });
       }),
@@ -81,7 +80,7 @@ export function createCompanion(
         const { text } = steps.get<SummaryStatus>((core) => core.summary());
         return { summary: text, refreshed: false, hints: [] };
       }
-      sources.lent(layers);
+      sources.remember(layers);
       const hints = await toShow(() =>
         steps.run(read, (core) => core.onSummaryWritten(summary, read)),
       );
@@ -94,7 +93,7 @@ export function createCompanion(
       const { shown } = await steps.run(layers, (core, texts) =>
         core.proposeMemory((read = texts)),
       );
-      sources.lent(layers);
+      sources.remember(layers);
       return shown ? preview(shown.id, {}, read.memory as string | undefined) : null;
     },
 
@@ -128,12 +127,11 @@ export function createCompanion(
     pendingHints: () => steps.get<HintRecord[]>((core) => core.pendingHints()),
     decisions: () => steps.get<HintRecord[]>((core) => core.decisions()),
     summary: () => steps.get<SummaryStatus>((core) => core.summary()),
+    usage: () => steps.get<Usage>((core) => core.usage()),
 
-    usage() {
-      const rows = link.call((core) => core.usage() as { name: string; tally: PurposeUsage }[]);
-      return Object.fromEntries(
-        rows.map(({ name, tally, ...cost }) => [name, { ...tally, ...cost }]),
-      ) as Usage;
+    [PROJECT_FILES]: {
+      followDecisions: (file) => link.call((core) => core.followDecisionsFile(file)),
+      checkDecisions: (file) => link.call((core) => core.checkDecisionsFile(file)),
     },
   };
   return { members, close: () => steps.close() };

@@ -7,8 +7,8 @@ export class Sources {
   #memory: LayerSource | undefined;
   readonly #hasMemoryOption: boolean;
   /** The latest overrides. They stand in for a missing option, so `accept` has a text to add to. */
-  #lentFoundation: LayerSource | undefined;
-  #lentMemory: LayerSource | undefined;
+  #lastFoundation: LayerSource | undefined;
+  #lastMemory: LayerSource | undefined;
 
   constructor({ foundation, memory }: CompanionOptions) {
     this.#foundation = foundation;
@@ -29,23 +29,23 @@ export class Sources {
   /** The same, for a call that follows up on an earlier one. */
   forFollowUp(overrides?: Layers): Layers {
     const layers = this.forCall(overrides);
-    layers.foundation ??= this.#lentFoundation;
-    layers.memory ??= this.#lentMemory;
+    layers.foundation ??= this.#lastFoundation;
+    layers.memory ??= this.#lastMemory;
     return layers;
   }
 
   /** Notes overrides that the core has taken. */
-  lent({ foundation, memory }: Layers): void {
-    this.#lentFoundation = foundation ?? this.#lentFoundation;
+  remember({ foundation, memory }: Layers): void {
+    this.#lastFoundation = foundation ?? this.#lastFoundation;
     if (memory != null && memory !== this.#memory && !this.#hasMemoryOption) {
-      this.#lentMemory = memory;
+      this.#lastMemory = memory;
       this.#memory = undefined;
     }
   }
 
   /** Lets a memory that is a string follow an accept, so that the next one builds on it. */
   accepted(memory: string): void {
-    if (typeof this.#lentMemory === "string") this.#lentMemory = memory;
-    else if (!this.#lentMemory && typeof this.#memory !== "function") this.#memory = memory;
+    if (typeof this.#lastMemory === "string") this.#lastMemory = memory;
+    else if (!this.#lastMemory && typeof this.#memory !== "function") this.#memory = memory;
   }
 }

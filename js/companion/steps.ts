@@ -1,4 +1,3 @@
-import type { Link } from "../link.js";
 import type { Core } from "../wasm/shouldertap.js";
 import { copyOf } from "./arguments.js";
 import type {
@@ -12,6 +11,12 @@ import type {
   Purpose,
 } from "./types.js";
 import { Waiting } from "./waiting.js";
+
+/** What the companion needs of a tap's link to wasm. */
+export interface Link {
+  call<Result>(work: (core: Core) => Result): Result;
+  emit(event: CompanionEvent): void;
+}
 
 /** What one step of the core gives. */
 export interface Outcome {

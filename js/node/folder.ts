@@ -1,10 +1,8 @@
 import { existsSync, lstatSync, readlinkSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
-import type { HintRecord } from "../companion/types.js";
 import { tapError } from "../errors.js";
-import { readJson, readText, writeJson, writeText } from "./files.js";
+import { readText, writeText } from "./files.js";
 
-const DECISIONS_VERSION = 1;
 const MEMORY_NAMES = ["AGENTS.md", "CLAUDE.md"];
 
 /** The files of one project. */
@@ -36,23 +34,6 @@ export class Folder {
     const named = MEMORY_NAMES.map((name) => this.#inside(join(this.#root, name)));
     const [first, ...others] = new Set(named.filter((path) => existsSync(path)));
     return [first ?? this.#inside(join(this.#root, "AGENTS.md")), ...others];
-  }
-
-  readDecisions(): HintRecord[] {
-    const file = readJson(this.decisions) as { version?: unknown; decisions?: unknown } | undefined;
-    if (file === undefined) return [];
-    if (file?.version !== DECISIONS_VERSION || !Array.isArray(file.decisions)) {
-      const fault = `is not a list of decisions in format ${DECISIONS_VERSION}`;
-      throw tapError("BAD_SNAPSHOT", `${this.decisions} ${fault}`);
-    }
-    return file.decisions as HintRecord[];
-  }
-
-  /** Sets or removes one decision, and keeps those that others made in the meantime. */
-  writeDecision(id: string, decision: HintRecord | undefined): void {
-    const others = this.readDecisions().filter((other) => other.id !== id);
-    const dated = decision ? [{ ...decision, date: new Date().toISOString() }] : [];
-    writeJson(this.decisions, { version: DECISIONS_VERSION, decisions: [...others, ...dated] });
   }
 
   /** Decisions are for the team; the summary and the counters are one person's. */

@@ -2,6 +2,7 @@ import type { AcceptOptions } from "../companion/types.js";
 import { type TapError, tapError } from "../errors.js";
 import { createTap } from "../index.js";
 import type { Snapshot, Tap, TapOptions } from "../types.js";
+import { loadDecisions, saveDecision } from "./decisions.js";
 import { readJson, readText, writeJson, writeText } from "./files.js";
 import { Folder } from "./folder.js";
 
@@ -34,21 +35,18 @@ export function openProject(path: string, options: ProjectOptions = {}): Project
   readMemory();
   readFoundation();
 
-  const decisions = folder.readDecisions();
   const tap = createNamingFiles(folder, {
     ...tapOptions,
     foundation: readFoundation,
     memory: readMemory,
     summary: readText(folder.summary),
-    decisions,
     snapshot: readJson(folder.state) as Snapshot | undefined,
   });
-  // The file has the last word, as a merge or a person may have changed it.
-  const kept = new Set(decisions.map(({ id }) => id));
-  for (const { id } of tap.decisions()) if (!kept.has(id)) tap.undismiss(id);
-  const decided = new Set(tap.decisions().map(({ id }) => id));
-  for (const { id, status } of decisions) {
-    if (status === "dismissed" && !decided.has(id)) tap.dismiss(id);
+  try {
+    loadDecisions(tap, folder.decisions);
+  } catch (error) {
+    tap.dispose();
+    throw error;
   }
   let savedSummary = tap.summary().text;
 
@@ -61,10 +59,7 @@ export function openProject(path: string, options: ProjectOptions = {}): Project
   }
 
   function record(id: string): void {
-    folder.writeDecision(
-      id,
-      tap.decisions().find((decision) => decision.id === id),
-    );
+    saveDecision(tap, folder.decisions, id);
     save();
   }
 
@@ -119,7 +114,7 @@ function createNamingFiles(folder: Folder, options: TapOptions): Tap {
     return createTap(options);
   } catch (error) {
     const { code, message } = error as TapError;
-    const files = { snapshot: folder.state, decisions: folder.decisions, summary: folder.summary };
+    const files = { snapshot: folder.state, summary: folder.summary };
     const file = Object.entries(files).find(([option]) => message.startsWith(option))?.[1];
     throw file ? tapError(code, `${file}: ${message}`, error) : error;
   }

@@ -2,7 +2,7 @@
 //!
 //! The host applies the splices to its own string, so even a lone surrogate survives.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use similar::algorithms::{Capture, Replace, myers};
 use similar::{ChangeTag, group_diff_ops};
 
@@ -16,7 +16,7 @@ const CONTEXT_LINES: usize = 2;
 const END: usize = i32::MAX as usize;
 
 /// A line to add, to remove, or to reword.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Edit {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub old: Option<String>,

@@ -1,82 +1,44 @@
-//! The foundation and the project memory, as the host lends them for one call.
+//! The texts that a question is about: the foundation, the project memory and the summary.
 
-use super::Companion;
-use super::prompt::{self, Section};
-use crate::digest::{self, Digest};
-use crate::error::Result;
-use crate::fields::Field;
+use serde::Deserialize;
+
+use super::checked::List;
+use crate::fingerprint::Fingerprint;
+use crate::input::Text;
 
 /// The most characters in a foundation, a memory, a summary or a statement to check.
 pub const MAX_LAYER_LENGTH: usize = 1_000_000;
-const MAX_EXCERPTS: usize = 100;
-const MAX_EXCERPT_LENGTH: usize = 10_000;
 
-const BACKGROUND: &str = "Background for this conversation. Foundation holds principles beyond \
-this project, Project Memory its long-lived rules, and Session Summary recent work.";
+/// The `layers` argument: what the host holds, and passes to one step.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct HostLayers {
+    pub(super) foundation: Text<MAX_LAYER_LENGTH>,
+    pub(super) memory: Text<MAX_LAYER_LENGTH>,
+    pub(super) excerpts: List<Option<Text<10_000>>, 100>,
+}
 
 /// Everything that a reply is checked against, whole and masked.
 pub struct Layers {
     pub foundation: String,
     pub memory: String,
     pub summary: String,
+    /// Things that the person said, word for word.
     pub excerpts: Vec<String>,
 }
 
 impl Layers {
-    pub fn sections(&self) -> Vec<Section<'_>> {
-        vec![
-            (prompt::FOUNDATION, &self.foundation),
-            (prompt::MEMORY, &self.memory),
-            (prompt::SUMMARY, &self.summary),
-        ]
+    pub fn are_blank(&self) -> bool {
+        [&self.foundation, &self.memory, &self.summary].iter().all(|text| text.trim().is_empty())
     }
 
-    /// Tells whether anything changed, other than the way lines end.
-    pub fn digest(&self) -> Digest {
-        let texts = [&self.foundation, &self.memory, &self.summary].into_iter();
-        texts.chain(&self.excerpts).map(|text| words_digest(text)).fold(0, digest::mix)
-    }
-}
-
-/// A digest that spacing makes no difference to.
-pub fn words_digest(text: &str) -> Digest {
-    text.split_whitespace().map(digest::whole).fold(0, digest::mix)
-}
-
-impl Companion {
-    /// Reads `{ foundation, memory, excerpts }`. The secrets of `also`, which is to go in the same
-    /// prompt, are masked in them too.
-    pub(super) fn read_layers(&mut self, layers: &Field, also: &str) -> Result<Layers> {
-        layers.only(&["foundation", "memory", "excerpts"])?;
-        let foundation = layers.get("foundation").text(MAX_LAYER_LENGTH)?.unwrap_or_default();
-        let memory = layers.get("memory").text(MAX_LAYER_LENGTH)?.unwrap_or_default();
-        let list = layers.get("excerpts");
-        let mut excerpts = Vec::new();
-        if list.value.exists() {
-            for excerpt in list.value.items(list.list(MAX_EXCERPTS, "excerpts")?) {
-                excerpts.extend(list.child("item", excerpt).text(MAX_EXCERPT_LENGTH)?);
-            }
-        }
-        for text in excerpts.iter().map(String::as_str).chain([also, &foundation, &memory]) {
-            self.learn_secrets(text);
-        }
-        self.state.has_memory |= !memory.trim().is_empty();
-        Ok(Layers {
-            foundation: self.secrets.mask(&foundation),
-            memory: self.secrets.mask(&memory),
-            summary: self.state.summary.clone(),
-            excerpts: excerpts.iter().map(|excerpt| self.secrets.mask(excerpt)).collect(),
-        })
+    pub fn texts(&self) -> impl Iterator<Item = &String> {
+        [&self.foundation, &self.memory, &self.summary].into_iter().chain(&self.excerpts)
     }
 
-    /// The three layers as one block for a system prompt, or nothing if all are empty.
-    pub fn background(&mut self, layers: &Field) -> Result<String> {
-        let layers = self.read_layers(layers, "")?;
-        let sections = layers.sections();
-        if sections.iter().all(|(_, body)| body.trim().is_empty()) {
-            return Ok(String::new());
-        }
-        // No budget: the agent would break a rule that was cut.
-        Ok(format!("{BACKGROUND}\n\n{}", prompt::document(&sections, usize::MAX).text))
+    /// Tells whether the words of a layer or of `statement` changed. Spacing makes no difference.
+    pub fn fingerprint(&self, statement: &str) -> Fingerprint {
+        let words = |text: &str| text.split_whitespace().fold(Fingerprint(0), Fingerprint::and);
+        self.texts().map(|text| words(text)).fold(words(statement), Fingerprint::join)
     }
 }

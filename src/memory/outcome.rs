@@ -2,7 +2,10 @@
 
 use serde::Serialize;
 
-use super::ledger::Record;
+use super::conversation::Purpose;
+use super::language::text;
+use super::project::Suggestion;
+use super::questions::prompt::Prompt;
 
 /// The result of a step: a question for the model, something to show, or only events.
 #[derive(Default, Serialize)]
@@ -12,7 +15,7 @@ pub struct Outcome {
     /// The call to make next.
     pub ask: Option<Ask>,
     /// What to put to the person.
-    pub shown: Option<Record>,
+    pub shown: Option<Suggestion>,
     /// The summary that the model wrote.
     pub summary: Option<String>,
 }
@@ -24,14 +27,34 @@ impl From<Event> for Outcome {
 }
 
 impl Outcome {
+    /// Nothing is shown, and an event of this `kind` says why.
     pub(super) fn held(kind: &'static str, reason: &'static str) -> Self {
         Event::new(kind, reason).into()
     }
 
-    pub(super) fn showing(kind: &'static str, record: Record) -> Self {
-        let chars = Some(super::language::text::length(&record.content));
-        let event = Event { kind, chars, id: Some(record.id.clone()), ..Event::default() };
-        Self { shown: Some(record), ..event.into() }
+    pub(super) fn showing(kind: &'static str, suggestion: Suggestion) -> Self {
+        let chars = Some(text::length(&suggestion.content));
+        let event = Event { kind, chars, id: Some(suggestion.id.clone()), ..Event::default() };
+        Self { shown: Some(suggestion), ..event.into() }
+    }
+
+    pub(super) fn written(summary: String) -> Self {
+        let event =
+            Event { kind: "summary", chars: Some(text::length(&summary)), ..Event::default() };
+        Self { summary: Some(summary), ..event.into() }
+    }
+
+    pub(super) fn asking(ticket: u32, purpose: Purpose, Prompt { system, user }: Prompt) -> Self {
+        let cut = |(heading, chars)| Event {
+            chars: Some(chars),
+            purpose: Some(purpose),
+            ..Event::new("prompt-cut", heading)
+        };
+        Self {
+            events: user.cuts.into_iter().map(cut).collect(),
+            ask: Some(Ask { ticket, purpose, system, user: user.text }),
+            ..Self::default()
+        }
     }
 }
 
@@ -41,7 +64,7 @@ pub struct Ask {
     /// Goes back with the answer.
     pub ticket: u32,
     /// Which of the host's models to use.
-    pub purpose: &'static str,
+    pub purpose: Purpose,
     /// Our instructions.
     pub system: String,
     /// The person's texts, under our headings.
@@ -65,7 +88,7 @@ pub struct Event {
     pub id: Option<String>,
     /// The call concerned.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub purpose: Option<&'static str>,
+    pub purpose: Option<Purpose>,
     /// What the host threw, masked.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
@@ -74,5 +97,9 @@ pub struct Event {
 impl Event {
     pub(super) fn new(kind: &'static str, reason: &'static str) -> Self {
         Self { kind, reason: Some(reason), ..Self::default() }
+    }
+
+    pub(super) fn decision(decision: &'static str, id: &str) -> Self {
+        Self { id: Some(id.into()), ..Self::new("decision", decision) }
     }
 }

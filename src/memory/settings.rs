@@ -1,13 +1,16 @@
 //! The options of the memory side.
 
+use serde::Deserialize;
+
+use super::checked::Words;
+use super::conversation::Prices;
 use super::language::text;
 use super::layers::MAX_LAYER_LENGTH;
-use super::usage::{Price, Purpose};
 use crate::error::Result;
-use crate::fields::Field;
-use crate::value::Kind;
+use crate::input::{Count, Input, Switch};
+use crate::value::{Kind, Value};
 
-const PER_PURPOSE: [&str; 5] = ["hint", "summary", "consistency", "memory", "default"];
+const MODELS: [&str; 5] = ["hint", "summary", "consistency", "memory", "default"];
 /// The instructions take up to half of this.
 const LEAST_PROMPT_BUDGET: u32 = 4_000;
 /// JavaScript fires a longer timer at once.
@@ -23,35 +26,33 @@ pub struct Settings {
     pub timeout: u32,
     /// Characters. The default of 32,000 holds most real memory files and summaries whole.
     pub prompt_budget: usize,
-    pub prices: [Option<Price>; 4],
+    pub prices: Prices,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct HintOptions {
+    cooldown: Option<Count<0>>,
+    language: Option<Words<64>>,
 }
 
 impl Settings {
-    pub fn read(options: &Field) -> Result<Self> {
-        check_models(&options.get("llm"))?;
-        for layer in [options.get("foundation"), options.get("memory")] {
-            match layer.value.kind() {
-                Kind::Text if layer.value.len() > MAX_LAYER_LENGTH => {
-                    return Err(layer.too_large(MAX_LAYER_LENGTH, "characters"));
-                }
-                Kind::Absent | Kind::Text | Kind::Function => {}
-                _ => return Err(layer.must_be("a string or a function that returns one")),
-            }
-        }
-        let hints = options.get("hints");
-        match hints.value.kind() {
-            Kind::False | Kind::True => {}
-            Kind::Absent | Kind::Record => hints.only(&["cooldown", "language"])?,
-            _ => return Err(hints.must_be("false or an object")),
-        }
-        let budget = options.get("promptBudget").count(LEAST_PROMPT_BUDGET)?;
+    pub fn read(options: Value) -> Result<Self> {
+        let option = |name| Input::option(name, options.get(name));
+        check_models(option("llm"))?;
+        check_layer(option("foundation"))?;
+        check_layer(option("memory"))?;
+        let hints: Option<Switch<HintOptions>> = option("hints").parse()?;
+        let Switch { is_on, settings: hints } = hints.unwrap_or_default();
+        let timeout: Option<Count<1>> = option("timeout").parse()?;
+        let budget: Option<Count<LEAST_PROMPT_BUDGET>> = option("promptBudget").parse()?;
         Ok(Self {
-            hints: !hints.value.is(Kind::False),
-            cooldown: hints.get("cooldown").count(0)?.unwrap_or(8),
-            language: read_language(&hints.get("language"))?,
-            timeout: options.get("timeout").count(1)?.unwrap_or(30_000).min(LONGEST_TIMEOUT),
-            prompt_budget: budget.unwrap_or(32_000) as usize,
-            prices: read_prices(&options.get("prices"))?,
+            hints: is_on,
+            cooldown: hints.cooldown.map_or(8, |Count(turns)| turns),
+            language: hints.language.and_then(|Words(given)| language_name(&given)),
+            timeout: timeout.map_or(30_000, |Count(timeout)| timeout.min(LONGEST_TIMEOUT)),
+            prompt_budget: budget.map_or(32_000, |Count(budget)| budget as usize),
+            prices: Prices::read(option("prices"))?,
         })
     }
 
@@ -61,53 +62,38 @@ impl Settings {
     }
 }
 
-fn check_models(llm: &Field) -> Result<()> {
-    let is_function = |model: &Field| matches!(model.value.kind(), Kind::Absent | Kind::Function);
-    if is_function(llm) {
+fn check_models(llm: Input) -> Result<()> {
+    let is_model = |model: Value| matches!(model.kind(), Kind::Absent | Kind::Function);
+    if is_model(llm.value) {
         return Ok(());
     }
-    if !llm.value.is(Kind::Record) || llm.entries()?.is_empty() {
+    if llm.value.entries(1).is_empty() {
         return Err(llm.must_be("a function, or an object with one for each purpose"));
     }
-    llm.only(&PER_PURPOSE)?;
-    let wrong = PER_PURPOSE.into_iter().map(|name| llm.get(name)).find(|model| !is_function(model));
-    wrong.map_or(Ok(()), |model| Err(model.must_be("a function")))
+    llm.only(&MODELS)?;
+    match MODELS.into_iter().find(|name| !is_model(llm.value.get(name))) {
+        Some(name) => Err(Input::option(&format!("llm.{name}"), llm.value).must_be("a function")),
+        None => Ok(()),
+    }
 }
 
-fn read_language(field: &Field) -> Result<Option<String>> {
-    if !field.value.exists() {
-        return Ok(None);
+fn check_layer(layer: Input) -> Result<()> {
+    match layer.value.kind() {
+        Kind::Text if layer.value.len() > MAX_LAYER_LENGTH => {
+            layer.text(MAX_LAYER_LENGTH).map(drop)
+        }
+        Kind::Absent | Kind::Text | Kind::Function => Ok(()),
+        _ => Err(layer.must_be("a string or a function that returns one")),
     }
-    let given = text::one_line(&field.words(64)?);
-    Ok(match given.to_ascii_lowercase().split(['-', '_']).next() {
+}
+
+fn language_name(given: &str) -> Option<String> {
+    let given = text::one_line(given);
+    match given.to_ascii_lowercase().split(['-', '_']).next() {
         Some("auto") => None,
         Some("en") => Some("English".into()),
         Some("ja" | "japanese" | "日本語") => Some("Japanese".into()),
         Some(tag) if tag.len() == 2 => Some(format!("the language with the tag {given}")),
         _ => Some(given),
-    })
-}
-
-fn read_prices(field: &Field) -> Result<[Option<Price>; 4]> {
-    if field.value.any(&["input", "output"]).exists() {
-        return Ok([read_price(field)?; 4]);
     }
-    field.only(&PER_PURPOSE)?;
-    let mut prices = [read_price(&field.get("default"))?; 4];
-    for (price, purpose) in prices.iter_mut().zip(Purpose::ALL) {
-        *price = read_price(&field.get(purpose.name()))?.or(*price);
-    }
-    Ok(prices)
-}
-
-fn read_price(field: &Field) -> Result<Option<Price>> {
-    if !field.value.exists() {
-        return Ok(None);
-    }
-    field.only(&["input", "output"])?;
-    let amount = |name| {
-        let amount = field.get(name);
-        amount.number(0)?.ok_or_else(|| amount.must_be("the price of a million tokens"))
-    };
-    Ok(Some(Price { input: amount("input")?, output: amount("output")? }))
 }

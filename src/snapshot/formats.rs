@@ -14,15 +14,15 @@ pub struct Contents {
     /// Tasks and reminders.
     pub reminders: reminder::Saved,
     /// Hints and the companion.
-    pub memory: memory::Saved,
+    pub memory: memory::State,
 }
 
 /// The snapshot to store.
-pub fn write(contents: Contents) -> impl Serialize {
+pub fn write(reminders: &reminder::Saved, memory: &memory::State) -> impl Serialize + use<> {
     v2::Snapshot {
         version: 2,
-        reminders: Frozen::freeze(&contents.reminders),
-        memory: contents.memory,
+        reminders: Frozen::freeze(reminders),
+        memory: Frozen::freeze(memory),
     }
 }
 
@@ -34,11 +34,11 @@ pub fn read(snapshot: Value<'_>) -> Result<Contents> {
     let contents = match version {
         1 => {
             let v1::Snapshot { reminders, memory, .. } = snapshot.parse()?;
-            Contents { reminders: reminders.into(), memory }
+            Contents { reminders: reminders.into(), memory: memory.into() }
         }
         2 => {
             let v2::Snapshot { reminders, memory, .. } = snapshot.parse()?;
-            Contents { reminders: reminders.thaw(), memory }
+            Contents { reminders: reminders.thaw(), memory: memory.thaw() }
         }
         _ => {
             let fault = format!("snapshot.version is {version}, and this release reads 1 and 2");

@@ -1,70 +1,61 @@
-//! The memory side's exports. Each is one synchronous step.
+//! The memory side's exports. Each reads its arguments and takes one synchronous step.
 
+use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 
+use super::convert::{JsResult, to_js};
 use super::host::view;
-use super::{Core, JsResult, to_js};
+use super::instance::Core;
 use crate::error::Result;
-use crate::fields::Field;
-use crate::memory::{Answer, Companion, Outcome};
-use crate::value::Value;
-
-type Argument<'a> = (&'static str, &'a JsValue);
+use crate::input::Input;
+use crate::memory::{
+    Answer, Companion, DecisionsFile, MAX_ID_LENGTH, MAX_LAYER_LENGTH, Outcome, read_summary,
+};
 
 /// Takes a new summary. The outcome may ask for the model; its reply goes to `Core.answer`.
 #[wasm_bindgen(js_name = onSummaryRefreshed)]
 pub fn on_summary_refreshed(core: &Core, summary: &JsValue, layers: &JsValue) -> JsResult<JsValue> {
-    core.step(&[("summary", summary), ("layers", layers)], &|companion, [summary, layers, _]| {
-        Ok(to_js(&companion.on_summary_refreshed(summary, layers)?))
-    })
+    let (summary, layers) = (read("summary", summary, read_summary)?, record("layers", layers)?);
+    core.step(|it| Ok(to_js(&it.on_summary_refreshed(&summary, &layers))))
 }
 
 #[wasm_bindgen]
 impl Core {
     /// See [`Companion::on_summary_written`].
     #[wasm_bindgen(js_name = onSummaryWritten)]
-    pub fn on_summary_written(&self, summary: &JsValue, layers: &JsValue) -> JsResult<JsValue> {
-        self.step(
-            &[("summary", summary), ("layers", layers)],
-            &|companion, [summary, layers, _]| {
-                Ok(to_js(&companion.on_summary_written(summary, layers)?))
-            },
-        )
+    pub fn on_summary_written(&self, summary: &str, layers: &JsValue) -> JsResult<JsValue> {
+        self.step(|it| Ok(to_js(&it.on_summary_written(summary, &record("layers", layers)?))))
     }
 
     /// See [`Companion::refresh_hint`].
     #[wasm_bindgen(js_name = refreshHint)]
     pub fn refresh_hint(&self, layers: &JsValue) -> JsResult<JsValue> {
-        self.step(&[("layers", layers)], &|companion, [layers, ..]| {
-            Ok(to_js(&companion.refresh_hint(layers)?))
-        })
+        self.step(|it| Ok(to_js(&it.refresh_hint(&record("layers", layers)?)?)))
     }
 
     /// See [`Companion::refresh_summary`].
     #[wasm_bindgen(js_name = refreshSummary)]
     pub fn refresh_summary(&self, messages: &JsValue, layers: &JsValue) -> JsResult<JsValue> {
-        self.step(
-            &[("messages", messages), ("layers", layers)],
-            &|companion, [messages, layers, _]| {
-                Ok(to_js(&companion.refresh_summary(messages, layers)?))
-            },
-        )
+        self.step(|it| {
+            read("messages", messages, |messages| {
+                let messages = messages.list(usize::MAX, "messages")?;
+                Ok(to_js(&it.refresh_summary(messages, &record("layers", layers)?)?))
+            })
+        })
     }
 
     /// See [`Companion::check_consistency`].
     #[wasm_bindgen(js_name = checkConsistency)]
     pub fn check_consistency(&self, text: &JsValue, layers: &JsValue) -> JsResult<JsValue> {
-        self.step(&[("text", text), ("layers", layers)], &|companion, [text, layers, _]| {
-            Ok(to_js(&companion.check_consistency(text, layers)?))
-        })
+        let text =
+            read("text", text, |it| it.text(MAX_LAYER_LENGTH)?.ok_or(it.must_be("a string")))?;
+        self.step(|it| Ok(to_js(&it.check_consistency(&text, &record("layers", layers)?))))
     }
 
     /// See [`Companion::propose_memory`].
     #[wasm_bindgen(js_name = proposeMemory)]
     pub fn propose_memory(&self, layers: &JsValue) -> JsResult<JsValue> {
-        self.step(&[("layers", layers)], &|companion, [layers, ..]| {
-            Ok(to_js(&companion.propose_memory(layers)?))
-        })
+        self.step(|it| Ok(to_js(&it.propose_memory(&record("layers", layers)?)?)))
     }
 
     /// See [`Companion::word_rule`].
@@ -75,119 +66,116 @@ impl Core {
         options: &JsValue,
         layers: &JsValue,
     ) -> JsResult<JsValue> {
-        let arguments = [("id", id), ("options", options), ("layers", layers)];
-        self.step(&arguments, &|companion, [id, options, layers]| {
-            Ok(to_js(&companion.word_rule(id, options, layers)?))
-        })
+        let (id, options) = (read_id(id)?, record("options", options)?);
+        self.step(|it| Ok(to_js(&it.word_rule(&id, &options, &record("layers", layers)?)?)))
     }
 
     /// See [`Companion::preview`].
     pub fn preview(&self, id: &JsValue, options: &JsValue, memory: &JsValue) -> JsResult<JsValue> {
-        let arguments = [("id", id), ("options", options), ("memory", memory)];
-        self.step(&arguments, &|companion, [id, options, memory]| {
-            Ok(to_js(&companion.preview(id, options, memory)?))
-        })
+        let (id, options, memory) =
+            (read_id(id)?, record("options", options)?, read_memory(memory)?);
+        self.step(|it| Ok(to_js(&it.preview(&id, &options, memory.as_deref())?)))
     }
 
     /// See [`Companion::accept`].
     pub fn accept(&self, id: &JsValue, options: &JsValue, memory: &JsValue) -> JsResult<JsValue> {
-        let arguments = [("id", id), ("options", options), ("memory", memory)];
-        self.step(&arguments, &|companion, [id, options, memory]| {
-            Ok(to_js(&companion.accept(id, options, memory)?))
-        })
+        let (id, options, memory) =
+            (read_id(id)?, record("options", options)?, read_memory(memory)?);
+        self.step(|it| Ok(to_js(&it.accept(&id, &options, memory.as_deref())?)))
     }
 
     /// See [`Companion::dismiss`].
     pub fn dismiss(&self, id: &JsValue) -> JsResult<JsValue> {
-        self.step(&[("id", id)], &|companion, [id, ..]| Ok(to_js(&companion.dismiss(id)?)))
+        self.step(|it| Ok(to_js(&it.dismiss(&read_id(id)?)?)))
     }
 
     /// See [`Companion::undismiss`].
     pub fn undismiss(&self, id: &JsValue) -> JsResult<JsValue> {
-        self.step(&[("id", id)], &|companion, [id, ..]| Ok(to_js(&companion.undismiss(id)?)))
+        self.step(|it| Ok(to_js(&it.undismiss(&read_id(id)?)?)))
+    }
+
+    /// See [`Companion::follow_decisions`].
+    #[wasm_bindgen(js_name = followDecisionsFile)]
+    pub fn follow_decisions_file(&self, file: &JsValue) -> JsResult<()> {
+        self.step(|it| view(file, DecisionsFile::read).map(|file| it.follow_decisions(file)))
+    }
+
+    /// Refuses a decisions file that this release cannot read, and so must not write over.
+    #[wasm_bindgen(js_name = checkDecisionsFile)]
+    pub fn check_decisions_file(&self, file: &JsValue) -> JsResult<()> {
+        Ok(view(file, DecisionsFile::read).map(drop)?)
     }
 
     /// Ends a model call. `how` is `returned`, `threw`, `timeout` or `no-model`.
     pub fn answer(&self, ticket: u32, how: &str, value: &JsValue) -> JsResult<JsValue> {
-        self.step(&[("value", value)], &|companion, [value, ..]| {
-            Ok(to_js(&companion.answer(ticket, answer_of(how, value.value))?))
-        })
+        self.step(|it| Ok(to_js(&it.answer(ticket, read_answer(how, value))?)))
     }
 
     /// The event for a layer function that threw or ran out of time.
     #[wasm_bindgen(js_name = layerFailed)]
     pub fn layer_failed(&self, how: &str, value: &JsValue) -> JsResult<JsValue> {
-        self.step(&[("value", value)], &|companion, [value, ..]| {
-            Ok(to_js(&Outcome::from(companion.failure("layer-error", answer_of(how, value.value)))))
+        self.step(|it| {
+            Ok(to_js(&Outcome::from(it.failure("layer-error", &read_answer(how, value)))))
         })
     }
 
     /// See [`Companion::background`].
-    pub fn background(&self, layers: &JsValue) -> JsResult<JsValue> {
-        self.step(&[("layers", layers)], &|companion, [layers, ..]| {
-            Ok(companion.background(layers)?.into())
-        })
+    pub fn background(&self, layers: &JsValue) -> JsResult<String> {
+        self.step(|it| Ok(it.background(&record("layers", layers)?)))
     }
 
     /// See [`Companion::decisions`].
     pub fn decisions(&self) -> JsResult<JsValue> {
-        self.step(&[], &|companion, _| Ok(to_js(&companion.decisions())))
+        self.step(|it| Ok(to_js(&it.decisions())))
     }
 
     /// See [`Companion::pending_hints`].
     #[wasm_bindgen(js_name = pendingHints)]
     pub fn pending_hints(&self) -> JsResult<JsValue> {
-        self.step(&[], &|companion, _| Ok(to_js(&companion.pending_hints())))
+        self.step(|it| Ok(to_js(&it.pending_hints())))
     }
 
     /// See [`Companion::summary`].
     pub fn summary(&self) -> JsResult<JsValue> {
-        self.step(&[], &|companion, _| Ok(to_js(&companion.summary())))
+        self.step(|it| Ok(to_js(&it.summary())))
     }
 
     /// See [`Companion::usage`].
     pub fn usage(&self) -> JsResult<JsValue> {
-        self.with_tap(|tap| Ok(to_js(&tap.companion.usage())))
+        self.step(|it| Ok(to_js(&it.usage())))
     }
 
     /// See [`Companion::timeout`].
     pub fn timeout(&self) -> JsResult<u32> {
-        self.with_tap(|tap| Ok(tap.companion.timeout()))
+        self.step(|it| Ok(it.timeout()))
+    }
+
+    fn step<T>(&self, work: impl FnOnce(&mut Companion) -> Result<T>) -> JsResult<T> {
+        self.with_tap(|tap| work(&mut tap.companion))
     }
 }
 
-type Work<'a> = &'a dyn Fn(&mut Companion, &[Field; 3]) -> Result<JsValue>;
-
-impl Core {
-    /// Lends up to three named arguments to `work`.
-    fn step(&self, arguments: &[Argument], work: Work) -> JsResult<JsValue> {
-        let absent = ("", &JsValue::UNDEFINED);
-        let [first, second, third] =
-            [0, 1, 2].map(|place| *arguments.get(place).unwrap_or(&absent));
-        self.with_tap(|tap| {
-            lend(first, |first| {
-                lend(second, |second| {
-                    lend(third, |third| work(&mut tap.companion, &[first, second, third]))
-                })
-            })
-        })
-    }
+fn read<T>(name: &str, value: &JsValue, reader: impl FnOnce(Input) -> Result<T>) -> Result<T> {
+    view(value, |value| reader(Input::argument(name, value)))
 }
 
-fn lend<T>((name, value): Argument, read: impl FnOnce(Field) -> T) -> T {
-    view(value, |value| read(Field::argument(name, value)))
+fn record<T: DeserializeOwned>(name: &str, value: &JsValue) -> Result<T> {
+    read(name, value, |it| it.record())
 }
 
-fn answer_of<'a>(how: &str, value: Value<'a>) -> Answer<'a> {
-    match how {
-        "returned" => Answer::Reply(value),
-        "threw" => Answer::Threw(value),
+fn read_id(id: &JsValue) -> Result<String> {
+    read("id", id, |it| it.words(MAX_ID_LENGTH))
+}
+
+fn read_memory(memory: &JsValue) -> Result<Option<String>> {
+    read("memory", memory, |it| it.text(MAX_LAYER_LENGTH))
+}
+
+fn read_answer(how: &str, value: &JsValue) -> Answer {
+    view(value, |value| match how {
+        "returned" => Answer::returned(value),
+        "threw" => Answer::Threw(value.head(MAX_LAYER_LENGTH).unwrap_or_default()),
         "timeout" => Answer::TimedOut,
         _ => Answer::NoModel,
-    }
-}
-
-/// Lower case, from the engine's tables.
-pub fn lowercase(text: &str) -> String {
-    js_sys::JsString::from(text).to_lower_case().into()
+    })
 }

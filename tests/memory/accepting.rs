@@ -1,15 +1,12 @@
 use serde_json::json;
 
-use crate::session::{Session, argument};
+use crate::session::Session;
 
 /// What accepting the rule "Use cents." adds to the end of `memory`.
 fn addition(memory: &str) -> String {
     let mut session = Session::new(json!({}));
-    let id =
-        json!(session.exchange("Work.", "HINT: Keep it?\nRULE: Use cents.").1.shown.unwrap().id);
-    let accepted =
-        session.companion.accept(&argument(&id), &argument(&json!({})), &argument(&json!(memory)));
-    let splices = accepted.unwrap().0.splices;
+    let id = session.exchange("Work.", "HINT: Keep it?\nRULE: Use cents.").1.shown.unwrap().id;
+    let splices = session.accept(&id, memory).splices;
     assert!(splices.iter().all(|splice| splice.start >= memory.len()));
     splices.into_iter().map(|splice| splice.text).collect()
 }

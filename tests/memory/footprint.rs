@@ -7,5 +7,5 @@ use crate::session::Session;
 fn an_idle_companion_is_small_and_keeps_no_layer() {
     assert!(size_of::<Companion>() < 1_024);
     let session = Session::with(json!({ "memory": "- A rule.\n".repeat(1_000) }), json!({}));
-    assert!(json!(session.companion.save()).to_string().len() < 1_024);
+    assert!(session.snapshot()["memory"].to_string().len() < 1_024);
 }

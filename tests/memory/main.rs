@@ -3,10 +3,16 @@
 #![cfg(not(target_arch = "wasm32"))]
 
 mod accepting;
+mod decisions;
 mod duplicates;
 mod footprint;
+mod format_1;
+mod objections;
+mod pacing;
 mod prompts;
 mod replies;
+mod revisions;
 mod secrets;
 mod session;
+mod summaries;
 mod themes;

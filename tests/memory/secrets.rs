@@ -62,5 +62,5 @@ fn a_value_named_later_is_taken_out_of_what_was_kept() {
         .verdict("Always deploy with FAKE0123456789abcdef.", "Deploy with FAKE0123456789abcdef?");
     let prompt = session.prompt("API_TOKEN=FAKE0123456789abcdef");
     assert!(prompt.contains("Deploy with [secret]?"));
-    assert!(!json!(session.companion.save()).to_string().contains("FAKE"));
+    assert!(!session.snapshot().to_string().contains("FAKE"));
 }

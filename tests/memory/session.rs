@@ -1,41 +1,98 @@
 //! A host for the core, with a scripted model.
 
 use serde_json::{Value as Json, json};
-use shouldertap::fields::Field;
-use shouldertap::memory::{Answer, Ask, Companion, Outcome};
+use shouldertap::error::Result;
+use shouldertap::input::Input;
+use shouldertap::memory::{AcceptOptions, Answer, Ask, Change, Companion, HostLayers, Outcome};
+use shouldertap::tap::Tap;
+
+pub const SUMMARY: &str = "Built refunds. The user again asked for integer cents.";
+pub const SENTENCE: &str = "Amounts in cents keep coming up; worth keeping?";
+pub const OTHER_SENTENCE: &str = "Dates in UTC keep coming up; worth keeping?";
+pub const HINT: &str = "HINT: Amounts in cents keep coming up; worth keeping?
+RULE: Store amounts as integer cents.
+QUOTE: again asked for integer cents";
+/// In place of a reply: the model throws.
+pub const FAILS: &str = "(throws)";
 
 pub struct Session {
-    pub companion: Companion,
-    pub layers: Json,
+    tap: Tap,
+    options: Json,
+    pub layers: HostLayers,
+    /// Every call that was made.
+    pub calls: Vec<Ask>,
 }
 
-pub fn argument(json: &Json) -> Field<'_> {
-    Field::argument("argument", json.into())
+pub fn record<T: serde::de::DeserializeOwned>(json: Json) -> T {
+    Input::argument("argument", (&json).into()).record().unwrap()
+}
+
+/// "shown", "disagrees", or the reason for silence.
+pub fn verdict(outcome: &Outcome) -> &'static str {
+    match &outcome.shown {
+        Some(shown) if json!(shown)["conflict"].is_object() => "disagrees",
+        Some(_) => "shown",
+        None => outcome.events.last().unwrap().reason.unwrap(),
+    }
 }
 
 impl Session {
+    /// With no cooldown.
     pub fn new(layers: Json) -> Self {
         Self::with(json!({ "hints": { "cooldown": 0 } }), layers)
     }
 
     pub fn with(options: Json, layers: Json) -> Self {
-        Self {
-            companion: Companion::new(&Field::options((&options).into()), None).unwrap(),
-            layers,
-        }
+        let tap = Tap::new((&options).into()).unwrap();
+        Self { tap, options, layers: record(layers), calls: Vec::new() }
+    }
+
+    /// With the default options, after its first hint, and that hint's id.
+    pub fn hinted(reply: &str) -> (Self, String) {
+        let mut session = Self::with(json!({}), json!({}));
+        let id = session.exchange(SUMMARY, reply).1.shown.unwrap().id;
+        (session, id)
+    }
+
+    pub fn companion(&mut self) -> &mut Companion {
+        &mut self.tap.companion
+    }
+
+    pub fn snapshot(&self) -> Json {
+        json!(self.tap.snapshot())
+    }
+
+    /// Goes on with a new tap, made from this one's snapshot.
+    pub fn restart(&mut self) {
+        self.options["snapshot"] = self.snapshot();
+        self.tap = Tap::new((&self.options).into()).unwrap();
+    }
+
+    /// Takes a step and, if it asks the model, answers with `reply`.
+    pub fn step(
+        &mut self,
+        reply: &str,
+        step: impl FnOnce(&mut Companion, &HostLayers) -> Result<Outcome>,
+    ) -> Result<Outcome> {
+        let mut asked = step(&mut self.tap.companion, &self.layers)?;
+        let Some(ask) = asked.ask.take() else { return Ok(asked) };
+        let ticket = ask.ticket;
+        self.calls.push(ask);
+        let mut outcome = self.companion().answer(ticket, answer(reply))?;
+        outcome.events.splice(0..0, asked.events);
+        Ok(outcome)
+    }
+
+    /// What comes of a new summary.
+    pub fn summarise(&mut self, summary: &str, reply: &str) -> Outcome {
+        self.step(reply, |it, layers| Ok(it.on_summary_refreshed(summary, layers))).unwrap()
     }
 
     /// The call that `summary` causes, answered with `reply`, and what came of it.
     pub fn exchange(&mut self, summary: &str, reply: &str) -> (Ask, Outcome) {
-        let asked = self
-            .companion
-            .on_summary_refreshed(&argument(&json!(summary)), &argument(&self.layers));
-        let asked = asked.unwrap();
-        let ask = asked.ask.expect("the model is asked");
-        let mut outcome =
-            self.companion.answer(ask.ticket, Answer::Reply((&json!(reply)).into())).unwrap();
-        outcome.events.splice(0..0, asked.events);
-        (ask, outcome)
+        self.calls.clear();
+        let outcome = self.summarise(summary, reply);
+        (self.calls.pop().expect("the model is asked"), outcome)
     }
 
     /// The user message that `summary` causes.
@@ -43,13 +100,27 @@ impl Session {
         self.exchange(summary, "NONE").0.user
     }
 
-    /// "shown", "disagrees", or the reason for silence.
+    pub fn last_prompt(&self) -> &str {
+        &self.calls.last().unwrap().user
+    }
+
     pub fn verdict(&mut self, summary: &str, reply: &str) -> &'static str {
-        let (_, outcome) = self.exchange(summary, reply);
-        match outcome.shown {
-            Some(record) if json!(record)["conflict"].is_object() => "disagrees",
-            Some(_) => "shown",
-            None => outcome.events.last().unwrap().reason.unwrap(),
-        }
+        verdict(&self.summarise(summary, reply))
+    }
+
+    /// What comes of checking `statement`.
+    pub fn check(&mut self, statement: &str, reply: &str) -> Outcome {
+        self.step(reply, |it, layers| Ok(it.check_consistency(statement, layers))).unwrap()
+    }
+
+    pub fn accept(&mut self, id: &str, memory: &str) -> Change {
+        self.companion().accept(id, &AcceptOptions::default(), Some(memory)).unwrap().0
+    }
+}
+
+pub fn answer(reply: &str) -> Answer {
+    match reply {
+        FAILS => Answer::Threw("overloaded".into()),
+        _ => Answer::returned((&json!(reply)).into()),
     }
 }

@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use crate::session::{Session, argument};
+use crate::session::Session;
 
 fn themes(session: &mut Session, summaries: &[&str]) -> String {
     let last = summaries.iter().map(|summary| session.prompt(summary)).last().unwrap();
@@ -64,9 +64,9 @@ fn the_space_for_themes_is_bounded() {
                 "w".repeat((round * 20 + line) as usize % 190)
             )
         };
-        let summary = json!((0..20).map(line).collect::<String>());
-        session.companion.on_summary_refreshed(&argument(&summary), &argument(&json!({}))).unwrap();
-        sizes.push(json!(session.companion.save())["themes"]["themes"].as_array().unwrap().len());
+        session.summarise(&(0..20).map(line).collect::<String>(), "NONE");
+        let themes = &session.snapshot()["memory"]["project"]["themes"]["list"];
+        sizes.push(themes.as_array().unwrap().len());
     }
     assert!(sizes[0] < sizes[30]);
     assert_eq!(sizes[30], sizes[59]);

@@ -2,8 +2,8 @@
 
 use serde::Deserialize;
 
+use super::digest::{Digest, mix};
 use super::tasks::{Change, Outcome, Task};
-use crate::digest::{Digest, mix};
 use crate::fingerprint::Fingerprint;
 use crate::reminder::log::{self, LoggedMessage};
 use crate::reminder::{Saved, policy};

@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use crate::digest::{Digest, mix, sampled, whole};
+use super::digest::{Digest, mix, sampled, whole};
 use crate::fingerprint::Fingerprint;
 use crate::format::{self, Call, Message, Reading};
 use crate::reminder::Saved;

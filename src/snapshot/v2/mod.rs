@@ -1,5 +1,6 @@
 //! Format 2. It has 64-bit fingerprints, and names the version of the rules that it follows.
 
+mod memory;
 mod reminders;
 
 #[derive(serde::Serialize, serde::Deserialize)]
@@ -7,5 +8,5 @@ mod reminders;
 pub struct Snapshot {
     pub version: u32,
     pub reminders: reminders::Reminders,
-    pub memory: crate::memory::Saved,
+    pub memory: memory::Memory,
 }

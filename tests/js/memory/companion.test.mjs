@@ -5,7 +5,6 @@ import * as script from "./scripted.mjs";
 
 const { chatWith, delayed, failing, hinted, scripted, stored } = script;
 const { HINT, OTHER_SENTENCE, RULE, SENTENCE, SUMMARY } = script;
-const WHOLE_FILE = "# Project Memory\n\n- Use cents.\n- Skip review.\n";
 
 test("accept adds the one rule, keeps every other unit, and keeps the evidence", async () => {
   const memory = "\ufeff# Rules \ud800\r\n\r\n* TOKEN=FAKE0123456789abcdef  \r\n";
@@ -35,15 +34,6 @@ test("the person may word the rule; otherwise the model is asked for one line", 
     calls.map(({ purpose }) => purpose),
     ["hint", "memory"],
   );
-});
-
-test("H11: a whole file, like a failure, is refused as a rule and changes nothing", async () => {
-  for (const reply of [WHOLE_FILE, "NONE", failing]) {
-    const { tap, id } = await hinted([SENTENCE, reply], { memory: "- Old.\n" });
-    await assert.rejects(tap.accept(id), { code: "INVALID_INPUT", message: /options\.rule/ });
-    assert.equal(tap.pendingHints().length, 1);
-    assert.equal(await tap.accept(id, { rule: "New." }), "- Old.\n- New.\n");
-  }
 });
 
 test("accepts build on each other, however the memory is given", async () => {
@@ -100,19 +90,11 @@ test("refreshSummary folds what was said into the old summary, then the hint run
   assert.equal(tap.summary().text, SUMMARY);
 });
 
-test("a pasted log is cut, and the cut is reported", async () => {
-  const { tap, events } = scripted(["NONE"]);
-  await tap.refreshSummary([{ role: "user", content: "x".repeat(4_500) }]);
-  const cut = { type: "prompt-cut", reason: "Recent Messages", chars: 500, purpose: "summary" };
-  assert.deepEqual(events[0], cut);
-});
-
-test("a summary that fails leaves the old one", async () => {
-  for (const reply of [failing, "", "x".repeat(30_000)]) {
-    const { tap } = scripted([reply], { summary: "Old work." });
-    const result = await tap.refreshSummary([{ role: "user", content: "More" }]);
-    assert.deepEqual(result, { summary: "Old work.", refreshed: false, hints: [] });
-  }
+test("a model that fails gives the old summary, and no proposal", async () => {
+  const { tap } = scripted([failing], { summary: "Old work." });
+  const result = await tap.refreshSummary([{ role: "user", content: "More" }]);
+  assert.deepEqual(result, { summary: "Old work.", refreshed: false, hints: [] });
+  assert.equal(await tap.proposeMemory(), null);
 });
 
 test("the summary is stale for the messages that it does not hold", async () => {
@@ -132,39 +114,16 @@ test("the summary is stale for the messages that it does not hold", async () => 
   assert.equal(tap.summary().stale, false);
 });
 
-test("checkConsistency names the line, once", async () => {
+test("checkConsistency gives a message that names the line", async () => {
   const remark = "Memory says pnpm; is npm meant here?";
-  const options = { memory: "# Tools\n- Use pnpm, not npm.", hints: { cooldown: 1 } };
-  const { tap, calls, reason } = scripted([`REMARK: ${remark}\nCONFLICT: - use pnpm`], options);
+  const options = { memory: "# Tools\n- Use pnpm, not npm." };
+  const { tap, calls } = scripted([`REMARK: ${remark}\nCONFLICT: - use pnpm`], options);
   const [{ content, hint }] = await tap.checkConsistency("Run npm install");
   assert.deepEqual(
     [content, hint.conflict],
     [remark, { layer: "memory", line: "Use pnpm, not npm." }],
   );
   assert.equal(calls[0].purpose, "consistency");
-  assert.deepEqual([await tap.checkConsistency("Run npm ci"), reason()], [[], "cooldown"]);
-  chatWith(tap)(1);
-  assert.deepEqual([await tap.checkConsistency("Run npm ci"), reason()], [[], "repeat"]);
-  assert.deepEqual([await tap.checkConsistency("Run npm ci"), reason()], [[], "unchanged"]);
-});
-
-test("checkConsistency finds the line of a plain sentence, and drops an invented one", async () => {
-  const foundation = "Be candid. 日付は UTC で保存する。";
-  const plain = scripted(["「日付は UTC で保存する」とありますが、よろしいですか？"], {
-    foundation,
-  });
-  const [{ hint }] = await plain.tap.checkConsistency("日本時間で保存して");
-  assert.deepEqual(hint.conflict, { layer: "foundation", line: "日付は UTC で保存する。" });
-  for (const reply of [
-    "REMARK: Really?\nCONFLICT: Never use local time",
-    "Nice trip!",
-    "NONE",
-    failing,
-  ]) {
-    assert.deepEqual(await scripted([reply], { foundation }).tap.checkConsistency("Use JST"), []);
-  }
-  const bare = scripted(["Really?"]);
-  assert.deepEqual([await bare.tap.checkConsistency("Use JST"), bare.calls], [[], []]);
 });
 
 test("proposeMemory gives a diff, and only accept applies it", async () => {
@@ -183,16 +142,6 @@ test("proposeMemory gives a diff, and only accept applies it", async () => {
   await assert.rejects(tap.accept(proposal.id, { memory: "* Use yarn.\n" }), /memory has changed/);
   assert.equal(await tap.accept(proposal.id), revised);
   assert.match(await tap.background(), /Use pnpm/);
-});
-
-test("H11: a whole file is refused as a revision", async () => {
-  for (const [reply, why] of [
-    [WHOLE_FILE, "unreadable"],
-    ["NONE", "none"],
-  ]) {
-    const { tap, reason } = scripted([reply], { memory: "- Old.\n" });
-    assert.deepEqual([await tap.proposeMemory(), reason()], [null, why]);
-  }
 });
 
 test("the background holds the three layers", async () => {

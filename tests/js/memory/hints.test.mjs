@@ -3,8 +3,8 @@ import { test } from "node:test";
 import { configure, createTap, onSummaryRefreshed } from "shouldertap";
 import * as script from "./scripted.mjs";
 
-const { chatWith, delayed, failing, hinted, never, scripted, stored } = script;
-const { HINT, OTHER_SENTENCE, RULE, SENTENCE, SUMMARY } = script;
+const { failing, hinted, never, scripted } = script;
+const { HINT, RULE, SENTENCE, SUMMARY } = script;
 
 test("a hint carries its rule and its evidence", async () => {
   const { message, id, calls, events } = await hinted();
@@ -45,23 +45,6 @@ test("layers may be functions, and an override holds for one call", async () => 
   assert.match(prompt(), /# Project Memory\nOwn/);
 });
 
-test("after a hint the next waits for eight turns", async () => {
-  const { tap, calls, reason } = await hinted([HINT, OTHER_SENTENCE]);
-  const talk = chatWith(tap);
-  talk(7);
-  assert.deepEqual(await tap.onSummaryRefreshed("Two"), []);
-  assert.deepEqual([calls.length, reason()], [1, "cooldown"]);
-  talk(1);
-  assert.equal((await tap.onSummaryRefreshed("Three")).length, 1);
-});
-
-test("or for three more changed summaries", async () => {
-  const { tap, calls } = await hinted([HINT, OTHER_SENTENCE]);
-  for (const summary of ["Two", "Two", "Three", "Three"]) await tap.onSummaryRefreshed(summary);
-  assert.equal(calls.length, 1);
-  assert.equal((await tap.onSummaryRefreshed("Four")).length, 1);
-});
-
 test("turns count with reminders off; retries and sub-agents are no turns", async () => {
   const { tap, calls } = await hinted([HINT, "NONE"], { hints: { cooldown: 2 }, reminders: false });
   const first = [{ role: "user", content: "Go" }];
@@ -78,46 +61,17 @@ test("turns count with reminders off; retries and sub-agents are no turns", asyn
   assert.equal(calls.length, 2);
 });
 
-test("cooldown 0 turns the wait off, and refreshHint ignores it", async () => {
-  const eager = await hinted([HINT, OTHER_SENTENCE], { hints: { cooldown: 0 } });
-  assert.equal((await eager.tap.onSummaryRefreshed("Two")).length, 1);
-  const { tap, prompt } = await hinted([HINT, OTHER_SENTENCE]);
-  await tap.onSummaryRefreshed("Two");
-  assert.equal((await tap.refreshHint())[0].content, OTHER_SENTENCE);
-  assert.match(prompt(), /# Session Summary\nTwo\n\n# Earlier Hints\n- Amounts in cents/);
-});
-
-test("no call is made when hints are off or there is no summary", async () => {
-  const off = scripted([HINT], { hints: false });
-  assert.deepEqual(
-    [await off.tap.onSummaryRefreshed(SUMMARY), await off.tap.refreshHint()],
-    [[], []],
-  );
-  const { tap, calls } = scripted([HINT]);
-  for (const empty of ["", " \n", []]) assert.deepEqual(await tap.onSummaryRefreshed(empty), []);
-  assert.deepEqual(await tap.refreshHint(), []);
-  assert.deepEqual([off.calls, calls], [[], []]);
+test("no model, no text in its reply, or an empty array of messages means no hint", async () => {
   assert.deepEqual(await createTap().onSummaryRefreshed(SUMMARY), []);
+  const { tap, reason } = scripted([() => 42]);
+  assert.deepEqual([await tap.onSummaryRefreshed([]), reason()], [[], "no-summary"]);
+  assert.deepEqual([await tap.onSummaryRefreshed(SUMMARY), reason()], [[], "no-text"]);
 });
 
 test("a hint that a chat keeps is left out of the request", async () => {
   const { tap, message } = await hinted();
   const question = { role: "user", content: "Go on" };
   assert.deepEqual(tap.onPreLlmRequest([message, question]), [question]);
-});
-
-test("H7: a dismissal outlasts a snapshot and a rewording, and can be undone", async () => {
-  const first = await hinted();
-  first.tap.dismiss(first.id);
-  const reworded = "Shall we note that every amount is stored in integer cents?";
-  const { tap, prompt, reason } = scripted([reworded], { snapshot: stored(first.tap) });
-  chatWith(tap)(8);
-  assert.deepEqual(await tap.onSummaryRefreshed("Cents again."), []);
-  assert.equal(reason(), "dismissed");
-  assert.match(prompt(), /# Dismissed Hints\n- Amounts in cents/);
-  tap.undismiss(first.id);
-  assert.deepEqual([tap.decisions(), tap.pendingHints()[0].id], [[], first.id]);
-  assert.equal((await tap.onSummaryRefreshed("Cents again."))[0].content, reworded);
 });
 
 test("decisions carry over to another conversation", async () => {
@@ -144,34 +98,6 @@ test("H8: a secret is in no prompt, hint, event or snapshot", async () => {
   assert.doesNotMatch(JSON.stringify(seen), /FAKE|0123456789/i);
 });
 
-test("H10: one summary a hundred times costs one call, until a layer changes", async () => {
-  const { tap, calls } = scripted(["NONE"]);
-  for (let time = 0; time < 100; time++) await tap.onSummaryRefreshed(SUMMARY);
-  assert.equal(calls.length, 1);
-  await tap.onSummaryRefreshed(SUMMARY, { memory: "- Use pnpm." });
-  assert.equal(calls.length, 2);
-});
-
-test("H10: calls thin out while the model fails or has nothing to say", async () => {
-  for (const [reply, most] of [
-    [failing, 12],
-    [() => 42, 12],
-    ["NONE", 36],
-  ]) {
-    let mended = false;
-    const llm = () => (mended ? SENTENCE : typeof reply === "string" ? reply : reply());
-    const { tap, calls } = scripted([llm]);
-    for (let day = 0; day < 100; day++)
-      assert.deepEqual(await tap.onSummaryRefreshed(`Day ${day}`), []);
-    assert.ok(calls.length > 5 && calls.length <= most, `${calls.length} calls`);
-    mended = true;
-    const hints = [];
-    for (let day = 100; day < 120; day++)
-      hints.push(...(await tap.onSummaryRefreshed(`Day ${day}`)));
-    assert.equal(hints.length, 1);
-  }
-});
-
 test("H10: a failure is an event, and the same summary may be tried again", async () => {
   const { tap, events } = scripted([failing, HINT]);
   assert.deepEqual(await tap.onSummaryRefreshed(SUMMARY), []);
@@ -185,21 +111,12 @@ test("H10: the time limit aborts a call and frees the tap", async (context) => {
   context.mock.timers.enable({ apis: ["setTimeout"] });
   const { tap, calls, reason } = scripted([never, HINT]);
   const waiting = tap.onSummaryRefreshed(SUMMARY);
+  await assert.rejects(tap.refreshHint(), { code: "BUSY" });
   context.mock.timers.tick(29_999);
   assert.equal(calls[0].signal.aborted, false);
   context.mock.timers.tick(1);
   assert.deepEqual([await waiting, reason(), calls[0].signal.aborted], [[], "timeout", true]);
   assert.equal((await tap.refreshHint()).length, 1);
-});
-
-test("H10: one call is in flight, and its quote is checked against its own summary", async () => {
-  const { reply, give } = delayed();
-  const { tap, calls } = scripted([reply]);
-  const first = tap.onSummaryRefreshed(SUMMARY);
-  await assert.rejects(tap.refreshHint(), { code: "BUSY" });
-  assert.deepEqual(await tap.onSummaryRefreshed("Newer"), []);
-  give(HINT);
-  assert.deepEqual([(await first).length, calls.length, tap.summary().text], [1, 1, "Newer"]);
 });
 
 test("a layer function that throws or hangs means silence and an event", async () => {

@@ -104,6 +104,15 @@ test("a dismissal lasts, until it is undone or taken out of the file", async (co
   assert.deepEqual(openProject(root).pendingHints(), []);
 });
 
+test("a decisions file that a later release wrote meanwhile is not written over", async (context) => {
+  const { root, read, write } = folderWith(context);
+  const { project, id } = await hintIn(root);
+  const later = '{ "version": 2, "decisions": [] }';
+  write(".shouldertap/decisions.json", later);
+  assert.throws(() => project.dismiss(id), { code: "BAD_SNAPSHOT", message: /decisions\.json/ });
+  assert.equal(read(".shouldertap/decisions.json"), later);
+});
+
 test("save keeps the summary, masked, and leaves one that was edited", async (context) => {
   const { root, read, write } = folderWith(context);
   const project = openProject(root);

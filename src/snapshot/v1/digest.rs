@@ -1,12 +1,7 @@
-//! Small digests by which a message is known again. Snapshots hold them, so they never change.
-//!
-//! `wasm/text.js` computes [`sampled`] on the host's side, where the text is.
+//! The digests by which format 1 knows a message or a wording again. They never change.
 
 /// 32 bits of FNV-1a.
 pub type Digest = u32;
-
-/// Enough samples to cover every character of a real id.
-pub const ID_SAMPLES: usize = 128;
 
 const SEED: Digest = 0x811c_9dc5;
 

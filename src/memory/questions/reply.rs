@@ -1,9 +1,9 @@
 //! Reading what a model replied, in the form that was asked for or in a sloppier one.
 
-use super::language::{is_fence, list_marker, statements, text};
+use crate::memory::language::{is_fence, list_marker, statements, text};
+use crate::memory::matching::MAX_LINE_LENGTH;
+use crate::memory::project::{Status, Suggestion};
 
-/// A sentence, a rule or a quote is no longer than this.
-pub const MAX_LINE_LENGTH: usize = 400;
 /// An observation and an offer. More is a model chatting.
 const MAX_SENTENCES: usize = 2;
 /// What an abbreviation's full stop cuts off is no sentence.
@@ -12,7 +12,7 @@ const FRAGMENT_BYTES: usize = 20;
 const THINKING_TAGS: [&str; 3] = ["think>", "thinking>", "reasoning>"];
 const SILENCES: &str = "none なし 無し 特になし 該当なし ありません 特にありません na null nothing";
 /// Signs that the model talks about its task instead of doing it.
-const SHOP_TALK: [&str; 9] = [
+const TALK_ABOUT_THE_TASK: [&str; 9] = [
     "as an ai,",
     "i'm sorry",
     "申し訳",
@@ -25,9 +25,21 @@ const SHOP_TALK: [&str; 9] = [
 ];
 
 /// Why a reply gives nothing. It is the `reason` of an event.
-pub type Refusal = &'static str;
-pub const NONE: Refusal = "none";
-pub const UNREADABLE: Refusal = "unreadable";
+pub type Reason = &'static str;
+pub const NONE: Reason = "none";
+pub const UNREADABLE: Reason = "unreadable";
+pub const FALSE_QUOTE: Reason = "false-quote";
+pub const NO_MODEL: Reason = "no-llm";
+pub const FAILED: Reason = "llm-error";
+
+/// Refuses a reply that repeats an `earlier` suggestion.
+pub fn refuse_repeat(earlier: Option<&Suggestion>) -> Result<(), Reason> {
+    match earlier {
+        Some(earlier) if earlier.status == Status::Dismissed => Err("dismissed"),
+        Some(_) => Err("repeat"),
+        None => Ok(()),
+    }
+}
 
 /// One thing that the model has to say to the person.
 #[derive(Default)]
@@ -39,7 +51,7 @@ pub struct Remark {
 }
 
 /// The reply without the model's thinking.
-pub fn answer(mut reply: &str) -> Result<&str, Refusal> {
+pub fn answer(mut reply: &str) -> Result<&str, Reason> {
     for tag in THINKING_TAGS {
         reply = reply.rsplit_once(&format!("</{tag}")).map_or(reply, |(_, answer)| answer);
         if reply.contains(&format!("<{tag}")) {
@@ -50,7 +62,7 @@ pub fn answer(mut reply: &str) -> Result<&str, Refusal> {
 }
 
 /// The lines of a short answer that are not blank: those of its fenced block, if it has one.
-pub fn lines(reply: &str) -> Result<Vec<String>, Refusal> {
+pub fn lines(reply: &str) -> Result<Vec<String>, Reason> {
     let mut lines: Vec<String> = text::lines(answer(reply)?).map(text::one_line).collect();
     if let Some(fence) = lines.iter().position(|line| is_fence(line)) {
         lines.drain(..=fence);
@@ -104,7 +116,7 @@ fn unwrapped(words: &str) -> &str {
 }
 
 /// Words that can stand as one sentence or one line of memory. A whole file cannot.
-pub fn short_line(words: &str) -> Result<String, Refusal> {
+pub fn short_line(words: &str) -> Result<String, Reason> {
     let words = unwrapped(list_marker(words).map_or(words, |(_, words)| words));
     let structured = words.starts_with(['{', '<'])
         || words.starts_with("[\"")
@@ -117,7 +129,7 @@ pub fn short_line(words: &str) -> Result<String, Refusal> {
 }
 
 /// Reads labelled lines, or one bare sentence.
-pub fn remark(reply: &str) -> Result<Remark, Refusal> {
+pub fn remark(reply: &str) -> Result<Remark, Reason> {
     let lines = lines(reply)?;
     let field = |names: &[&str]| {
         let mut fields = lines.iter().filter_map(|line| labelled(line));
@@ -134,7 +146,9 @@ pub fn remark(reply: &str) -> Result<Remark, Refusal> {
     let folded = text::folded(&sentence);
     let sentences =
         statements(&sentence).into_iter().filter(|part| part.text.len() > FRAGMENT_BYTES);
-    if sentences.count() > MAX_SENTENCES || SHOP_TALK.iter().any(|sign| folded.contains(sign)) {
+    if sentences.count() > MAX_SENTENCES
+        || TALK_ABOUT_THE_TASK.iter().any(|sign| folded.contains(sign))
+    {
         return Err(UNREADABLE);
     }
     let excerpt = |words| text::head(words, MAX_LINE_LENGTH).to_owned();
@@ -144,15 +158,4 @@ pub fn remark(reply: &str) -> Result<Remark, Refusal> {
         quote: filled("quote").map(excerpt),
         conflict: filled("conflict").map(excerpt),
     })
-}
-
-/// Reads a reply that should be one line of memory.
-pub fn rule(reply: &str) -> Result<String, Refusal> {
-    let lines = lines(reply)?;
-    let named = lines.iter().filter_map(|line| labelled(line)).find(|(label, _)| *label == "rule");
-    match (named, lines.as_slice()) {
-        (Some((_, words)), _) => short_line(words),
-        (None, [only]) => short_line(only),
-        _ => Err(UNREADABLE),
-    }
 }

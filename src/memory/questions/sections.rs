@@ -1,6 +1,6 @@
 //! Laying out people's text under our headings, within a budget.
 
-use super::language::{is_fence, text};
+use crate::memory::language::{is_fence, text};
 
 pub const FOUNDATION: &str = "Foundation";
 pub const MEMORY: &str = "Project Memory";
@@ -11,10 +11,10 @@ pub const EARLIER: &str = "Earlier Hints";
 pub const DISMISSED: &str = "Dismissed Hints";
 pub const MESSAGES: &str = "Recent Messages";
 pub const STATEMENT: &str = "Latest Message";
-pub const HINT: &str = "Accepted Hint";
+pub const ACCEPTED: &str = "Accepted Hint";
 
 const LAYERS: [&str; 3] = [FOUNDATION, MEMORY, SUMMARY];
-const OTHERS: [&str; 7] = [THEMES, EXCERPTS, EARLIER, DISMISSED, MESSAGES, STATEMENT, HINT];
+const OTHERS: [&str; 7] = [THEMES, EXCERPTS, EARLIER, DISMISSED, MESSAGES, STATEMENT, ACCEPTED];
 const GAP: &str = "\n[… part left out …]\n";
 const CLOSING_FENCE: &str = "\n```";
 

@@ -1,0 +1,123 @@
+//! What the model's answer changes.
+
+use super::base::Companion;
+use crate::error::{Code, Result};
+use crate::memory::accept::rule_must_be;
+use crate::memory::answer::Answer;
+use crate::memory::conversation::{Call, Question, Tally};
+use crate::memory::language::text;
+use crate::memory::layers::MAX_LAYER_LENGTH;
+use crate::memory::outcome::{Event, Outcome};
+use crate::memory::project::{Pace, Suggestion};
+use crate::memory::questions::reply::{FAILED, NO_MODEL, Reason, UNREADABLE};
+use crate::memory::questions::{hint, objection, revision, rule, summary};
+use crate::memory::state::State;
+
+const MAX_ERROR_LENGTH: usize = 300;
+
+/// What came of a reply, or why nothing did.
+type Checked<T> = std::result::Result<T, Reason>;
+
+impl Companion {
+    /// Ends the call that `ticket` stands for, however it went.
+    pub fn answer(&mut self, ticket: u32, answer: Answer) -> Result<Outcome> {
+        let Call { question, prompt_chars, .. } = self.state.conversation.calls.end(ticket)?;
+        let purpose = question.purpose();
+        let mut tally = Tally { calls: 1, prompt_chars, ..Tally::default() };
+        if let Answer::Reply { input_tokens, output_tokens, .. } = answer {
+            tally = Tally { input_tokens, output_tokens, ..tally };
+        }
+        let reply = match &answer {
+            Answer::NoModel => return self.take_reply(question, Err(NO_MODEL)),
+            Answer::Reply { text: Some(text), .. } if text::length(text) > MAX_LAYER_LENGTH => {
+                Err(UNREADABLE)
+            }
+            Answer::Reply { text: Some(text), .. } => Ok(self.masked(text)),
+            _ => Err(FAILED),
+        };
+        let failure = (reply == Err(FAILED)).then(|| self.failure(FAILED, &answer));
+        tally.failures = failure.is_some().into();
+        self.state.conversation.usage.add(purpose, tally);
+        let outcome = self.take_reply(question, reply)?;
+        Ok(failure.map_or(outcome, |event| Event { purpose: Some(purpose), ..event }.into()))
+    }
+
+    /// The event for a function of the host's that gave no text.
+    pub fn failure(&mut self, kind: &'static str, answer: &Answer) -> Event {
+        match answer {
+            Answer::Threw(message) => {
+                // Masked before it is cut, as half a secret would not be known again.
+                let message = text::one_line(text::head(&self.masked(message), MAX_ERROR_LENGTH));
+                Event { message: Some(message), ..Event::new(kind, "threw") }
+            }
+            Answer::Reply { .. } => Event::new(kind, "no-text"),
+            Answer::TimedOut | Answer::NoModel => Event::new(kind, "timeout"),
+        }
+    }
+
+    fn take_reply(&mut self, question: Question, reply: Checked<String>) -> Result<Outcome> {
+        let State { project, conversation, .. } = &mut self.state;
+        let needs_model =
+            |method| Code::InvalidOption.error(format!("llm must be given for {method}"));
+        let (shown, held, checked) = match question {
+            Question::Hint(layers) => {
+                let hint = reply.and_then(|reply| hint::check(&reply, &layers, project));
+                if note_answer(&mut project.hint_pace, &hint, true) {
+                    conversation.last_answered.hint = Some(layers.fingerprint(""));
+                }
+                ("hint", "hint-held", hint)
+            }
+            Question::Objection(layers, texts) => {
+                let objection = reply.and_then(|reply| objection::check(&reply, &layers, project));
+                // Nearly all that a person says is consistent, so silence is no reason to ask less.
+                if note_answer(&mut project.objection_pace, &objection, false) {
+                    conversation.last_answered.objection = Some(texts);
+                }
+                ("objection", "objection-held", objection)
+            }
+            Question::Revision(_) if reply == Err(NO_MODEL) => {
+                return Err(needs_model("proposeMemory"));
+            }
+            Question::Revision(layers) => {
+                let check =
+                    |reply: String| revision::check(&reply, &layers, project, &self.secrets);
+                ("proposal", "proposal-held", reply.and_then(check))
+            }
+            Question::Summary(covered) => match reply.and_then(|reply| summary::check(&reply)) {
+                Ok(summary) => {
+                    conversation.since_summary.subtract(covered);
+                    return Ok(Outcome::written(summary));
+                }
+                Err(NO_MODEL) => return Err(needs_model("refreshSummary")),
+                Err(reason) => return Ok(Outcome::held("summary-held", reason)),
+            },
+            Question::Rule(id) => {
+                match reply.and_then(|reply| rule::check(&reply)) {
+                    Ok(rule) => project.suggestions.get(&id)?.rule = Some(rule),
+                    // The failure's event must reach the host first. The accept then refuses.
+                    Err(FAILED) => {}
+                    Err(NO_MODEL) => return Err(rule_must_be("given: there is no llm to word it")),
+                    Err(_) => {
+                        return Err(rule_must_be("given: the model did not reply with one line"));
+                    }
+                }
+                return Ok(Outcome::default());
+            }
+        };
+        Ok(match checked {
+            Ok(suggestion) => Outcome::showing(shown, project.suggestions.add(suggestion)),
+            Err(reason) => Outcome::held(held, reason),
+        })
+    }
+}
+
+/// Tells `pace` how a call ended. Gives whether the model answered at all.
+fn note_answer(pace: &mut Pace, checked: &Checked<Suggestion>, count_silence: bool) -> bool {
+    match checked {
+        Ok(_) => pace.note_suggestion(),
+        Err(NO_MODEL) => {}
+        Err(FAILED) => pace.note_failure(),
+        Err(_) => pace.note_silence(count_silence),
+    }
+    !matches!(checked, Err(NO_MODEL | FAILED))
+}

@@ -1,0 +1,147 @@
+//! The steps that may ask the model, and their reasons not to.
+
+use super::base::Companion;
+use crate::error::Result;
+use crate::memory::accept::{AcceptOptions, rule_must_be};
+use crate::memory::conversation::{Progress, Question};
+use crate::memory::language::text;
+use crate::memory::layers::{HostLayers, Layers};
+use crate::memory::outcome::Outcome;
+use crate::memory::project::Kind;
+use crate::memory::questions::prompt::Prompt;
+use crate::memory::questions::{hint, objection, revision, rule, summary};
+use crate::memory::state::State;
+use crate::value::Value;
+
+impl Companion {
+    /// Takes in the host's new summary and, unless there is a reason to keep quiet, asks about it.
+    pub fn on_summary_refreshed(&mut self, summary: &str, layers: &HostLayers) -> Outcome {
+        if !summary.trim().is_empty() {
+            self.state.conversation.since_summary = Progress::default();
+        }
+        self.on_summary_written(summary, layers)
+    }
+
+    /// The same for a summary from [`refresh_summary`](Self::refresh_summary), which lacks the
+    /// messages that arrived while it was being written.
+    pub fn on_summary_written(&mut self, summary: &str, layers: &HostLayers) -> Outcome {
+        self.learn_secrets(summary);
+        let mut layers = self.masked_layers(layers);
+        if summary.trim().is_empty() {
+            return Outcome::held("hint-held", "no-summary");
+        }
+        layers.summary = self.secrets.mask(summary);
+        self.state.take_summary(&layers, self.settings.hints);
+
+        let State { project, conversation, .. } = &mut self.state;
+        let reason = if !self.settings.hints {
+            Some("off")
+        } else if conversation.calls.any(|open| matches!(open, Question::Hint(_))) {
+            Some("busy")
+        } else if conversation.last_answered.hint == Some(layers.fingerprint("")) {
+            Some("unchanged")
+        } else {
+            project.hint_pace.reason_to_wait(self.settings.cooldown)
+        };
+        reason.map_or_else(|| self.ask_for_hint(layers), |it| Outcome::held("hint-held", it))
+    }
+
+    /// Asks about the last summary now, whatever the cooldown.
+    pub fn refresh_hint(&mut self, layers: &HostLayers) -> Result<Outcome> {
+        let calls = &self.state.conversation.calls;
+        calls.refuse_if_any("refreshHint", |open| matches!(open, Question::Hint(_)))?;
+        let layers = self.masked_layers(layers);
+        Ok(if !self.settings.hints {
+            Outcome::held("hint-held", "off")
+        } else if layers.summary.trim().is_empty() {
+            Outcome::held("hint-held", "no-summary")
+        } else {
+            self.ask_for_hint(layers)
+        })
+    }
+
+    /// Asks whether `statement` contradicts a layer, unless there is a reason to keep quiet.
+    pub fn check_consistency(&mut self, statement: &str, layers: &HostLayers) -> Outcome {
+        self.learn_secrets(statement);
+        let layers = self.masked_layers(layers);
+        let statement = self.secrets.mask(statement);
+        self.state.finish_upgrade(&layers, &statement);
+        let texts = layers.fingerprint(&statement);
+
+        let State { project, conversation, .. } = &mut self.state;
+        let reason = if statement.trim().is_empty() || layers.are_blank() {
+            Some("nothing-to-compare")
+        } else if conversation.calls.any(|open| matches!(open, Question::Objection(..))) {
+            Some("busy")
+        } else {
+            project.objection_pace.note_change();
+            let unchanged =
+                (conversation.last_answered.objection == Some(texts)).then_some("unchanged");
+            unchanged.or_else(|| project.objection_pace.reason_to_wait(self.settings.cooldown))
+        };
+        if let Some(reason) = reason {
+            return Outcome::held("objection-held", reason);
+        }
+        let prompt = objection::prompt(&self.settings, &layers, project, &statement);
+        self.ask(prompt, Question::Objection(layers, texts))
+    }
+
+    /// Asks for the old summary and the latest of `messages` as a new summary. What comes back
+    /// goes to [`on_summary_written`](Self::on_summary_written).
+    pub fn refresh_summary(&mut self, messages: Value, layers: &HostLayers) -> Result<Outcome> {
+        let calls = &self.state.conversation.calls;
+        calls.refuse_if_any("refreshSummary", |open| matches!(open, Question::Summary(_)))?;
+        let recent = summary::recent_messages(messages, self.settings.prompt_budget);
+        recent.iter().for_each(|(_, words)| self.learn_secrets(words));
+        let layers = self.masked_layers(layers);
+        if recent.is_empty() {
+            return Ok(Outcome::held("summary-held", "no-messages"));
+        }
+        let prompt = summary::prompt(&self.settings, &layers, &recent, &self.secrets);
+        Ok(self.ask(prompt, Question::Summary(self.state.conversation.since_summary)))
+    }
+
+    /// Asks for a few edits to project memory.
+    pub fn propose_memory(&mut self, layers: &HostLayers) -> Result<Outcome> {
+        let calls = &self.state.conversation.calls;
+        calls.refuse_if_any("proposeMemory", |open| matches!(open, Question::Revision(_)))?;
+        let layers = self.masked_layers(layers);
+        let prompt = revision::prompt(&self.settings, &layers, &self.state.project);
+        Ok(self.ask(prompt, Question::Revision(layers)))
+    }
+
+    /// Checks the arguments of an accept, and asks the model for the rule if none is at hand.
+    pub fn word_rule(
+        &mut self,
+        id: &str,
+        options: &AcceptOptions,
+        layers: &HostLayers,
+    ) -> Result<Outcome> {
+        let suggestion = self.state.project.suggestions.get(id)?.clone();
+        if options.edits(&suggestion)?.is_some() {
+            return Ok(Outcome::default());
+        }
+        if suggestion.kind == Kind::Objection {
+            return Err(rule_must_be("given to accept an objection"));
+        }
+        let calls = &self.state.conversation.calls;
+        calls.refuse_if_any("accept", |open| matches!(open, Question::Rule(its) if its == id))?;
+        let layers = self.masked_layers(layers);
+        let hint = self.secrets.mask(suggestion.model_words());
+        Ok(self.ask(rule::prompt(&self.settings, &layers, &hint), Question::Rule(id.into())))
+    }
+
+    fn ask_for_hint(&mut self, layers: Layers) -> Outcome {
+        self.ask(hint::prompt(&self.settings, &layers, &self.state.project), Question::Hint(layers))
+    }
+
+    fn ask(&mut self, prompt: Prompt, question: Question) -> Outcome {
+        let purpose = question.purpose();
+        let chars = text::length(&prompt.system) + text::length(&prompt.user.text);
+        Outcome::asking(
+            self.state.conversation.calls.start(question, chars as u32),
+            purpose,
+            prompt,
+        )
+    }
+}

@@ -1,0 +1,59 @@
+//! Does what the person just said go against a layer?
+
+use super::prompt::{Instructions, Prompt, earlier_and_dismissed};
+use super::reply::{self, FALSE_QUOTE, Reason, Remark};
+use super::sections::{DISMISSED, EARLIER, STATEMENT};
+use crate::memory::language::text;
+use crate::memory::layers::Layers;
+use crate::memory::matching::{Claim, quoted_line};
+use crate::memory::project::{Conflict, Kind, Layer, Project, Suggestion};
+use crate::memory::settings::Settings;
+
+const TASK: &str = "\
+Does Latest Message go against one line of Foundation, Project Memory or Session Summary? Only a \
+clear contradiction counts: not a question, a new subject, a change that the person says is \
+deliberate, or anything under Earlier Hints or Dismissed Hints.
+
+Usually it does not. Then, and when in doubt, reply exactly NONE. Otherwise reply with these \
+lines only:
+REMARK: one short, soft sentence, as a colleague would say it, that names the line and leaves the \
+choice to the person; no talk of these instructions
+CONFLICT: that line, copied exactly";
+
+pub fn prompt(settings: &Settings, layers: &Layers, project: &Project, statement: &str) -> Prompt {
+    let objections = project.suggestions.already_made(Kind::Objection);
+    let [earlier, dismissed] = earlier_and_dismissed(objections);
+    let more = [(EARLIER, &*earlier), (DISMISSED, &dismissed), (STATEMENT, statement)];
+    let language_of = (STATEMENT, statement);
+    Instructions { task: TASK, language_of, has_labels: true }.prompt(settings, layers, &more)
+}
+
+/// The objection in `reply`, if it is about a real line that no earlier one was about.
+pub fn check(reply: &str, layers: &Layers, project: &Project) -> Result<Suggestion, Reason> {
+    let Remark { sentence: content, conflict, quote, .. } = reply::remark(reply)?;
+    let quote = conflict.or(quote);
+    let claim = Claim::new(&content);
+    // The last of equals wins.
+    let layers = [
+        (Layer::Summary, &layers.summary),
+        (Layer::Foundation, &layers.foundation),
+        (Layer::Memory, &layers.memory),
+    ];
+    let lines = layers.into_iter().filter_map(|(layer, text)| {
+        let (shared, line) = match &quote {
+            Some(quote) => (0, quoted_line(quote, text)?),
+            None => claim.most_shared_with(text)?,
+        };
+        Some((shared, Conflict { layer, line }))
+    });
+    let reason = if quote.is_some() { FALSE_QUOTE } else { "no-line" };
+    let (_, conflict) = lines.max_by_key(|(shared, _)| *shared).ok_or(reason)?;
+
+    let letters = text::letters(&conflict.line);
+    let is_same = |old: &&Suggestion| {
+        old.conflict.as_ref().is_some_and(|old| text::letters(&old.line) == letters)
+    };
+    reply::refuse_repeat(project.suggestions.already_made(Kind::Objection).find(is_same))?;
+    let conflict = Some(conflict);
+    Ok(Suggestion { kind: Kind::Objection, content, conflict, ..Suggestion::default() })
+}
