@@ -12,6 +12,7 @@ Model:
   --base-url URL   An OpenAI-compatible server (default: $OPENAI_BASE_URL)
   --model NAME     Its model; the key, if it needs one, is read from $OPENAI_API_KEY
   --timeout N      Seconds to wait for it (default 120)
+  --max-tokens N   The most tokens in its reply, reasoning included (default 4096)
   --language NAME  The hint's language, such as en or ja (default: the summary's)
 
 Project:
@@ -53,6 +54,7 @@ export function readArguments(args: string[]): HintArguments | "help" {
       "base-url": text,
       model: text,
       timeout: text,
+      "max-tokens": text,
       language: text,
       project: text,
       memory: text,
@@ -79,17 +81,24 @@ export function readArguments(args: string[]): HintArguments | "help" {
   if (!job || jobs.length > 1) throw new Error("name one SUMMARY_FILE, or one decision");
   if (rule !== undefined && job.action !== "accept") throw new Error("--rule needs --accept");
 
-  const baseUrl = values["base-url"] ?? process.env["OPENAI_BASE_URL"];
-  const apiKey = process.env["OPENAI_API_KEY"];
-  const llm = baseUrl && model ? openAiCompatible({ baseUrl, model, apiKey }) : undefined;
-  if (!llm && job.action === "ask") throw new Error("name the model with --base-url and --model");
-
   const seconds = Number(values.timeout ?? 120);
   if (!(seconds > 0)) throw new Error(`--timeout takes seconds, not "${values.timeout}"`);
+  const timeout = Math.ceil(seconds * 1000);
+  // Far more than a hint needs, because a model's reasoning counts too.
+  const maxTokens = Number(values["max-tokens"] ?? 4096);
+  if (!Number.isSafeInteger(maxTokens) || maxTokens < 1) {
+    throw new Error(`--max-tokens takes a whole number above 0, not "${values["max-tokens"]}"`);
+  }
+
+  const baseUrl = values["base-url"] ?? process.env["OPENAI_BASE_URL"];
+  const settings = { apiKey: process.env["OPENAI_API_KEY"], maxTokens, timeout };
+  const llm = baseUrl && model ? openAiCompatible({ baseUrl, model, ...settings }) : undefined;
+  if (!llm && job.action === "ask") throw new Error("name the model with --base-url and --model");
+
   const options = {
     llm,
     memoryFile: values.memory,
-    timeout: Math.ceil(seconds * 1000),
+    timeout,
     hints: { language: values.language, cooldown: paced ? undefined : 0 },
   };
   return { job, options, folder: values.project ?? ".", json: values.json ?? false };
