@@ -1,10 +1,10 @@
-import type { Context, Tap, TaskToolName } from "../../types.js";
-import type { Conversation, Reply } from "./conversation.js";
+import type { Context, Tap, TaskToolName, ToolCall } from "../../types.js";
+import type { Attempt, Conversation } from "./conversation.js";
 import { tapError } from "../../errors.js";
 import { Pool } from "./pool.js";
 import { type ModelToLlm, tapOptionsOf } from "./settings.js";
-import type { Checkpoint, StoreFailure } from "./store.js";
-import type { AdapterOptions, Controls } from "./types.js";
+import type { Checkpoint } from "./store.js";
+import type { AdapterOptions, Controls, Reply } from "./types.js";
 
 /** What differs from one framework to the next, outside any one request. */
 export interface Host {
@@ -50,6 +50,12 @@ export interface TaskScope {
   checkpoint?: Checkpoint | undefined;
 }
 
+/** The conversation that a reply is for, and its stored id at the time of the request. */
+interface Asked {
+  conversation: Conversation;
+  id: string | undefined;
+}
+
 /** All that the adapters share. Each of them only translates its host's request into a step. */
 export class Adapter<Request, Model = never> {
   readonly #options: AdapterOptions<Request, Model>;
@@ -65,7 +71,7 @@ export class Adapter<Request, Model = never> {
 
   readonly controls: Controls = {
     withTap: (key, work) => this.#withTap(key, work),
-    forget: (key) => this.pool.forget(key),
+    forget: async (key, options) => (options?.erase ? this.pool.erase(key) : this.pool.forget(key)),
     settled: async () => void (await Promise.all(this.#hints)),
     dispose: () => this.pool.dispose(),
   };
@@ -87,12 +93,19 @@ export class Adapter<Request, Model = never> {
       if (key === undefined) {
         return { messages: this.pool.fresh((tap) => tap.onPreLlmRequest(step.messages, context)) };
       }
-      const send = (conversation: Conversation, unread?: StoreFailure): Outgoing<Message> => {
-        const messages = conversation.request(step.messages, context, unread);
-        if (!unread) this.#hintAfterCompaction(key, conversation, step.messages);
-        return { messages, onReply: (reply) => this.#takeReply(key, conversation, reply, context) };
-      };
-      return await this.pool.update(key, send, step.checkpoint);
+      const send = (conversation: Conversation, attempt: Attempt) => ({
+        messages: conversation.request(step.messages, context, attempt),
+        conversation,
+        isOffline: attempt.isOffline,
+      });
+      const { messages, conversation, isOffline } = await this.pool.step(
+        key,
+        send,
+        step.checkpoint,
+      );
+      if (!isOffline) this.#hintAfterCompaction(conversation, step.messages);
+      const asked = { conversation, id: conversation.replica.id };
+      return { messages, onReply: (reply) => this.#takeReply(asked, reply, context) };
     } catch (error) {
       this.pool.fault(key, "request", error);
       return untouched;
@@ -109,9 +122,10 @@ export class Adapter<Request, Model = never> {
     }
     try {
       if ((await this.#enabled(key, step.request)) !== true) return false;
-      const stop = ({ replica }: Conversation, unread?: StoreFailure) =>
-        !unread && replica.tap.onStop(step.messages, step.context) !== null;
-      return await this.pool.update(key, stop, step.checkpoint);
+      // A continuation that is not stored would be missing from the next worker's request.
+      const stop = ({ isOver, replica }: Conversation, { isOffline }: Attempt) =>
+        !isOffline && !isOver && replica.tap.onStop(step.messages, step.context) !== null;
+      return await this.pool.step(key, stop, step.checkpoint);
     } catch (error) {
       this.pool.fault(key, "request", error);
       return false;
@@ -128,9 +142,11 @@ export class Adapter<Request, Model = never> {
       return tap.runTaskTool(name, input, { id, showOpen: this.#options.showOpenTasks });
     };
     try {
-      if (key === undefined) return this.pool.fresh((tap) => run(tap, false));
-      const apply = ({ replica }: Conversation) => run(replica.tap, replica.source === "request");
-      return await this.pool.update(key, apply, checkpoint);
+      const apart = () => this.pool.fresh((tap) => run(tap, false));
+      if (key === undefined) return apart();
+      const apply = ({ isOver, replica }: Conversation) =>
+        isOver ? apart() : run(replica.tap, replica.source === "request");
+      return await this.pool.step(key, apply, checkpoint);
     } catch (error) {
       this.pool.fault(key, "request", error);
       return `Error: ${error instanceof Error ? error.message : "the task list is unavailable"}`;
@@ -158,13 +174,33 @@ export class Adapter<Request, Model = never> {
     }
   }
 
-  async #takeReply(key: string, asked: Conversation, reply: Reply, context: Context) {
-    if (!context.serverHistory && reply.calls.length > 0) return asked.keepReply(reply);
+  async #takeReply(asked: Asked, reply: Reply, context: Context): Promise<void> {
+    const { key } = asked.conversation;
     try {
-      await this.pool.update(key, (conversation) => conversation.reply(reply, context));
+      if (!context.serverHistory && reply.calls.length > 0) {
+        reply = { ...reply, calls: this.#taskCallsIn(reply, context) };
+        if (reply.calls.length === 0) return;
+      }
+      await this.pool.step(key, (conversation, attempt) => {
+        // The key may have passed to another user since the request.
+        const { id } = conversation.replica;
+        const isSame =
+          asked.id === undefined ? conversation === asked.conversation : id === asked.id;
+        if (isSame && !conversation.isOver) conversation.reply(reply, context, attempt);
+      });
     } catch (error) {
       this.pool.fault(key, "reply", error);
     }
+  }
+
+  /** Other calls are not worth a write, and their arguments do not belong in the store. */
+  #taskCallsIn({ calls }: Reply, context: Context): Reply["calls"] {
+    const changes = (call: ToolCall) => (tap: Tap) => {
+      const { revision } = tap.status();
+      tap.onToolCall(call, context);
+      return tap.status().revision !== revision;
+    };
+    return calls.filter((call) => this.pool.fresh(changes(call), { isHeard: false }));
   }
 
   async #enabled(key: string | undefined, request: Request): Promise<boolean | "unknown"> {
@@ -181,39 +217,27 @@ export class Adapter<Request, Model = never> {
   async #withTap<Result>(key: string, work: (tap: Tap) => Result): Promise<Awaited<Result>> {
     if (typeof key !== "string" || key === "")
       throw tapError("INVALID_OPTION", "withTap needs a key");
-    return await this.pool.keep(key, async ({ replica }) => {
-      const unread = await this.pool.update(key, (_, unread) => unread);
-      // The change could not be stored, and would be lost without a word.
-      if (unread) throw unread.error;
-      return this.#lend(key, () => work(replica.tap));
-    });
+    return await this.pool.lend(key, work);
   }
 
-  /** `work` may take long, so it runs between two updates and holds up no request. */
-  #lend<Result>(key: string, work: () => Result) {
-    return this.pool.keep(key, async ({ replica }): Promise<Awaited<Result>> => {
-      try {
-        return await work();
-      } finally {
-        replica.touch();
-        if (this.pool.peek(key)) await this.pool.update(key, () => {});
-      }
-    });
-  }
-
-  #hintAfterCompaction(key: string, conversation: Conversation, messages: readonly unknown[]) {
+  #hintAfterCompaction(conversation: Conversation, messages: readonly unknown[]) {
     const { onHint, llm } = this.#options;
-    if (!onHint || !llm) return;
+    const { key } = conversation;
+    const isLive = () => this.pool.peek(key) === conversation;
+    if (!onHint || !llm || !isLive()) return;
     const summary = this.#ask(() => this.#latestSummary(messages));
     if (summary === undefined || summary === conversation.summary) return;
     conversation.summary = summary;
-    // A timer lets the agent's own request go first.
-    const job = this.#lend(key, async () => {
+    const ask = async (tap: Tap) => {
+      // A timer lets the agent's own request go first.
       await new Promise((resolve) => setTimeout(resolve));
-      return conversation.replica.tap.onSummaryRefreshed(summary);
-    })
+      return tap.onSummaryRefreshed(summary);
+    };
+    // The hint is stored before it is shown, so that any worker can take the person's answer.
+    const job = this.pool
+      .lend(key, ask)
       .then(async ([hint]) => void (hint && (await onHint(hint, key))))
-      .catch((error) => this.pool.fault(key, "hint", error))
+      .catch((error) => void (isLive() && this.pool.fault(key, "hint", error)))
       .finally(() => this.#hints.delete(job));
     this.#hints.add(job);
   }

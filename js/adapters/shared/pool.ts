@@ -1,26 +1,37 @@
+import { tapError } from "../../errors.js";
 import { createTap } from "../../index.js";
-import type { Snapshot, Tap, TapOptions } from "../../types.js";
-import { Conversation } from "./conversation.js";
-import { type Checkpoint, type StoreFailure, storeSlot, Turns, update } from "./store.js";
-import { TapReplica } from "./tap-replica.js";
+import type { Tap, TapOptions } from "../../types.js";
+import { type Attempt, Conversation } from "./conversation.js";
+import { Loan } from "./loan.js";
+import { type Checkpoint, checkpointSlot, storeSlot, within } from "./store.js";
 import type { AdapterEvent, AdapterOptions, FaultEvent } from "./types.js";
+import { type Outcome, type Replica, type Slot, Turns, update } from "./update.js";
 
 type PoolOptions = Pick<
   AdapterOptions<never>,
   "store" | "storeTimeout" | "maxConversations" | "project" | "onEvent"
 >;
 
+/** It may run several times, so it changes nothing but the conversation. */
+type Change<Result> = (conversation: Conversation, attempt: Attempt) => Result;
+
 /** The taps of one adapter: bounded, freed when dropped, and in step with the store. */
 export class Pool {
   readonly #options: PoolOptions;
   readonly #tapOptions: TapOptions;
+  readonly #timeout: number;
+  readonly #capacity: number;
   /** Least recently used first. */
   readonly #live = new Map<string, Conversation>();
+  /** The latest keys that were forgotten, so that a late tool call does not start them again. */
+  readonly #forgotten = new Set<string>();
   readonly #turns = new Turns();
 
   constructor(options: PoolOptions, tapOptions: TapOptions) {
     this.#options = options;
     this.#tapOptions = tapOptions;
+    this.#timeout = options.storeTimeout ?? 2000;
+    this.#capacity = options.maxConversations ?? 1000;
   }
 
   peek(key: string): Conversation | undefined {
@@ -28,8 +39,8 @@ export class Pool {
   }
 
   /** Runs `work` on a tap that nobody else sees. */
-  fresh<Result>(work: (tap: Tap) => Result): Result {
-    const tap = createTap(this.#optionsFor(undefined));
+  fresh<Result>(work: (tap: Tap) => Result, { isHeard = true } = {}): Result {
+    const tap = createTap(isHeard ? this.#optionsFor(undefined) : this.#tapOptions);
     try {
       return work(tap);
     } finally {
@@ -37,41 +48,67 @@ export class Pool {
     }
   }
 
-  /** Loads a conversation, applies `work` and commits. A `store` comes before a checkpoint. */
-  update<Result>(
+  /** Makes a change for the agent. If the store fails, it is made in memory and written later. */
+  step<Result>(
     key: string,
-    work: (conversation: Conversation, unread?: StoreFailure) => Result,
+    change: Change<Result>,
     checkpoint?: Checkpoint,
   ): Result | Promise<Result> {
-    const { store, storeTimeout = 2000 } = this.#options;
-    if (store) {
-      const slot = storeSlot(store, key, storeTimeout);
-      const report = ({ reason, error }: StoreFailure) => this.fault(key, reason, error);
-      const step = (conversation: Conversation) =>
-        update(slot, conversation.replica, (unread) => work(conversation, unread), report);
-      return this.#turns.take(key, () => this.keep(key, step));
-    }
     const conversation = this.#open(key);
-    conversation.replica.load(checkpoint?.stored);
-    const result = work(conversation);
-    if (checkpoint) checkpoint.update = conversation.replica.unsaved();
-    return result;
+    const { store, project } = this.#options;
+    if (!store && !project && !checkpoint) return change(conversation, newAttempt(false));
+    return this.#inTurn(conversation, async () => {
+      const outcome = await this.#update(conversation, change, checkpoint);
+      if ("result" in outcome) return outcome.result;
+      await conversation.replica.loadProject();
+      const attempt = newAttempt(true);
+      const result = conversation.during(attempt, () => change(conversation, attempt));
+      conversation.replica.keep();
+      this.#finish(key, attempt);
+      return result;
+    });
   }
 
-  /** Keeps a conversation from eviction until `job` is done. */
-  keep<Result>(key: string, job: (conversation: Conversation) => Promise<Result>) {
+  /** Lends the tap to `work`, which may take long, so it holds up no request. */
+  lend<Result>(key: string, work: (tap: Tap) => Result): Promise<Awaited<Result>> {
     const conversation = this.#open(key);
-    conversation.uses += 1;
-    return job(conversation).finally(() => (conversation.uses -= 1));
+    return this.#using(conversation, async (): Promise<Awaited<Result>> => {
+      const loan = await this.#commit(conversation, ({ replica }, attempt) => {
+        attempt.commits = false;
+        if (replica.hasEnded) conversation.restart();
+        return new Loan(replica);
+      });
+      try {
+        return await work(loan.tap);
+      } finally {
+        await this.#settle(conversation, loan).finally(() => loan.end());
+      }
+    });
+  }
+
+  /** Replaces what is stored with an empty conversation, which every worker then takes up. */
+  async erase(key: string): Promise<void> {
+    if (!this.#options.store) return this.forget(key);
+    await this.#commit(this.#open(key), (conversation) => {
+      conversation.restart({ isErased: true });
+      conversation.replica.notes.isErased = true;
+      conversation.replica.touch();
+    });
   }
 
   forget(key: string): void {
-    this.#live.get(key)?.replica.dispose();
-    this.#live.delete(key);
+    const conversation = this.#live.get(key);
+    if (conversation) conversation.isForgotten = true;
+    this.#drop(key);
+    this.#forgotten.add(key);
+    for (const oldest of this.#forgotten) {
+      if (this.#forgotten.size <= this.#capacity) break;
+      this.#forgotten.delete(oldest);
+    }
   }
 
   dispose(): void {
-    for (const key of this.#live.keys()) this.forget(key);
+    for (const key of this.#live.keys()) this.#drop(key);
   }
 
   fault(key: string | undefined, reason: FaultEvent["reason"], error: unknown): void {
@@ -83,23 +120,120 @@ export class Pool {
     new Promise((resolve) => resolve(this.#options.onEvent?.(event))).catch(() => {});
   }
 
+  async #settle(conversation: Conversation, loan: Loan): Promise<void> {
+    if (!loan.hasUnsavedChanges) return;
+    const { key, replica } = conversation;
+    await this.#inTurn(conversation, async () => {
+      const outcome = await this.#update(conversation, () => {
+        if (this.peek(key) === conversation) return loan.apply();
+        throw tapError("DISPOSED", "the change was not stored: its tap was freed meanwhile");
+      });
+      if ("error" in outcome) {
+        loan.takeBack();
+        throw outcome.error;
+      }
+      // It waits there for the host's next checkpoint.
+      if (!this.#options.store) replica.keep();
+    });
+  }
+
+  /** Makes a change for the host, who is told if it cannot be stored. */
+  #commit<Result>(conversation: Conversation, change: Change<Result>) {
+    return this.#inTurn(conversation, async () => {
+      const outcome = await this.#update(conversation, change);
+      if ("result" in outcome) return outcome.result;
+      throw outcome.error;
+    });
+  }
+
+  async #update<Result>(
+    conversation: Conversation,
+    change: Change<Result | Promise<Result>>,
+    checkpoint?: Checkpoint,
+  ): Promise<Outcome<Result>> {
+    const { key, replica } = conversation;
+    const slot = this.#slotFor(conversation, checkpoint);
+    let attempt = newAttempt(false);
+    const guarded: Replica = {
+      load: (stored) => (slot ? replica.load(stored) : replica.loadProject()),
+      unsaved: () =>
+        slot && attempt.commits && !conversation.isForgotten ? replica.unsaved() : undefined,
+      saved: () => replica.saved(),
+      undo: () => replica.undo(),
+    };
+    const outcome = await update(slot ?? NOWHERE, guarded, () => {
+      attempt = newAttempt(false);
+      return conversation.during(attempt, () => change(conversation, attempt));
+    });
+    if ("result" in outcome) this.#finish(key, attempt);
+    else this.fault(key, outcome.failure, outcome.error);
+    return outcome;
+  }
+
+  #finish(key: string, attempt: Attempt): void {
+    attempt.onSuccess?.();
+    if (this.#options.onEvent) for (const event of attempt.events) this.emit({ ...event, key });
+  }
+
+  /** The `store` option comes before a checkpoint. */
+  #slotFor(conversation: Conversation, checkpoint: Checkpoint | undefined): Slot | undefined {
+    const { store } = this.#options;
+    if (!store) return checkpoint && checkpointSlot(checkpoint);
+    // The late value may have replaced a newer one. An update with no change puts that back.
+    const repair = () => void this.#commit(conversation, () => {}).catch(() => {});
+    return storeSlot(store, `shouldertap:${conversation.key}`, this.#timeout, repair);
+  }
+
+  #inTurn<Result>(conversation: Conversation, job: () => Promise<Result>): Promise<Result> {
+    return this.#using(conversation, () => this.#turns.take(conversation.key, job));
+  }
+
+  /** Keeps a conversation from eviction until `job` is done. */
+  async #using<Result>(conversation: Conversation, job: () => Promise<Result>): Promise<Result> {
+    conversation.uses += 1;
+    try {
+      return await job();
+    } finally {
+      conversation.uses -= 1;
+      const isDropped = this.peek(conversation.key) !== conversation;
+      if (isDropped && conversation.uses === 0) conversation.replica.dispose();
+    }
+  }
+
   #open(key: string): Conversation {
-    const create = (snapshot?: Snapshot) =>
-      createTap({ ...this.#optionsFor(key), ...this.#project(key), snapshot });
-    const onDamage = (error: unknown) => this.fault(key, "snapshot", error);
-    const conversation = this.#live.get(key) ?? new Conversation(new TapReplica(create, onDamage));
+    const conversation = this.#live.get(key) ?? this.#create(key);
     this.#live.delete(key);
-    this.#makeRoom();
+    for (const [oldest, { uses }] of this.#live) {
+      if (this.#live.size < this.#capacity) break;
+      if (uses > 0) continue;
+      this.#drop(oldest);
+      this.emit({ type: "evicted", key: oldest });
+    }
     this.#live.set(key, conversation);
     return conversation;
   }
 
-  #project(key: string): TapOptions {
-    if (!this.#options.project) return {};
+  #create(key: string): Conversation {
+    const conversation = new Conversation(key, {
+      options: this.#optionsFor(key),
+      hasStore: this.#options.store !== undefined,
+      project: this.#options.project && (() => this.#project(key)),
+      onDamage: (error) => this.fault(key, "snapshot", error),
+    });
+    conversation.replica.hasEnded = this.#forgotten.delete(key);
+    return conversation;
+  }
+
+  #drop(key: string): void {
+    this.#live.get(key)?.replica.dispose();
+    this.#live.delete(key);
+  }
+
+  async #project(key: string): Promise<TapOptions> {
     try {
-      const project = this.#options.project(key);
+      const project = await within(this.#timeout, "project", this.#options.project?.(key));
       createTap(project).dispose();
-      return project;
+      return project ?? {};
     } catch (error) {
       this.fault(key, "callback", error);
       // Hints against the wrong memory would be noise.
@@ -111,14 +245,9 @@ export class Pool {
     if (!this.#options.onEvent) return this.#tapOptions;
     return { ...this.#tapOptions, onEvent: (event) => this.emit({ ...event, key }) };
   }
-
-  #makeRoom(): void {
-    const { maxConversations = 1000 } = this.#options;
-    for (const [key, conversation] of this.#live) {
-      if (this.#live.size < maxConversations) return;
-      if (conversation.uses > 0) continue;
-      this.forget(key);
-      this.emit({ type: "evicted", key });
-    }
-  }
 }
+
+/** For a conversation that lives only in memory. */
+const NOWHERE: Slot = { read: async () => undefined, write: async () => true };
+
+const newAttempt = (isOffline: boolean): Attempt => ({ isOffline, events: [], commits: true });

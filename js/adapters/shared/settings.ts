@@ -9,7 +9,10 @@ export type ModelToLlm = (candidate: object) => Llm | undefined;
 
 const isFunction = (value: unknown) => typeof value === "function";
 const isCount = (value: unknown) => Number.isSafeInteger(value) && Number(value) > 0;
-const isStore = (value: unknown) => isFunction(Object(value).get) && isFunction(Object(value).set);
+const isStore = (value: unknown) => {
+  const { get, set, compareAndSet } = Object(value);
+  return [get, set, compareAndSet ?? set].every(isFunction);
+};
 const isKey = (value: unknown) => isFunction(value) || (typeof value === "string" && value !== "");
 
 /** The options that adapters keep for themselves. The rest are a tap's. */
@@ -17,7 +20,7 @@ const OWN_OPTIONS = new Map<string, [(value: unknown) => boolean, string]>([
   ["key", [isKey, "a non-empty string or a function"]],
   ["enabled", [isFunction, "a function"]],
   ["isSubAgent", [isFunction, "a function"]],
-  ["store", [isStore, "an object with get and set"]],
+  ["store", [isStore, "an object with the functions get, set and, optionally, compareAndSet"]],
   ["storeTimeout", [isCount, "a whole number above 0"]],
   ["maxConversations", [isCount, "a whole number above 0"]],
   ["showOpenTasks", [(value) => typeof value === "boolean", "true or false"]],

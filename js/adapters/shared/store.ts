@@ -1,4 +1,6 @@
+import { includesWrite } from "./lineage.js";
 import type { Store } from "./types.js";
+import type { Slot } from "./update.js";
 
 /** A snapshot that the host keeps with its own state: what it has, and what it should have. */
 export interface Checkpoint {
@@ -6,84 +8,73 @@ export interface Checkpoint {
   update?: string | undefined;
 }
 
-/** The place of one value in a store. */
-export interface Slot {
-  read(): Promise<string | undefined>;
-  write(value: string): Promise<unknown>;
-}
-
-/** The copy in memory of one stored value. */
-export interface Replica {
-  /** Catches up with what the store holds. */
-  load(stored: string | undefined): void;
-  /** The value to write, if the store lacks something. */
-  unsaved(): string | undefined;
-}
-
-export interface StoreFailure {
-  reason: "store-read" | "store-write";
-  error: unknown;
-}
-
-/**
- * The one way in which stored state changes: load, apply, commit. `apply` runs even if the store
- * cannot be read, and is told so. Nothing is written then, because the store may know more.
- */
-export async function update<Result>(
-  slot: Slot,
-  replica: Replica,
-  apply: (unread?: StoreFailure) => Result,
-  onFailure: (failure: StoreFailure) => void,
-): Promise<Result> {
-  let stored;
-  try {
-    stored = await slot.read();
-  } catch (error) {
-    onFailure({ reason: "store-read", error });
-    return apply({ reason: "store-read", error });
-  }
-  replica.load(stored);
-  const result = apply();
-  const value = replica.unsaved();
-  if (value) await slot.write(value).catch((error) => onFailure({ reason: "store-write", error }));
-  return result;
-}
-
-export function storeSlot(store: Store, key: string, timeout: number): Slot {
-  const name = `shouldertap:${key}`;
+export function checkpointSlot(checkpoint: Checkpoint): Slot {
   return {
-    async read() {
-      const value = (await within(timeout, store.get(name))) ?? undefined;
-      // Some clients parse whatever looks like JSON.
-      return value === undefined || typeof value === "string" ? value : JSON.stringify(value);
+    read: async () => checkpoint.stored,
+    async write(value) {
+      checkpoint.update = value;
+      return true;
     },
-    write: async (value) => within(timeout, store.set(name, value)),
   };
 }
 
-function within(milliseconds: number, answer: unknown): Promise<unknown> {
+/** `onLateWrite` is called when a write gets through after its time limit. */
+export function storeSlot(
+  store: Store,
+  name: string,
+  timeout: number,
+  onLateWrite: () => void,
+): Slot {
+  const read = async () => textOf(await within(timeout, "the store", store.get(name)));
+  const written = (answer: unknown) =>
+    within(timeout, "the store", answer).catch((error) => {
+      Promise.resolve(answer).then(onLateWrite, () => {});
+      throw error;
+    });
+
+  async function compareAndSet(value: string, expected: string | undefined) {
+    const answer = await written(store.compareAndSet?.(name, expected, value));
+    if (typeof answer !== "boolean") throw new Error("compareAndSet must give true or false");
+    // A client that reconnects may send a write twice, and report only the second answer.
+    return answer || includesWrite(await read(), value);
+  }
+
+  /** Looking before and after the write catches most races, though not all. */
+  async function setAndCheck(value: string, expected: string | undefined) {
+    const before = store.get(name);
+    // With no await between the two calls, a synchronous store has no race at all.
+    const isAsync = typeof Object(before).then === "function";
+    const found = isAsync ? await within(timeout, "the store", before) : before;
+    if (textOf(found) !== expected) return false;
+    // Keyv reports a failed write in this way.
+    if ((await written(store.set(name, value))) === false) throw new Error("set gave false");
+    const after = await read().catch(() => value);
+    // A store with replicas may still show the old value.
+    return after === expected || includesWrite(after, value);
+  }
+
+  return { read, write: store.compareAndSet ? compareAndSet : setAndCheck };
+}
+
+/** Some clients parse whatever looks like JSON, and some give bytes. */
+function textOf(value: unknown): string | undefined {
+  if (value === undefined || value === null) return undefined;
+  if (value instanceof Uint8Array) return new TextDecoder().decode(value);
+  return typeof value === "string" ? value : JSON.stringify(value);
+}
+
+export function within<Answer>(
+  milliseconds: number,
+  asked: string,
+  answer: Answer | PromiseLike<Answer>,
+): Promise<Answer> {
   return new Promise((resolve, reject) => {
     const timer = setTimeout(
-      () => reject(new Error(`the store gave no answer in ${milliseconds} ms (storeTimeout)`)),
+      () => reject(new Error(`${asked} gave no answer in ${milliseconds} ms (storeTimeout)`)),
       milliseconds,
     );
     Promise.resolve(answer)
       .then(resolve, reject)
       .finally(() => clearTimeout(timer));
   });
-}
-
-/** Runs the jobs of one key in order, so that a read never overtakes a write. */
-export class Turns {
-  readonly #last = new Map<string, Promise<unknown>>();
-
-  async take<Result>(key: string, job: () => Promise<Result>): Promise<Result> {
-    const turn = this.#last.get(key)?.then(job, job) ?? job();
-    this.#last.set(key, turn);
-    try {
-      return await turn;
-    } finally {
-      if (this.#last.get(key) === turn) this.#last.delete(key);
-    }
-  }
 }

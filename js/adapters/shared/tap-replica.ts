@@ -1,66 +1,162 @@
-import type { Snapshot, Tap } from "../../types.js";
-import type { Replica } from "./store.js";
+import type { Tap, TapOptions } from "../../types.js";
+import { Lineage, type Version } from "./lineage.js";
+import { TapInstance } from "./tap-instance.js";
+import type { Reply } from "./types.js";
+import type { Replica } from "./update.js";
+
+/** What the adapter itself stores beside the snapshot. */
+export interface Notes {
+  /** Replies with task calls that a later request may follow without showing them. */
+  replies?: Reply[] | undefined;
+  lastReplyId?: string | undefined;
+  /** The host has given a text or a list that no request has taken yet. */
+  hostInputWaits?: true | undefined;
+  /** The key was erased, and its next user has made no request yet. */
+  isErased?: true | undefined;
+}
+
+export interface TapSetup {
+  options: TapOptions;
+  hasStore: boolean;
+  /** More options, asked for again whenever another worker's snapshot is opened. */
+  project: (() => Promise<TapOptions>) | undefined;
+  onDamage: (error: unknown) => void;
+  /** Called after another worker's snapshot, written at `time`, was opened. */
+  onNews: (time: number) => void;
+}
+
+/** An instance at one moment. */
+interface Capture {
+  version: Version | undefined;
+  instance: TapInstance;
+  counters: { revision: number; changes: number };
+}
 
 /** A tap that follows a stored snapshot. */
 export class TapReplica implements Replica {
   /** Where the tap has its list from. A snapshot may be behind the history; a request is not. */
   source: "snapshot" | "damaged" | "request" = "snapshot";
-  #tap: Tap | undefined;
-  /** The values that the tap is known to build on. A write may fail, so there are two. */
-  #base: { read?: string | undefined; written?: string | undefined } = {};
-  /** The tap's revision when the store last had all of it. */
-  #savedRevision: number | undefined;
+  /** Its key was forgotten, or its value has gone from the store. Nothing is written meanwhile. */
+  hasEnded = false;
+  notes: Notes = {};
 
-  constructor(
-    private readonly create: (snapshot?: Snapshot) => Tap,
-    private readonly onDamage: (error: unknown) => void,
-  ) {}
+  #lineage: Lineage;
+  #project: TapOptions | undefined;
+  #instance: TapInstance | undefined;
+  /** The instance's counters when it equalled the lineage's current version. */
+  #kept = { revision: 0, changes: 0 };
+  #writing: Capture | undefined;
+
+  constructor(private readonly setup: TapSetup) {
+    this.#lineage = new Lineage(setup.hasStore);
+  }
+
+  get instance(): TapInstance {
+    return this.#instance ?? this.#open();
+  }
 
   get tap(): Tap {
-    return this.#tap ?? this.#restore(undefined);
+    return this.instance.tap;
   }
 
-  load(stored: string | undefined): void {
-    const { read, written } = this.#base;
-    if (stored !== undefined && stored !== written && stored !== read) this.#restore(stored);
-    // Our last write is missing: it failed, expired, or its step was never committed.
-    else if (stored !== written) this.touch();
-    this.#base.read = stored;
+  /** The same on every worker, and another for the key's next user. Unknown until it is stored. */
+  get id(): string | undefined {
+    return this.#lineage.confirmed?.id;
   }
 
-  /** Notes a change that the tap's revision does not show. */
+  async load(stored: string | undefined): Promise<void> {
+    const isNews = this.#lineage.read(stored);
+    if (stored !== undefined) this.hasEnded = false;
+    else if (this.setup.hasStore && this.#lineage.confirmed) this.hasEnded = true;
+    if (isNews) this.#project = undefined;
+    await this.loadProject();
+    if (!isNews) return;
+    this.source = "snapshot";
+    this.#open();
+    this.setup.onNews(this.#lineage.current?.time ?? 0);
+  }
+
+  async loadProject(): Promise<void> {
+    this.#project ??= await this.setup.project?.();
+  }
+
+  /** Notes a change that the tap's revision may not show. */
   touch(): void {
-    this.#savedRevision = undefined;
+    this.instance.changes += 1;
   }
 
   unsaved(): string | undefined {
-    const { revision } = this.tap.status();
-    if (revision === this.#savedRevision) return;
-    this.#savedRevision = revision;
-    const snapshot = JSON.stringify(this.tap.snapshot());
-    if (snapshot === this.#base.read && snapshot === this.#base.written) return;
-    return (this.#base.written = snapshot);
+    if (this.hasEnded || !this.#instance) return undefined;
+    this.#writing = this.#capture();
+    const { version } = this.#writing;
+    return version === this.#lineage.current && this.#lineage.isStored ? undefined : version?.text;
+  }
+
+  saved(): void {
+    if (!this.#writing) return;
+    const { version, instance, counters } = this.#writing;
+    this.#lineage.current = this.#lineage.confirmed = version;
+    this.#kept = counters;
+    instance.savedChanges = counters.changes;
+  }
+
+  /** Goes by the tap as it is now, although the store lacks it. `undo` comes back to here. */
+  keep(): void {
+    ({ version: this.#lineage.current, counters: this.#kept } = this.#capture());
+  }
+
+  undo(): void {
+    this.#open();
+  }
+
+  /** Starts empty, as a new conversation. */
+  restart({ isErased = false } = {}): void {
+    this.#lineage.restart(isErased);
+    this.hasEnded = false;
+    this.source = "snapshot";
+    this.#open();
+  }
+
+  /** Frees an instance that has been replaced, unless it is still on loan. */
+  release(instance: TapInstance): void {
+    if (instance !== this.#instance && instance.loans === 0) instance.tap.dispose();
   }
 
   dispose(): void {
-    this.#tap?.dispose();
-    this.#tap = undefined;
-    this.#base = {};
+    this.#instance?.tap.dispose();
+    this.#instance = undefined;
   }
 
-  #restore(stored: string | undefined): Tap {
-    this.dispose();
-    this.#base = { read: stored, written: stored };
+  #capture(): Capture {
+    const { instance } = this;
+    const counters = { revision: instance.tap.status().revision, changes: instance.changes };
+    const isSame =
+      counters.revision === this.#kept.revision && counters.changes === this.#kept.changes;
+    const version = isSame
+      ? this.#lineage.current
+      : this.#lineage.next(instance.tap.snapshot(), this.notes);
+    return { version, instance, counters };
+  }
+
+  /** Replaces the tap with one made from the current version. */
+  #open(): TapInstance {
+    const options = { ...this.setup.options, ...this.#project };
+    const text = this.#lineage.current?.text;
+    const former = this.#instance;
+    let isDamaged = false;
     try {
-      this.#tap = this.create(stored === undefined ? undefined : JSON.parse(stored));
-      this.source = "snapshot";
-      this.#savedRevision = this.#tap.status().revision;
+      const { adapter, ...snapshot } = JSON.parse(text ?? "{}");
+      this.#instance = new TapInstance(text === undefined ? options : { ...options, snapshot });
+      this.notes = { ...adapter?.notes };
     } catch (error) {
-      this.onDamage(error);
-      this.#tap = this.create();
+      if (this.source !== "damaged") this.setup.onDamage(error);
+      this.#instance = new TapInstance(options);
+      this.notes = {};
       this.source = "damaged";
-      this.touch();
+      isDamaged = true;
     }
-    return this.#tap;
+    this.#kept = { revision: this.tap.status().revision, changes: isDamaged ? -1 : 0 };
+    if (former) this.release(former);
+    return this.#instance;
   }
 }

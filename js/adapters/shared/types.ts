@@ -1,10 +1,23 @@
 import type { CompanionOptions, HintMessage, Llm, PerPurpose } from "../../companion/types.js";
-import type { Tap, TapEvent, TapOptions } from "../../types.js";
+import type { Tap, TapEvent, TapOptions, ToolCall } from "../../types.js";
 
 /** Where snapshots outlive the process, as JSON strings. Keyv, Redis and a `Map` fit. */
 export interface Store {
   get(key: string): unknown;
   set(key: string, value: string): unknown;
+  /**
+   * Sets `value` only if the key still holds `expected` (`undefined`: nothing), in one atomic step,
+   * and says whether it did. With it, workers that write at once lose nothing, and `set` is unused.
+   */
+  compareAndSet?:
+    | ((key: string, expected: string | undefined, value: string) => boolean | PromiseLike<boolean>)
+    | undefined;
+}
+
+/** A model reply, as far as a server-held history needs it. */
+export interface Reply {
+  id: string | undefined;
+  calls: ToolCall[];
 }
 
 export interface FaultEvent {
@@ -33,7 +46,7 @@ export interface AdapterOptions<Request, Model = never> extends Omit<
   /** Marks sub-agents and summarisers that the host does not. */
   isSubAgent?: ((request: Request) => boolean) | undefined;
   store?: Store | undefined;
-  /** Milliseconds that one `get` or `set` may take. Default 2,000. */
+  /** Milliseconds that one call of the store or of `project` may take. Default 2,000. */
   storeTimeout?: number | undefined;
   /** Taps kept in memory; the least recently used goes first. Default 1,000. */
   maxConversations?: number | undefined;
@@ -41,7 +54,7 @@ export interface AdapterOptions<Request, Model = never> extends Omit<
   showOpenTasks?: boolean | undefined;
   llm?: Llm | Model | PerPurpose<Llm | Model> | undefined;
   /** The memory layers of one conversation, for a server with many projects. */
-  project?: ((key: string) => ProjectOptions) | undefined;
+  project?: ((key: string) => ProjectOptions | PromiseLike<ProjectOptions>) | undefined;
   /** Takes the hint that a compaction led to. Without it no hint is asked for. */
   onHint?: ((hint: HintMessage, key: string) => unknown) | undefined;
   /** What it throws is ignored. */
@@ -55,10 +68,13 @@ export interface StopOptions {
 
 /** What every adapter offers beside its hook. No member relies on `this`. */
 export interface Controls {
-  /** Lends out a conversation's tap, and stores it afterwards. Do not keep the tap. */
+  /**
+   * Calls `work` once with a conversation's tap, and stores what it changed. Rejects if that fails,
+   * with the code `CONFLICT` if another worker's change stands in the way. Do not keep the tap.
+   */
   withTap: <Result>(key: string, work: (tap: Tap) => Result) => Promise<Awaited<Result>>;
-  /** Frees a conversation's tap. Its snapshot stays in the store. */
-  forget: (key: string) => void;
+  /** Frees a conversation's tap. Its snapshot stays in the store, unless `erase` empties it. */
+  forget: (key: string, options?: { erase?: boolean | undefined }) => Promise<void>;
   /** Resolves when the hints under way are delivered and stored. */
   settled: () => Promise<void>;
   /** Frees every tap. A later request starts a new one. */

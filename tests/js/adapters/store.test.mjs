@@ -1,26 +1,8 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { historyAt, open, reminded } from "./chat.mjs";
-
-/** A store whose reads or writes can be made to fail. */
-function flaky() {
-  const values = new Map();
-  const store = {
-    values,
-    writes: 0,
-    failing: [],
-    async get(key) {
-      if (store.failing.includes("get")) throw new Error("read failed");
-      return values.get(key);
-    },
-    async set(key, value) {
-      if (store.failing.includes("set")) throw new Error("write failed");
-      store.writes += 1;
-      values.set(key, value);
-    },
-  };
-  return store;
-}
+import { flaky } from "./stores.mjs";
 
 test("two workers that take turns send what one would", async () => {
   const store = flaky();
@@ -38,35 +20,42 @@ test("two workers that take turns send what one would", async () => {
   assert.ok(store.writes < 10, `${store.writes} writes: an idle step needs none`);
 });
 
-test("while reads fail, old reminders stay and none is added, then or afterwards", async () => {
+test("a request's write that failed is made at the next request", async () => {
   const store = flaky();
-  await open({ store }).send("a", historyAt(16));
-  const stored = store.values.get("shouldertap:a");
-
-  const { adapter, send, faults } = open({ store });
-  store.failing = ["get"];
-  assert.deepEqual(reminded(await send("a", historyAt(17))), [9]);
-  assert.deepEqual(reminded(await send("a", historyAt(18))), [9]);
-  assert.deepEqual(faults(), ["store-read", "store-read"]);
-  await assert.rejects(adapter.withTap("a", assert.fail), /read failed/);
-  assert.equal(store.values.get("shouldertap:a"), stored, "what was not read is not overwritten");
-
-  store.failing = [];
-  assert.deepEqual(reminded(await send("a", historyAt(19))), [9, 19]);
-  assert.deepEqual(reminded(await open({ store }).send("a", historyAt(20))), [9, 19]);
-});
-
-test("a write that failed is made at the next request", async () => {
-  const store = flaky();
-  const { adapter, send, faults } = open({ store });
-  await send("a", historyAt(2));
+  const { send, faults } = open({ store });
   store.failing = ["set"];
-  await adapter.withTap("a", (tap) => tap.remind("The build is red."));
-  assert.deepEqual(reminded(await send("a", historyAt(3))), [3]);
-  assert.deepEqual(faults(), ["store-write", "store-write"]);
+  await send("a", historyAt(3));
+  assert.deepEqual(faults(), ["store-write"]);
   store.failing = [];
   await send("a", historyAt(4));
-  assert.deepEqual(reminded(await open({ store }).send("a", historyAt(5))), [3]);
+  const [sent] = await open({ store }).send("a", [{ role: "user", content: "Summary." }]);
+  assert.match(sent.content, /Write the parser/);
+});
+
+test("a value that release 0.1 stored opens whole, and is written on", async () => {
+  const { stored, sent } = JSON.parse(readFileSync(new URL("stored-by-0.1.json", import.meta.url)));
+  const store = flaky({ atomic: true });
+  store.values.set("shouldertap:a", stored);
+  for (const number of [11, 12]) {
+    const { adapter, send, faults } = open({ store });
+    const next = await send("a", historyAt(number));
+    assert.deepEqual(next.slice(0, sent.length), sent);
+    assert.deepEqual(reminded(next), [5, 9, 11]);
+    assert.equal((await adapter.withTap("a", (tap) => tap.pendingHints())).length, 1);
+    assert.deepEqual(faults(), []);
+  }
+});
+
+test("a memory that is a string follows each accept", async () => {
+  const replies = ["Cents keep coming up; worth keeping?", "UTC dates recur; save that?"];
+  const options = { llm: () => replies.shift(), memory: "", hints: { cooldown: 0 } };
+  const { adapter } = open({ store: flaky(), ...options });
+  let memory;
+  for (const rule of ["Use cents.", "Use UTC."]) {
+    const [{ hint }] = await adapter.withTap("a", (tap) => tap.onSummaryRefreshed(`Said: ${rule}`));
+    memory = await adapter.withTap("a", (tap) => tap.accept(hint.id, { rule }));
+  }
+  assert.match(memory, /Use cents[^]*Use UTC/);
 });
 
 test("a store that never answers costs only its time limit", async () => {
