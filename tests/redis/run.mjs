@@ -1,0 +1,32 @@
+// Tests the Redis recipe of docs/frameworks/stores.md against a real redis-server.
+
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { build } from "../../scripts/build.mjs";
+import { installPackages, output, run, say } from "../../scripts/shell.mjs";
+import { cacheDir, condaInstall } from "../../scripts/toolchain.mjs";
+
+function ensureRedis() {
+  const prefix = join(cacheDir, "redis");
+  const cached = join(prefix, "bin", "redis-server");
+  if (output("redis-server", ["--version"])) return "redis-server";
+  if (existsSync(cached)) return cached;
+  if (output("micromamba", ["--version"])) {
+    condaInstall(prefix, "redis-server");
+    return cached;
+  }
+  if (!output("apt-get", ["--version"])) throw new Error("This test needs redis-server on PATH.");
+  say("Installing redis-server with apt-get");
+  const apt = (...args) =>
+    process.getuid() === 0 ? run("apt-get", args) : run("sudo", ["apt-get", ...args]);
+  apt("update", "-qq");
+  apt("install", "-qq", "-y", "--no-install-recommends", "redis-server");
+  return "redis-server";
+}
+
+await build();
+installPackages(import.meta.dirname);
+run(process.execPath, ["--test", "--test-reporter=spec", "redis.test.mjs"], {
+  cwd: import.meta.dirname,
+  env: { ...process.env, REDIS_SERVER: ensureRedis() },
+});
