@@ -118,9 +118,11 @@ export class Conversation {
     };
     if (!this.#setup.hasStore) return send(false);
 
+    if (replica.isProvisional) replica.undo();
+    const standing = () => ({ ...replica.tap.status(), seen: replica.tap.summary().messages });
+    const before = standing();
     // Any worker rebuilds an idle reminder from the history. Where the others went is known only
     // from the store, so they wait until it is back.
-    const before = replica.tap.status();
     const reminder = () => attempt.events.find(({ type }) => type === "reminder");
     let outgoing = send(attempt.isOffline && replica.notes.hostInputWaits);
     if (attempt.isOffline && (reminder()?.reason ?? "idle") !== "idle") {
@@ -129,16 +131,18 @@ export class Conversation {
       outgoing = send(true);
     }
 
-    const { requests, revision } = replica.tap.status();
-    if (attempt.isOffline) {
+    const { requests, revision, seen } = standing();
+    const onlyWentBack = seen === before.seen && attempt.events.some(isRewind);
+    if (onlyWentBack && (reminder()?.reason ?? "idle") === "idle") {
+      // It may be an old request that was delayed. If it is a true rewind, the next one shows that.
+      replica.isProvisional = true;
+      attempt.commits = false;
+    } else if (attempt.isOffline) {
       if (requests > before.requests && !reminder()) this.#backlog.noteQuiet(requests, messages);
-      return outgoing;
+    } else {
+      if (revision !== before.revision && !context.hold) replica.notes.hostInputWaits = undefined;
+      attempt.onSuccess = () => this.#backlog.clear();
     }
-    if (revision !== before.revision && !context.hold) replica.notes.hostInputWaits = undefined;
-    // It may be an old request that was delayed. After a true rewind, the next one is written.
-    const wentBack = requests < before.requests && attempt.events.some(isRewind);
-    if (wentBack && (reminder()?.reason ?? "idle") === "idle") attempt.commits = false;
-    else attempt.onSuccess = () => this.#backlog.clear();
     return outgoing;
   }
 

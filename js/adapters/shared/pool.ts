@@ -63,7 +63,7 @@ export class Pool {
       await conversation.replica.loadProject();
       const attempt = newAttempt(true);
       const result = conversation.during(attempt, () => change(conversation, attempt));
-      conversation.replica.keep();
+      if (attempt.commits) conversation.replica.keep();
       this.#finish(key, attempt);
       return result;
     });

@@ -38,6 +38,8 @@ export class TapReplica implements Replica {
   source: "snapshot" | "damaged" | "request" = "snapshot";
   /** Its key was forgotten, or its value has gone from the store. Nothing is written meanwhile. */
   hasEnded = false;
+  /** The tap has a change that was left unwritten on purpose. The next request undoes it. */
+  isProvisional = false;
   notes: Notes = {};
 
   #lineage: Lineage;
@@ -97,12 +99,14 @@ export class TapReplica implements Replica {
     const { version, instance, counters } = this.#writing;
     this.#lineage.current = this.#lineage.confirmed = version;
     this.#kept = counters;
+    this.isProvisional = false;
     instance.savedChanges = counters.changes;
   }
 
   /** Goes by the tap as it is now, although the store lacks it. `undo` comes back to here. */
   keep(): void {
     ({ version: this.#lineage.current, counters: this.#kept } = this.#capture());
+    this.isProvisional = false;
   }
 
   undo(): void {
@@ -156,6 +160,7 @@ export class TapReplica implements Replica {
       isDamaged = true;
     }
     this.#kept = { revision: this.tap.status().revision, changes: isDamaged ? -1 : 0 };
+    this.isProvisional = false;
     if (former) this.release(former);
     return this.#instance;
   }

@@ -13,6 +13,8 @@ const subjects = ({ adapter }) =>
   adapter.withTap("a", (tap) => tap.tasks().map(({ subject }) => subject));
 const assertExtends = (later, earlier) => assert.deepEqual(later.slice(0, earlier.length), earlier);
 
+const renamed = (message) => JSON.parse(JSON.stringify(message).replaceAll('"plan"', '"replan"'));
+
 const planCall = (subject) => ({
   type: "function_call",
   call_id: `plan ${subject}`,
@@ -341,6 +343,16 @@ for (const [kind, makeStore] of KINDS) {
       await other.send("a", historyAt(3));
       assert.equal(store.values.get("shouldertap:a"), stored);
       assertExtends(await one.send("a", historyAt(6)), sent);
+    });
+
+    test("W8: a shorter history with new messages is a branch, and is stored", async () => {
+      const store = makeStore();
+      await open({ store }).send("a", historyAt(9));
+      await open({ store }).send(
+        "a",
+        [historyAt(2)[0], ...historyAt(3, "Another plan").slice(1)].map(renamed),
+      );
+      assert.deepEqual(await subjects(open({ store })), ["Another plan"]);
     });
 
     test("W8: the worker that took the late request goes on from the newer state", async () => {
