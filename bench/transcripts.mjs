@@ -1,7 +1,7 @@
 // The request benchmark on real transcripts: node bench/transcripts.mjs DATA_FOLDER
 import { createReadStream, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { readTranscript } from "../pkg/js/replay/read.js";
+import { readTranscript } from "../pkg/js/transcripts/read.js";
 import { hookTimes } from "./hook-times.mjs";
 import { percent, printTable } from "./measure.mjs";
 
@@ -16,7 +16,7 @@ async function longestHistory(file) {
     request: () => stretches.at(-1).requests.push(stretches.at(-1).history.length),
   };
   listener.compaction();
-  await readTranscript(createReadStream(join(folder, file)), listener, {});
+  await readTranscript(createReadStream(join(folder, file)), (host) => host.history(listener), {});
   return stretches.sort((a, b) => b.history.length - a.history.length)[0];
 }
 

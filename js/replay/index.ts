@@ -2,12 +2,12 @@
 
 import type { ReminderEvent, ReminderOptions, TapOptions, Task } from "../types.js";
 import { ModeRun, type Mode, type ModeCost } from "./mode-run.js";
-import { type Bytes, invalidInput, type ReadOptions, readTranscript } from "./read.js";
-import type { Listener, SourceName } from "./source.js";
+import { type Bytes, invalidInput, type ReadOptions, readTranscript } from "../transcripts/read.js";
+import type { Listener, SourceName } from "../transcripts/host.js";
 
 export type { Mode, ModeCost } from "./mode-run.js";
-export type { Bytes, Warning } from "./read.js";
-export type { SourceName } from "./source.js";
+export type { Bytes, Warning } from "../transcripts/read.js";
+export type { SourceName } from "../transcripts/host.js";
 
 /** `request` counts from 1. A write belongs to the request whose reply made it. */
 export type Moment = { request: number } & (
@@ -100,7 +100,11 @@ export async function replay(bytes: Bytes, options: ReplayOptions = {}): Promise
   const ephemeral = new ModeRun("ephemeral", options);
   try {
     const run = new Run(sticky, ephemeral, (moment) => options.onMoment?.(moment));
-    const { source, skippedLines } = await readTranscript(bytes, run, options);
+    const { source, skippedLines } = await readTranscript(
+      bytes,
+      (host) => host.history(run),
+      options,
+    );
     run.close();
     if (run.counts.requests === 0) {
       throw invalidInput("no model replies found (those of sub-agents are left out)");

@@ -2,8 +2,9 @@
 
 import { load } from "../load.js";
 import { kindOfMessage } from "../wasm/shouldertap.js";
-import { isObject, MalformedRecord, sizeOf, stringOf } from "./source.js";
-import type { Entry, Json, Listener, SourceKind } from "./source.js";
+import { MalformedRecord, objectsOf, sizeOf, stringOf, textsOf } from "./host.js";
+import type { Entry, Host, Json, Listener } from "./host.js";
+import { withoutInjected } from "./injected.js";
 
 /** As the core reads it, or `undefined` if it is no message. */
 function kindOf(message: Json): Entry["kind"] | "hint" | undefined {
@@ -30,19 +31,34 @@ export function messageTeller(listener: Listener) {
 const listIn = (body: Json): unknown[] | undefined =>
   [body.messages, body.input, body.contents].find(Array.isArray);
 
-export const messages: SourceKind = {
+function messagesIn(record: Json): Json[] {
+  const list = isMessage(record) ? [record] : listIn(record);
+  if (!list) throw new MalformedRecord("not a message with a known role");
+  return objectsOf(list);
+}
+
+export const messages: Host = {
   name: "messages",
   // Claude Code's bookkeeping has `system` lines too.
   recognises: (record) =>
     (isMessage(record) && record.type !== "system") || listIn(record) !== undefined,
-  open(listener) {
+  history(listener) {
     const tell = messageTeller(listener);
     return {
       read(record) {
-        const list = isMessage(record) ? [record] : listIn(record);
-        if (!list) throw new MalformedRecord("not a message with a known role");
-        for (const message of list) if (isObject(message)) tell(message, stringOf(record.model));
+        for (const message of messagesIn(record)) tell(message, stringOf(record.model));
       },
     };
   },
+  words: ({ said }) => ({
+    read(record) {
+      for (const message of messagesIn(record)) {
+        if (kindOf(message) !== "prompt") continue;
+        const text = textsOf(message.content ?? message.parts)
+          .map(withoutInjected)
+          .join("\n");
+        said.push({ text, kind: "person", time: undefined, id: stringOf(message.id) });
+      }
+    },
+  }),
 };

@@ -1,13 +1,12 @@
 /** Bytes in, a conversation out. */
 
-import { claudeCode } from "./claude-code.js";
-import { codex } from "./codex.js";
-import { messages } from "./messages.js";
+import { isObject, MalformedRecord } from "./host.js";
+import type { Host, Json, Reader, SourceName } from "./host.js";
+import { HOSTS } from "./hosts.js";
 import { MAX_RECORD_CHARS, splitRecords } from "./records.js";
-import { isObject, MalformedRecord } from "./source.js";
-import type { Json, Listener, Source, SourceName } from "./source.js";
 
-const KINDS = [claudeCode, codex, messages];
+/** Enough of a record to hold its type. */
+const HEAD_CHARS = 600;
 
 /** A Node stream, a web `ReadableStream` that can be iterated, or an array of chunks. */
 export type Bytes = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
@@ -41,20 +40,26 @@ function parse(text: string | null): Json {
   return record;
 }
 
-export async function readTranscript(bytes: Bytes, listener: Listener, options: ReadOptions) {
+/** Finds the host that wrote the bytes, and gives their records to the reader made by `open`. */
+export async function readTranscript(
+  bytes: Bytes,
+  open: (host: Host) => Reader,
+  options: ReadOptions,
+) {
   let name: SourceName | undefined;
-  let source: Source | undefined;
+  let reader: Reader | undefined;
   let skippedLines = 0;
 
   const records = splitRecords((text, line) => {
     try {
+      if (text && reader?.skips?.(text.slice(0, HEAD_CHARS))) return;
       const record = parse(text);
-      if (!source) {
+      if (!reader) {
         // Bookkeeping may come first, and tells nothing.
-        const kind = KINDS.find((kind) => kind.recognises(record));
-        [name, source] = [kind?.name, kind?.open(listener)];
+        const host = HOSTS.find((host) => host.recognises(record));
+        [name, reader] = [host?.name, host && open(host)];
       }
-      source?.read(record);
+      reader?.read(record);
     } catch (error) {
       if (!(error instanceof MalformedRecord)) throw error;
       skippedLines++;
@@ -75,7 +80,7 @@ export async function readTranscript(bytes: Bytes, listener: Listener, options: 
   }
   records.push(decoder.decode());
   records.end();
-  source?.end?.();
+  reader?.end?.();
 
   if (!name) {
     throw invalidInput(

@@ -1,0 +1,5 @@
+/** Transcripts on this machine: finding them, and opening them for `js/transcripts`. */
+
+export { findTranscripts } from "./transcripts/find.js";
+export { transcriptsIn } from "./transcripts/folders.js";
+export { openTranscript } from "./transcripts/open.js";

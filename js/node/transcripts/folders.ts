@@ -1,0 +1,38 @@
+import { readdir, stat } from "node:fs/promises";
+import { join } from "node:path";
+
+const TRANSCRIPT = /\.(jsonl?|jsonl\.zst)$/i;
+const NOT_SEARCHED = new Set([".git", "node_modules", "subagents", "tool-results"]);
+
+/** What a folder holds, by name. One that is missing holds nothing. */
+export async function entriesOf(folder: string) {
+  const entries = await readdir(folder, { withFileTypes: true }).catch((error) => {
+    if (error.code === "ENOENT" || error.code === "ENOTDIR") return [];
+    throw error;
+  });
+  return entries.sort((a, b) => (a.name < b.name ? -1 : 1));
+}
+
+/** The files under a folder whose names match. Links to folders are not followed. */
+export async function filesUnder(folder: string, pattern: RegExp): Promise<string[]> {
+  const found: string[][] = [];
+  for (const entry of await entriesOf(folder)) {
+    const path = join(folder, entry.name);
+    if (!entry.isDirectory()) found.push(pattern.test(entry.name) ? [path] : []);
+    else if (!NOT_SEARCHED.has(entry.name)) found.push(await filesUnder(path, pattern));
+  }
+  return found.flat();
+}
+
+/**
+ * The transcripts that the paths name, with folders searched in depth. A path that is no folder
+ * is given back as it is, so that opening it tells what is wrong with it.
+ */
+export async function transcriptsIn(paths: string[]): Promise<string[]> {
+  const found: string[][] = [];
+  for (const path of paths) {
+    const stats = await stat(path).catch(() => undefined);
+    found.push(stats?.isDirectory() ? await filesUnder(path, TRANSCRIPT) : [path]);
+  }
+  return found.flat();
+}

@@ -1,0 +1,89 @@
+/** What the reader of each host's transcripts has in common. */
+
+export type Json = Record<string, unknown>;
+
+export type SourceName = "claude-code" | "codex" | "messages";
+
+/** One message of the main agent's history. */
+export interface Entry {
+  message: Json;
+  /** A `reply` is the model's and a `prompt` the person's. Tool results and the rest are `other`. */
+  kind: "reply" | "prompt" | "other";
+  /** Its length as JSON. */
+  chars: number;
+}
+
+/** Is told the conversation as it happened. */
+export interface Listener {
+  /** The model is called with the messages so far. */
+  request(model: string | undefined): void;
+  message(entry: Entry): void;
+  /** The messages so far are dropped, and a summary follows. */
+  compaction(): void;
+}
+
+/** Something that the person wrote, or a summary made at a compaction. */
+export interface Said {
+  text: string;
+  kind: "person" | "summary";
+  /** ISO 8601. */
+  time: string | undefined;
+  /** The host's id of the record. A resumed or forked copy has the same one. */
+  id: string | undefined;
+}
+
+export interface Words {
+  /** The host's session id. */
+  conversation: string | undefined;
+  said: Said[];
+}
+
+export interface Reader {
+  /** Whether a record can be left unparsed, judged by how its text begins. */
+  skips?(head: string): boolean;
+  /** Throws `MalformedRecord` on a record that is this host's but cannot be read. */
+  read(record: Json): void;
+  end?(): void;
+}
+
+export interface Host {
+  name: SourceName;
+  recognises(record: Json): boolean;
+  /** Tells the listener what went to the model. */
+  history(listener: Listener): Reader;
+  /** Fills `words`. Blank texts may be among them. */
+  words(words: Words): Reader;
+}
+
+/** A record that is valid JSON, but not what its type says. */
+export class MalformedRecord extends Error {}
+
+export const isObject = (value: unknown): value is Json =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+export const stringOf = (value: unknown) => (typeof value === "string" ? value : undefined);
+
+export const objectOf = (value: unknown): Json => (isObject(value) ? value : {});
+
+export const objectsOf = (value: unknown): Json[] =>
+  Array.isArray(value) ? value.filter(isObject) : [];
+
+/** The texts of a message's content, which is a string or a list of parts. */
+export const textsOf = (content: unknown): string[] =>
+  typeof content === "string"
+    ? [content]
+    : objectsOf(content).flatMap((part) => stringOf(part.text) ?? []);
+
+/** Hosts write times as ISO text or as milliseconds. */
+export function timeOf(value: unknown): string | undefined {
+  if (typeof value !== "string" && typeof value !== "number") return undefined;
+  return new Date(value).toJSON() ?? undefined;
+}
+
+export function sizeOf(value: unknown): number {
+  try {
+    return JSON.stringify(value).length;
+  } catch {
+    throw new MalformedRecord("nested too deeply");
+  }
+}

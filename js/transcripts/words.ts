@@ -1,0 +1,24 @@
+/** What the person said in a transcript. Needs nothing of Node. */
+
+import type { SourceName, Words } from "./host.js";
+import { type Bytes, type ReadOptions, readTranscript } from "./read.js";
+
+export type { Said } from "./host.js";
+
+export interface TranscriptWords extends Words {
+  source: SourceName;
+}
+
+/**
+ * The person's own words and the compaction summaries, in order. Tool output, prompts for
+ * sub-agents and text that the host injected are left out.
+ * Rejects with `INVALID_INPUT` when the bytes are no transcript.
+ */
+export async function readWords(bytes: Bytes, options: ReadOptions = {}): Promise<TranscriptWords> {
+  const words: Words = { conversation: undefined, said: [] };
+  const { source } = await readTranscript(bytes, (host) => host.words(words), options);
+  const said = words.said
+    .map((said) => ({ ...said, text: said.text.trim() }))
+    .filter(({ text }) => text !== "");
+  return { source, conversation: words.conversation, said };
+}

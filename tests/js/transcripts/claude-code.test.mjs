@@ -1,0 +1,71 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { textsOf, wordsOf } from "./support.mjs";
+
+const user = (content, rest) => ({ type: "user", message: { role: "user", content }, ...rest });
+const text = (text) => ({ type: "text", text });
+const result = (content, is_error) => [{ type: "tool_result", content, is_error }];
+const queue = (operation, content) => ({ type: "queue-operation", operation, content });
+const REFUSED =
+  "The user doesn't want to proceed with this tool use. To tell you how to proceed, the user said:\n";
+
+test("a message comes with its id, its time and its session", async () => {
+  const time = "2026-03-01T09:00:00.000Z";
+  const words = await wordsOf([
+    user("テストを先に書いて", { uuid: "u1", timestamp: time, sessionId: "old" }),
+    user("Summary", { uuid: "u2", isCompactSummary: true, sessionId: "resumed" }),
+  ]);
+  assert.deepEqual(words, {
+    source: "claude-code",
+    conversation: "resumed",
+    said: [
+      { text: "テストを先に書いて", kind: "person", time, id: "u1" },
+      { text: "Summary", kind: "summary", time: undefined, id: "u2" },
+    ],
+  });
+});
+
+test("refusals, arguments of commands and answers are the person's", async () => {
+  const toolUseResult = { questions: [{ question: "Which?" }], answers: { "Which?": "Use tabs" } };
+  const said = await textsOf([
+    user(result(`${REFUSED}Never push to main`, true)),
+    user("<command-name>/review</command-name>\n<command-args>be brief</command-args>"),
+    user(result("User has answered your questions"), { toolUseResult }),
+    user([text("<ide_selection>let a</ide_selection>"), text("Use <b>const</b> here")]),
+  ]);
+  assert.deepEqual(said, ["Never push to main", "be brief", "Use tabs", "Use <b>const</b> here"]);
+});
+
+test("nothing that a tool, a hook, a skill or another agent wrote is the person's", async () => {
+  const said = await textsOf([
+    user(result(`${REFUSED}a file that quotes a refusal`)),
+    user("A sub-agent's prompt", { isSidechain: true }),
+    user("A skill's text", { isMeta: true }),
+    user("A finished task", { origin: { kind: "task-notification" } }),
+    user("Implement the following plan:\n\nThe agent's plan"),
+    user("<local-command-stdout>Bye</local-command-stdout>"),
+    user("<bash-stdout>ok</bash-stdout><bash-stderr>warning</bash-stderr>"),
+    user("<task-notification>\nDone\n</task-notification>\nRead the output file: /tmp/a"),
+    user("<system-reminder>\nA hook's text\n</system-reminder>"),
+    user([text("[Request interrupted by user for tool use]")]),
+    { type: "assistant", message: { role: "assistant", content: [text("A reply")] } },
+    { type: "summary", summary: "A title" },
+  ]);
+  assert.deepEqual(said, []);
+});
+
+test("a queued message counts once, and not at all if it was taken back", async () => {
+  const said = await textsOf([
+    queue("enqueue", "Sent later"),
+    queue("dequeue"),
+    user("Sent later"),
+    queue("enqueue", "Read at once"),
+    queue("remove"),
+    queue("enqueue", "Attached"),
+    { type: "attachment", attachment: { type: "queued_command", prompt: "Attached" } },
+    queue("enqueue", "Taken back"),
+    queue("popAll", "Taken back"),
+    queue("enqueue", '{"task_id":"b1","description":"Run the tests"}'),
+  ]);
+  assert.deepEqual(said, ["Sent later", "Read at once", "Attached"]);
+});

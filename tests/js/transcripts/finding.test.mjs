@@ -1,0 +1,80 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import {
+  findTranscripts,
+  openTranscript,
+  transcriptsIn,
+} from "../../../pkg/js/node/transcripts.js";
+import { readWords } from "../../../pkg/js/transcripts/words.js";
+import { codex, jsonLines, say } from "../replay/transcripts.mjs";
+import { temporaryFolder, write, zstdFrame } from "./support.mjs";
+
+const top = temporaryFolder();
+const [project, worktree] = [join(top, "app"), join(top, "elsewhere")];
+const OURS = [project, join(project, "web"), worktree];
+const OTHERS = [join(top, "app-web"), top];
+
+let homes = 0;
+/** The machine's own transcripts stay out of reach. */
+function newHome() {
+  for (const name of Object.keys(process.env)) if (name !== "PATH") delete process.env[name];
+  return (process.env.HOME = process.env.USERPROFILE = join(top, `home${++homes}`));
+}
+
+newHome();
+mkdirSync(project);
+const git = (line) => execFileSync("git", line.split(" "), { cwd: project, stdio: "ignore" });
+git("init");
+git("-c user.name=Test -c user.email=test@example.com commit --allow-empty -m Start");
+git("worktree add ../elsewhere");
+
+const dashed = (path) => path.replace(/[^a-z0-9]/gi, "-");
+
+/** For each host: its variable, the folder that it replaces, and how a transcript is kept there. */
+const HOSTS = {
+  "Claude Code": [
+    "CLAUDE_CONFIG_DIR",
+    ".claude",
+    (home, cwd, n) => write(join(home, "projects", dashed(cwd), `${n}.jsonl`), [{}, { cwd }]),
+  ],
+  Codex: [
+    "CODEX_HOME",
+    ".codex",
+    (home, cwd, n) =>
+      write(
+        join(home, "sessions/2026/03/01", `rollout-${n}.jsonl.zst`),
+        zstdFrame(jsonLines([{ type: "session_meta", payload: { cwd } }])),
+      ),
+  ],
+};
+
+for (const [host, [variable, folder, keep]] of Object.entries(HOSTS)) {
+  for (const moved of [false, true]) {
+    test(`${host}: finds the project, its subfolders and worktrees${moved ? ` in ${variable}` : ""}`, async () => {
+      const home = join(newHome(), moved ? "moved" : folder);
+      if (moved) process.env[variable] = home;
+      const files = [...OURS, ...OTHERS].map((cwd, n) => keep(home, cwd, n));
+      const expected = files.slice(0, OURS.length).sort();
+      assert.deepEqual((await findTranscripts(project)).sort(), expected);
+      assert.deepEqual((await findTranscripts(worktree)).sort(), expected);
+    });
+  }
+}
+
+test("folders are searched in depth, and other paths are kept as given", async () => {
+  const folder = join(top, "saved");
+  const files = ["a.jsonl", "b/c/d.jsonl.zst", "e.json"].map((it) => write(join(folder, it), ""));
+  write(join(folder, "notes.md"), "");
+  write(join(folder, "b/subagents/agent-1.jsonl"), "");
+  assert.deepEqual(await transcriptsIn([folder, "missing"]), [...files, "missing"]);
+});
+
+test("a packed transcript is read, and a cut-off one is refused with the cause", async () => {
+  const packed = zstdFrame(jsonLines(codex([say("Go")])));
+  const read = (bytes) => readWords(openTranscript(write(join(top, "a.jsonl.zst"), bytes)));
+  assert.equal((await read(packed)).said[0].text, "Go");
+  await assert.rejects(read(packed.subarray(0, -9)), { code: "INVALID_INPUT", message: /Zstand/ });
+});
