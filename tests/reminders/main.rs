@@ -1,20 +1,28 @@
-//! The reminder core's rules, run natively. Numbers such as R12 name the cases of the design.
+//! The reminder core's rules, run natively, one file for each behaviour. A name that starts with a
+//! number such as `r12` covers that numbered design case. `tests/js/reminders` covers the boundary.
 #![cfg(not(target_arch = "wasm32"))]
 
 #[path = "../support/mod.rs"]
 mod support;
 
-mod agent;
-mod basics;
-
-#[test]
-fn every_format_is_reminded_alike() {
-    use support::*;
-    for format in FORMATS {
-        let mut chat = Conversation::new(format, json!({}));
-        assert_eq!(chat.write(OPEN).idle(17), [8, 16], "{format}");
-        assert_eq!(chat.restore().request(), chat.fresh(), "{format}");
-        assert_eq!(chat.reasons("reminder").len(), 2, "{format}");
-        assert!(chat.say("Done.").stop().is_some(), "{format}");
-    }
-}
+mod cadence;
+mod compaction;
+mod dialects;
+mod format_1;
+mod held_back;
+mod host_list;
+mod host_reminders;
+mod on_stop;
+mod placement;
+mod reported_calls;
+mod resuming;
+mod rewinding;
+mod server_history;
+mod sliding_window;
+mod snapshots;
+mod status;
+mod sticky;
+mod sub_agents;
+mod task_calls;
+mod task_tools;
+mod wording;

@@ -22,6 +22,17 @@ pub fn call(name: &str, input: Json) -> Call {
     Call { id: None, name: name.into(), input, output: json!("ok"), is_error: false, details: None }
 }
 
+/// A call that has nothing to do with tasks.
+pub fn read_file() -> Call {
+    call("Read", json!({}))
+}
+
+/// A `TaskCreate` whose result gives the task this `number`.
+pub fn task_create(subject: &str, number: u32) -> Call {
+    let output = format!("Task #{number} created successfully: {subject}");
+    call("TaskCreate", json!({ "subject": subject })).output(output)
+}
+
 /// A `TodoWrite` of `(subject, status)` pairs.
 pub fn todo_write(tasks: &[(&str, &str)]) -> Call {
     let todos: Vec<Json> = tasks
@@ -52,5 +63,12 @@ impl Call {
     /// The call as `onToolCall` takes it before it has run.
     pub fn bare(&self) -> Json {
         json!({ "id": self.id, "name": self.name, "input": self.input })
+    }
+
+    /// The call as `onToolCall` takes it after it has run.
+    pub fn bare_with_result(&self) -> Json {
+        let mut bare = self.bare();
+        (bare["output"], bare["isError"]) = (self.output.clone(), self.is_error.into());
+        bare
     }
 }

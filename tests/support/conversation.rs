@@ -4,7 +4,11 @@ use serde_json::{Value as Json, json};
 use shouldertap::reminder::Event;
 use shouldertap::tap::Tap;
 
-use super::{ANTHROPIC, Call, Format, apply_edits, blocks_in, call, new_tap, send, todo_write};
+use super::{
+    ANTHROPIC, Call, Format, apply_edits, blocks_in, new_tap, read_file, send, todo_write,
+};
+
+pub const MODES: [&str; 2] = ["sticky", "ephemeral"];
 
 pub struct Conversation {
     pub format: &'static Format,
@@ -44,6 +48,22 @@ impl Conversation {
     /// One in Anthropic's format with these `reminders` options.
     pub fn with_reminders(reminders: Json) -> Self {
         Self::new(&ANTHROPIC, json!({ "reminders": reminders }))
+    }
+
+    /// The same conversation once it has written two open tasks and made `idle` more requests.
+    pub fn planned(mut self, idle: usize) -> Self {
+        self.write(super::OPEN).idle(idle);
+        self
+    }
+
+    /// The same conversation with this context for every hook.
+    pub fn in_context(self, context: Json) -> Self {
+        Self { context, ..self }
+    }
+
+    /// What the tap sends for other messages than the history.
+    pub fn send(&mut self, messages: &[Json]) -> Vec<Json> {
+        send(&mut self.tap, messages, &self.context)
     }
 
     /// Makes a request, and gives what was sent.
@@ -150,7 +170,7 @@ impl Conversation {
         let is_sticky = self.options["reminders"]["mode"] != "ephemeral";
         let mut is_reminded = || {
             let before = if is_sticky { blocks_in(&self.sent).len() } else { 0 };
-            blocks_in(&self.step([call("Read", json!({}))]).sent).len() > before
+            blocks_in(&self.step([read_file()]).sent).len() > before
         };
         (1..=count).filter(|_| is_reminded()).collect()
     }

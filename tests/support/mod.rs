@@ -13,13 +13,15 @@
 #![allow(dead_code, unused_imports)]
 
 mod call;
+mod checks;
 mod conversation;
 mod edits;
 mod formats;
 mod taps;
 
-pub use call::{Call, OPEN, call, todo_write};
-pub use conversation::Conversation;
+pub use call::{Call, OPEN, call, read_file, task_create, todo_write};
+pub use checks::{assert_in_order, assert_refused};
+pub use conversation::{Conversation, MODES};
 pub use edits::{apply_edits, blocks_in};
 /// A seeded source of choices, so that a failure can be run again: `Rng::with_seed(seed)`.
 pub use fastrand::Rng;
