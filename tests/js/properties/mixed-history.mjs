@@ -2,19 +2,13 @@
 import { formats, rebuilt } from "../support/formats.mjs";
 
 const todos = [{ content: "Write it", status: "pending" }];
-export const bash = (id) => ({ id, name: "Bash", input: { command: "ls" }, output: "ok" });
-export const turn = (format, calls) => [...format.ask(calls), ...format.answer(calls)];
+const bash = (id) => ({ id, name: "Bash", input: { command: "ls" }, output: "ok" });
+const turn = (format, calls) => [...format.ask(calls), ...format.answer(calls)];
 
-export function toolLoop(name, steps) {
-  const format = formats[name];
-  const write = { id: "write", name: "TodoWrite", input: { todos }, output: "Error: refused" };
-  return [
-    ...format.user("Go"),
-    ...turn(format, [bash("first")]),
-    ...turn(format, [bash("beside"), write]),
-    ...Array.from({ length: steps }, (_, step) => turn(format, [bash(`call_${step}`)])).flat(),
-  ];
-}
+const OPENING = [
+  ...formats.anthropic.user("Go"),
+  ...turn(formats.anthropic, [{ id: "write", name: "TodoWrite", input: { todos }, output: "ok" }]),
+];
 
 const isRecord = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
 const within = (value) =>
@@ -64,11 +58,12 @@ function mutate(message, { pick, chance, below }) {
   }
 }
 
+/** A task list is written, and then come `length` such messages. */
 export function mixedHistory(random, length) {
   const mixed = Array.from({ length }, () => {
     const message = rebuilt(random.pick(MESSAGES));
     for (let edits = 1 + random.below(2); edits > 0; edits--) mutate(message, random);
     return message;
   });
-  return [...toolLoop("anthropic", 1), ...mixed];
+  return [...OPENING, ...mixed];
 }

@@ -1,4 +1,6 @@
 // Builders for the messages of each format. `calls` are `{ id, name, input, output, isError }`.
+// A new format needs a row here only if it brings classes or a new kind of edit; its test is a row
+// in tests/support/formats.rs.
 
 const text = (text) => ({ type: "text", text });
 const asText = (output) => (typeof output === "string" ? output : JSON.stringify(output));
