@@ -1,5 +1,11 @@
 export type ErrorCode =
-  "INVALID_OPTION" | "INVALID_INPUT" | "TOO_LARGE" | "BUSY" | "BAD_SNAPSHOT" | "DISPOSED";
+  | "INVALID_OPTION"
+  | "INVALID_INPUT"
+  | "TOO_LARGE"
+  | "BUSY"
+  | "BAD_SNAPSHOT"
+  | "DISPOSED"
+  | "CONFLICT";
 
 export type TapError = Error & { code: ErrorCode };
 

@@ -23,6 +23,7 @@ export function createTap(given?: TapOptions): Tap {
     tasks: () => link.call((core) => core.tasks() as Task[]),
     setTasks: (list) => link.call((core) => core.setTasks(list)),
     remind: (text) => link.call((core) => core.remind(text)),
+    compacted: () => link.call((core) => core.compacted()),
     runTaskTool: (name, input, toolOptions) =>
       link.call((core) => core.runTaskTool(name, input, toolOptions)),
     status: () => link.call((core) => core.status() as ReminderStatus),

@@ -21,8 +21,11 @@ export type Format =
 
 /** What the host knows about one request. */
 export interface Context {
-  /** `"sub"` for sub-agents and summarisers: nothing is counted and nothing is added. */
-  agent?: "main" | "sub" | undefined;
+  /**
+   * With `"sub"` nothing is counted and nothing is added. A `"summariser"` that is sent the main
+   * history differs only in keeping the earlier reminders, so that it can use that history's cache.
+   */
+  agent?: "main" | "sub" | "summariser" | "summarizer" | undefined;
   /** The model's name, which picks where a reminder goes after tool results. */
   model?: string | undefined;
   /** The tools on offer. Without the one that wrote the list, the request is a sub-agent's. */
@@ -38,6 +41,8 @@ export interface Context {
   hold?: boolean | undefined;
   /** For `onStop`: the person interrupted the agent. */
   aborted?: boolean | undefined;
+  /** If this history parts from the last, it was compacted or pruned, and not rewound. */
+  compacted?: boolean | undefined;
 }
 
 /** A tool call on its own, for hosts whose history does not show it. */
@@ -94,6 +99,8 @@ export interface ReminderEvent {
   /** Open tasks. */
   open?: number;
   tool?: string;
+  /** On a `task-write`, the list as it is now. */
+  tasks?: Task[];
 }
 
 export type TapEvent = ReminderEvent | CompanionEvent;
@@ -132,6 +139,8 @@ export interface Tap extends Companion {
   setTasks: (list: readonly Task[]) => void;
   /** The host's own reminder, for the next request. */
   remind: (text: string) => void;
+  /** The next history that does not go on from the last is a compaction, whatever it looks like. */
+  compacted: () => void;
   /** Runs one of the built-in task tools and gives its result for the model. */
   runTaskTool: (name: TaskToolName, input: unknown, options?: TaskToolOptions) => string;
   status: () => ReminderStatus;

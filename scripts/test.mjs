@@ -35,6 +35,10 @@ const SUITES = {
     });
   },
 
+  async redis(run) {
+    await run(node, ["tests/redis/run.mjs"]);
+  },
+
   async www(run) {
     await run(node, ["tests/www/run.mjs"]);
   },
@@ -67,6 +71,7 @@ const SUITES = {
   async lints(run) {
     await run("cargo", ["fmt", "--check"]);
     await run("cargo", ["fmt", "--check", "--manifest-path", "fuzz/Cargo.toml"]);
+    await run(node, ["scripts/import-circles.mjs"]);
     await run(tool("eslint"), ["."]);
     await run(tool("prettier"), ["--check", "--log-level", "warn", "."]);
   },

@@ -18,6 +18,7 @@ mod pi;
 mod place;
 mod reading;
 mod speech;
+mod summary;
 mod table;
 
 pub use definition::Format;

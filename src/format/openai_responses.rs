@@ -28,9 +28,13 @@ fn read<'a>(message: &Message<'a>, reading: &mut Reading<'a>) {
             reading.call(item.get("call_id"), item.word("name"), item.any(&["arguments", "input"]));
             reading.role = Role::ReplyItem;
         }
-        ("compaction" | "mcp_approval_response", _) => {
+        // The provider puts one into a reply when it compacts on its own.
+        ("compaction", _) => {
+            (reading.role, reading.text) = (Role::ReplyItem, item.any(&["encrypted_content", "id"]))
+        }
+        ("mcp_approval_response", _) => {
             (reading.role, reading.blocks_text) = (Role::Input, true);
-            reading.text = item.any(&["encrypted_content", "id"]);
+            reading.text = item.get("id");
         }
         (kind, _) if kind.ends_with("_output") || kind.ends_with("_result") => {
             reading.result(item.any(ID_KEYS), item, |it| ToolOutput::new(it.get("output"), false));
@@ -59,6 +63,7 @@ fn is_providers(kind: &str) -> bool {
 pub fn place<'a>(message: &Message<'a>, placement: Placement) -> Place<'a> {
     match placement {
         _ if message.role == "user" => Place::end_of(message.content_spot(), INPUT_TEXT),
+        _ if message.kind == "compaction" => Place::NewMessage,
         Placement::AfterResults => Place::NewMessage,
         _ => Place::end_of(message.spot().get("output"), INPUT_TEXT),
     }

@@ -72,8 +72,12 @@ pub struct Reading<'a> {
     pub from_person: bool,
     /// On an input: text has no place in it. On a reply: the provider takes only results next.
     pub blocks_text: bool,
+    /// The host marks it as the summary of a compaction.
+    pub is_summary: bool,
     /// The text by which it is known again, if it has no call or result.
     pub text: Value<'a>,
+    /// The further texts of a person's message.
+    pub more_texts: Vec<Value<'a>>,
     /// Its calls.
     pub calls: Vec<Call<'a>>,
     /// Its results.
@@ -86,7 +90,9 @@ impl Default for Reading<'_> {
             role: Role::Unknown,
             from_person: false,
             blocks_text: false,
+            is_summary: false,
             text: Value::ABSENT,
+            more_texts: Vec::new(),
             calls: Vec::new(),
             results: Vec::new(),
         }
@@ -121,6 +127,8 @@ impl<'a> Reading<'a> {
             (self.role, self.from_person) = (Role::Input, true);
             if is_text && !self.text.exists() {
                 self.text = text;
+            } else if is_text {
+                self.more_texts.push(text);
             }
         }
     }

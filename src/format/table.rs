@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use super::summary::is_summary;
 use super::{Format, MAX_PARTS, Message, Model, Place, Placement, Reading, Role, Template};
 use super::{ai_sdk, anthropic, bedrock, gemini, langchain};
 use super::{openai_agents, openai_chat, openai_responses, pi};
@@ -50,6 +51,7 @@ pub fn read<'a>(message: &Message<'a>) -> Reading<'a> {
         reading.role = Role::Aside;
     }
     (format_of(message).read)(message, &mut reading);
+    reading.is_summary = reading.results.is_empty() && is_summary(message, reading.text);
     reading.blocks_text |= message.parts.len() >= MAX_PARTS;
     reading
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Event;
 use super::history::Scanned;
-use super::log::{Entry, Inbox, LoggedMessage, TaskLog};
+use super::log::{Entry, Inbox, LoggedMessage, Sent, TaskLog};
 use super::policy::Policy;
 use crate::fingerprint::Fingerprint;
 use crate::format::ToolResult;
@@ -26,6 +26,13 @@ pub struct News {
     pub(super) notable: bool,
 }
 
+impl News {
+    pub(super) fn tell_history(&mut self, reason: &'static str) {
+        self.events.push(Event::new("history", reason));
+        self.notable = true;
+    }
+}
+
 /// How to treat the messages of one history.
 #[derive(Default)]
 pub struct Append {
@@ -37,6 +44,10 @@ pub struct Append {
     pub seen: BTreeSet<Fingerprint>,
     /// The calls in those have had their effect.
     pub skips_seen_calls: bool,
+    /// Where a summary stands, which is no news.
+    pub summary_at: Option<usize>,
+    /// Blocks that went out before a compaction and stay.
+    pub kept: Vec<Sent>,
     /// Off for a first history, whose writes are old news.
     pub tells_writes: bool,
 }
@@ -55,13 +66,18 @@ impl Append {
                 policy,
             );
             let was_seen = self.seen.contains(&turn.message.fingerprint);
-            let is_summary = index == 0 && !self.seen.is_empty();
+            let is_summary = turn.message.is_summary || self.summary_at == Some(index);
             if !was_seen && !is_summary {
                 news.messages += 1;
                 news.from_person += u32::from(turn.message.from_person);
             }
             if !(was_seen && self.skips_seen_calls) {
                 turn.task_calls.into_iter().for_each(|it| self.enter_call(it, log, inbox, news));
+            }
+            for Sent { text, is_continuation, .. } in
+                self.kept.iter().filter(|it| it.message == index)
+            {
+                log.push_entry(Entry::Kept(text.to_string(), *is_continuation));
             }
             for (id, result) in &turn.results {
                 news.notable |= enter_result(*id, result, log, inbox);

@@ -11,7 +11,8 @@ use crate::value::{MAX_WORD_LENGTH, Value};
 const MAX_TOOLS: usize = 100_000;
 
 /// Fields that are not among these are left alone, since hosts pass on their own.
-const FIELDS: &[&str] = &["agent", "model", "format", "serverHistory", "hold", "aborted"];
+const FIELDS: &[&str] =
+    &["agent", "model", "format", "serverHistory", "hold", "aborted", "compacted"];
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -22,6 +23,7 @@ struct Fields {
     server_history: Option<ServerHistory>,
     hold: bool,
     aborted: bool,
+    compacted: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize)]
@@ -30,6 +32,9 @@ pub(super) enum Agent {
     #[default]
     Main,
     Sub,
+    /// It is sent the main history, and can use that history's cache.
+    #[serde(alias = "summarizer")]
+    Summariser,
 }
 
 #[derive(Deserialize)]
@@ -48,13 +53,15 @@ pub struct Context<'a> {
     pub(crate) follows_reply: Option<Fingerprint>,
     pub(super) hold: bool,
     pub(super) aborted: bool,
+    /// If this history does not go on from the last, it was compacted and not rewound.
+    pub(super) compacted: bool,
     tools: Value<'a>,
 }
 
 impl<'a> Context<'a> {
     /// Reads the argument.
     pub fn new(value: Value<'a>) -> Result<Self> {
-        let Fields { agent, model, format, server_history, hold, aborted } =
+        let Fields { agent, model, format, server_history, hold, aborted, compacted } =
             Input::argument("context", value).pick(FIELDS)?;
         let tools = value.get("tools");
         if tools.exists() {
@@ -71,13 +78,14 @@ impl<'a> Context<'a> {
             follows_reply,
             hold,
             aborted,
+            compacted,
             tools,
         })
     }
 
     /// Whether the request says which tools it offers.
     pub(super) fn names_tools(&self) -> bool {
-        self.tools.exists()
+        self.tools.exists() && self.agent != Agent::Summariser
     }
 
     /// Whether the request names its tools and `writer` is not among them.

@@ -2,7 +2,9 @@
 
 use serde::Serialize;
 
-/// Something that fired or was held back. It never holds a task's text.
+use crate::tasks::Task;
+
+/// Something that fired or was held back.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Event {
     /// `reminder`, `reminder-held`, `task-write`, `history` or `skipped`.
@@ -23,6 +25,9 @@ pub struct Event {
     /// The tool that wrote.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tool: Option<String>,
+    /// On a write, the list as it is now.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tasks: Option<Vec<Task>>,
 }
 
 impl Event {

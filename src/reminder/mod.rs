@@ -7,10 +7,12 @@
 //! 4. `edits` tells the host where each reminder goes.
 
 mod append;
+mod compaction;
 mod context;
+pub(crate) mod earlier;
 mod edits;
 mod event;
-mod follower;
+pub(crate) mod follower;
 pub(crate) mod history;
 pub(crate) mod log;
 pub(crate) mod policy;

@@ -93,7 +93,7 @@ impl Tracker {
         context: &Context<'_>,
     ) -> Result<(Vec<Edit>, News)> {
         let Some(news) = self.follow(messages, context)? else {
-            return Ok((edits::without_hints(messages), News::default()));
+            return Ok((self.edits_for_other_agent(messages, context), News::default()));
         };
         let Follower { log, inbox, .. } = &mut self.follower;
         let is_new = log.ask() || !self.policy.is_sticky();
@@ -174,6 +174,12 @@ impl Tracker {
         Ok(())
     }
 
+    /// Notes that the next history which does not go on from the last is a compaction.
+    pub fn compacted(&mut self) {
+        self.follower.notes.awaits_compaction = true;
+        self.revise();
+    }
+
     /// The list as it is now.
     pub fn tasks(&self) -> Vec<Task> {
         self.follower.inbox.preview(&self.follower.log).tasks.list().all().to_vec()
@@ -207,7 +213,7 @@ impl Tracker {
         Input::argument("messages", messages).list(MAX_MESSAGES, "messages")?;
         let followed = match context.agent {
             Agent::Main => self.follower.follow(messages, context, &self.dialects, &self.policy),
-            Agent::Sub => Err("sub-agent"),
+            Agent::Sub | Agent::Summariser => Err("sub-agent"),
         };
         let Ok(mut news) = followed.map_err(|reason| self.tell(Event::new("skipped", reason)))
         else {
@@ -262,7 +268,9 @@ impl Tracker {
             aborted: context.aborted,
             hold: context.hold,
         };
-        match stop.reason_to_allow() {
+        // An agent that was sent on and only talked has said its last word.
+        let has_declined = state.turn.idle_since_continuation.then_some("no-progress");
+        match stop.reason_to_allow().or(has_declined) {
             Some("no-open-task") => {}
             Some(reason) => self.tell(Event::new("reminder-held", reason)),
             None => {
@@ -284,6 +292,19 @@ impl Tracker {
     fn edits(&self, messages: Value<'_>, context: &Context<'_>, new: Option<&Sent>) -> Vec<Edit> {
         let placement = self.policy.settings.placement;
         Request { follower: &self.follower, messages, context, placement }.edits(new)
+    }
+
+    /// A summariser keeps the earlier reminders, which are part of the cached prefix.
+    fn edits_for_other_agent(&self, messages: Value<'_>, context: &Context<'_>) -> Vec<Edit> {
+        if context.agent == Agent::Summariser {
+            let mut follower = self.follower.clone();
+            follower.notes.awaits_compaction = false;
+            if follower.follow(messages, context, &self.dialects, &self.policy).is_ok() {
+                let placement = self.policy.settings.placement;
+                return Request { follower: &follower, messages, context, placement }.edits(None);
+            }
+        }
+        edits::without_hints(messages)
     }
 
     fn report<T>(&mut self, take: impl FnOnce(&mut Report<'_>) -> Result<T>) -> Result<T> {
@@ -314,8 +335,9 @@ impl Tracker {
     }
 
     fn tell(&mut self, event: Event) {
+        let tasks = (self.events.is_some() && event.kind == "task-write").then(|| self.tasks());
         if let Some(events) = &mut self.events {
-            events.push(event);
+            events.push(Event { tasks, ..event });
         }
     }
 

@@ -23,6 +23,7 @@ pub fn write(reminders: &reminder::Saved, memory: &memory::State) -> impl Serial
         version: 2,
         reminders: Frozen::freeze(reminders),
         memory: Frozen::freeze(memory),
+        _adapter: Default::default(),
     }
 }
 
@@ -31,7 +32,7 @@ pub fn read(snapshot: Value<'_>) -> Result<Contents> {
     // The version comes first: a later format would otherwise be reported as damage.
     let Count::<0>(version) = Input::stored("snapshot.version", snapshot.get("version")).parse()?;
     let snapshot = Input::stored("snapshot", snapshot);
-    let contents = match version {
+    let mut contents = match version {
         1 => {
             let v1::Snapshot { reminders, memory, .. } = snapshot.parse()?;
             Contents { reminders: reminders.into(), memory: memory.into() }
@@ -45,7 +46,7 @@ pub fn read(snapshot: Value<'_>) -> Result<Contents> {
             return Err(Code::BadSnapshot.error(fault));
         }
     };
-    if !contents.reminders.is_sound() {
+    if !contents.reminders.records().all(|record| record.is_sound()) {
         return Err(Code::BadSnapshot.error("snapshot.reminders is damaged: entries out of place"));
     }
     Ok(contents)

@@ -96,7 +96,8 @@ impl Frozen<Fingerprint> for Hex {
 /// Declares frozen types, each `for` the type that it stores, with the conversions both ways.
 ///
 /// A struct that lacks some of the live fields names what fills them: `for Live { … } else EXPR`.
-/// An enum names the values of each variant: `Add(tasks: Vec<Task>)`.
+/// An enum names the values of each variant, `Add(tasks: Vec<Task>)`, and has an `else` for live
+/// variants that it lacks. Only formats that are no longer written need either.
 macro_rules! frozen {
     () => {};
     (
@@ -123,7 +124,7 @@ macro_rules! frozen {
     (
         $(#[$meta:meta])* enum $name:ident for $live:ty {
             $($(#[$variant_meta:meta])* $variant:ident $(($($value:ident: $type:ty),+))?),+ $(,)?
-        }; $($more:tt)*
+        } $(else $other:expr)?; $($more:tt)*
     ) => {
         #[derive(serde::Serialize, serde::Deserialize)]
         #[serde(rename_all = "snake_case")]
@@ -136,7 +137,7 @@ macro_rules! frozen {
                 match live {$(
                     Live::$variant $(($($value),+))? => Self::$variant
                         $(($($crate::snapshot::frozen::Frozen::freeze($value)),+))?,
-                )+}
+                )+ $(_ => $other)?}
             }
             fn thaw(self) -> $live {
                 type Live = $live;

@@ -67,6 +67,14 @@ impl Core {
         view(text, |text| self.with_tap(|tap| tap.tracker.remind(text)))
     }
 
+    /// Takes the next history that does not go on from the last for a compaction.
+    pub fn compacted(&self) -> JsResult<()> {
+        self.with_tap(|tap| {
+            tap.tracker.compacted();
+            Ok(())
+        })
+    }
+
     /// Runs one of the built-in task tools.
     #[wasm_bindgen(js_name = runTaskTool)]
     pub fn run_task_tool(

@@ -10,11 +10,13 @@ fn planned() -> Conversation {
 fn r14_five_stops_in_a_row_give_two_continuations_which_stay() {
     for format in FORMATS {
         let mut chat = Conversation::new(format, json!({})).planned(0);
-        let answers = [1, 2, 3, 4, 5].map(|at| chat.restore().say(&format!("Stop {at}.")).stop());
+        let answers = [1, 2, 3, 4, 5].map(|at| {
+            chat.restore().step([call("Read", json!({}))]).say(&format!("Stop {at}.")).stop()
+        });
         let [Some(first), Some(second), None, None, None] = answers else {
             panic!("{format}: {:?}", answers.map(|answer| answer.is_some()));
         };
-        assert_eq!(first.len() + 2, second.len(), "{format}");
+        assert!(second.starts_with(&first) && blocks_in(&second).len() == 2, "{format}");
         assert!(chat.request().starts_with(&second), "{format}");
         assert!(chat.user("More.").say("Done.").stop().is_some(), "{format}: a new turn");
     }
@@ -33,7 +35,17 @@ fn an_equal_history_gets_the_same_answer_and_counts_once() {
         assert_eq!(chat.request(), sent);
     }
     chat.history = stored;
-    assert!(chat.say("Done again.").stop().is_some());
+    assert!(chat.step([call("Read", json!({}))]).say("Done again.").stop().is_some());
+}
+
+#[test]
+fn s4_an_agent_that_was_sent_on_and_called_no_tool_may_stop() {
+    for format in FORMATS {
+        let mut chat = Conversation::new(format, json!({})).planned(0);
+        assert!(chat.say("Done.").stop().is_some(), "{format}");
+        assert_eq!(chat.restore().say("That is all.").stop(), None, "{format}");
+        assert_eq!(chat.reasons("reminder-held"), ["no-progress"]);
+    }
 }
 
 #[test]

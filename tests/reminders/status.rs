@@ -17,8 +17,12 @@ fn an_event_tells_of_each_reminder_once_with_its_size() {
     let mut chat = Conversation::default().planned(7);
     let chars = chat.blocks()[0].encode_utf16().count();
     chat.request();
+    let tasks = json!([
+        { "id": "1", "subject": "Write the parser", "status": "in_progress" },
+        { "id": "2", "subject": "Test it", "status": "pending" },
+    ]);
     let expected = json!([
-        { "type": "task-write", "request": 1, "tool": "TodoWrite" },
+        { "type": "task-write", "request": 1, "tool": "TodoWrite", "tasks": tasks },
         { "type": "reminder", "reason": "idle", "chars": chars, "request": 9, "open": 2 },
     ]);
     assert_eq!(json!(chat.events()), expected);

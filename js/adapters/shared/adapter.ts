@@ -72,6 +72,7 @@ export class Adapter<Request, Model = never> {
   readonly controls: Controls = {
     withTap: (key, work) => this.#withTap(key, work),
     forget: async (key, options) => (options?.erase ? this.pool.erase(key) : this.pool.forget(key)),
+    compacted: (key) => this.#withTap(key, (tap) => tap.compacted()),
     settled: async () => void (await Promise.all(this.#hints)),
     dispose: () => this.pool.dispose(),
   };

@@ -75,6 +75,8 @@ export interface Controls {
   withTap: <Result>(key: string, work: (tap: Tap) => Result) => Promise<Awaited<Result>>;
   /** Frees a conversation's tap. Its snapshot stays in the store, unless `erase` empties it. */
   forget: (key: string, options?: { erase?: boolean | undefined }) => Promise<void>;
+  /** The conversation's next history that does not go on from the last is a compaction. */
+  compacted: (key: string) => Promise<void>;
   /** Resolves when the hints under way are delivered and stored. */
   settled: () => Promise<void>;
   /** Frees every tap. A later request starts a new one. */

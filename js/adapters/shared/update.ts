@@ -1,5 +1,7 @@
 // The one way in which stored state changes: load, apply, commit. It knows nothing of taps.
 
+import { tapError } from "../../errors.js";
+
 /** The place of one value in a store. */
 export interface Slot {
   read(): Promise<string | undefined>;
@@ -61,7 +63,7 @@ export async function update<Result>(
 }
 
 export function conflict(cause: string): Error {
-  return Object.assign(new Error(`the change was not stored: ${cause}`), { code: "CONFLICT" });
+  return tapError("CONFLICT", `the change was not stored: ${cause}`);
 }
 
 /** Runs the jobs of one key in order, so that a read never overtakes a write. */

@@ -29,12 +29,13 @@ impl<'a> Scanned<'a> {
     /// marks or tool output, all of which hosts change.
     pub fn new(position: usize, reading: &Reading<'a>, dialects: &Dialects) -> Self {
         let is_reply = reading.role != Role::Input;
-        let mut fingerprint = Fingerprint(is_reply.into());
-        let mut task_calls = Vec::new();
+        let side = Fingerprint(is_reply.into());
+        let (mut fingerprint, mut task_calls) = (side, Vec::new());
+        let has_unique_id = reading.calls.first().is_some_and(|first| is_unique(first.id));
         for call in &reading.calls {
             let id = call.call_id();
             fingerprint = fingerprint.join(id.fingerprint()).and(&call.name);
-            if let CallId::Name(_) = id {
+            if !has_unique_id {
                 fingerprint = fingerprint.join(arguments_of(call));
             }
             if let Some(call) = dialects.read_call(id, &call.name, call.input) {
@@ -43,22 +44,43 @@ impl<'a> Scanned<'a> {
             }
         }
         let results: Vec<_> = reading.results.iter().map(|it| (it.call_id(), *it)).collect();
-        fingerprint =
-            results.iter().map(|(id, _)| id.fingerprint()).fold(fingerprint, Fingerprint::join);
+        let result_ids = results.iter().map(|(id, _)| id.fingerprint());
         let tools = (reading.calls.len() + results.len()) as u32;
-        if tools == 0 {
-            fingerprint = fingerprint.join(reading.text.fingerprint(TEXT_REACH));
-        }
+        let by_words = || {
+            let texts = [&reading.text].into_iter().chain(&reading.more_texts);
+            texts.map(|text| text.fingerprint(TEXT_REACH)).fold(side, Fingerprint::join)
+        };
+        let has_both = is_reply && tools > 0 && reading.text.own_length() > 0;
         let message = LoggedMessage {
-            fingerprint,
+            fingerprint: if tools == 0 {
+                by_words()
+            } else {
+                result_ids.fold(fingerprint, Fingerprint::join)
+            },
+            without_calls: has_both.then(by_words),
             tools,
+            has_unique_id,
             is_reply,
             is_item: reading.role == Role::ReplyItem,
             from_person: reading.from_person,
             blocks_text: reading.blocks_text,
-            is_uncounted: false,
+            is_summary: reading.is_summary,
+            ..LoggedMessage::default()
         };
         Self { position, message, task_calls, results }
+    }
+}
+
+/// Whether the id of a reply's first call tells that reply from any other. Some servers number the
+/// calls anew in each reply, from 0 or 1, and some give all the same short id.
+fn is_unique(id: Value<'_>) -> bool {
+    const RANDOM_LENGTH: usize = 16;
+    let end = id.tail(RANDOM_LENGTH).or(id.number().map(|it| it.to_string())).unwrap_or_default();
+    let stem = end.trim_end_matches(|char: char| char.is_ascii_digit());
+    let is_numbered = !stem.ends_with(|char: char| char.is_ascii_alphanumeric());
+    match end.strip_prefix(stem).and_then(|digits| digits.parse::<u64>().ok()) {
+        Some(number) if is_numbered || end.len() < RANDOM_LENGTH => number > 1,
+        _ => end.len() >= RANDOM_LENGTH,
     }
 }
 
@@ -110,6 +132,18 @@ impl<'a> Scan<'a> {
     /// What the log would keep of each turn.
     pub fn messages(&self) -> Vec<LoggedMessage> {
         self.turns.iter().map(|turn| turn.message).collect()
+    }
+
+    /// The fingerprint of the system messages before the first turn of a whole history.
+    pub fn instructions(&self, messages: Value<'_>) -> Fingerprint {
+        let first_turn = self.turns.first().map_or(0, |turn| turn.position);
+        let texts = (0..first_turn).flat_map(|at| {
+            let message = Message::new(messages.at(at));
+            message.parts.into_iter().map(|part| part.value.get("text")).chain([message.content])
+        });
+        texts
+            .map(|text| text.fingerprint(TEXT_REACH))
+            .fold(Fingerprint::default(), Fingerprint::join)
     }
 
     /// The tool behind the last write that went through. A model may call one that does not exist.

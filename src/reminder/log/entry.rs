@@ -19,6 +19,10 @@ pub enum Entry {
     Continue(String),
     /// The host wanted nothing new in the request made here.
     Hold,
+    /// A compaction has taken the list out of the model's sight.
+    ListHidden,
+    /// A block that went out before a compaction and stays, and whether it was a continuation.
+    Kept(String, bool),
 }
 
 /// An entry, with the number of messages before it.

@@ -3,7 +3,7 @@
 use super::{Entry, LoggedMessage, Turn};
 use crate::fingerprint::Fingerprint;
 use crate::reminder::policy::{Counters, Due, Policy};
-use crate::tasks::TaskState;
+use crate::tasks::{Change, TaskCall, TaskState};
 
 /// Calls are known again this far back, even after their messages are gone.
 const RECENT_CALLS: usize = 256;
@@ -28,6 +28,8 @@ impl State {
             }
             self.tasks.next_reply();
         }
+        // A provider that compacts on its own leaves the old messages in the array, and ignores them.
+        self.counters.list_hidden |= message.is_summary && !message.is_uncounted;
         self.turn.take(message);
         reminder
     }
@@ -37,6 +39,9 @@ impl State {
             Entry::Call(call) | Entry::Reported(call) => {
                 if call.writes() {
                     self.counters.wrote();
+                }
+                if let Entry::Call(TaskCall { change: Change::Replace(_), .. }) = entry {
+                    self.counters.list_hidden = false;
                 }
                 if self.recent_calls.len() >= RECENT_CALLS {
                     self.recent_calls.remove(0);
@@ -52,10 +57,14 @@ impl State {
             Entry::Remind(text) => self.counters.host_texts.push(text.clone()),
             Entry::Continue(_) => {
                 self.counters.delivered();
-                self.turn.continued = true;
+                (self.turn.continued, self.turn.idle_since_continuation) = (true, true);
                 self.turn.continuations = self.turn.continuations.saturating_add(1);
             }
             Entry::Hold => self.turn.held = true,
+            Entry::ListHidden => {
+                (self.counters.list_hidden, self.counters.listed_after_compaction) = (true, true)
+            }
+            Entry::Kept(..) => {}
         }
     }
 

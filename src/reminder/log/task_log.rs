@@ -89,8 +89,10 @@ impl TaskLog {
     }
 
     pub fn push_entry(&mut self, entry: Entry) {
-        if let Entry::Continue(text) = &entry {
-            self.note_sent(text, true);
+        match &entry {
+            Entry::Continue(text) => self.note_sent(text, true),
+            Entry::Kept(text, is_continuation) => self.note_sent(text, *is_continuation),
+            _ => {}
         }
         self.now.take_entry(&entry);
         self.record.entries.push((self.record.messages.len(), entry));
@@ -114,6 +116,14 @@ impl TaskLog {
             counters.count_request(self.now.addition(policy), self.now.turn.continued);
         }
         counters
+    }
+
+    /// The state to go on from when the messages so far go out of sight.
+    pub fn state_to_carry(&self, policy: &Policy) -> State {
+        let mut state = State { counters: self.counters_with_request(policy), ..self.now.clone() };
+        state.tasks.next_reply();
+        state.turn.restart();
+        state
     }
 
     /// Whether this call has been counted already.

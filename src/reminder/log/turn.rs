@@ -15,6 +15,8 @@ pub struct Turn {
     pub continued: bool,
     /// Continuations since the person last wrote.
     pub continuations: u32,
+    /// The model has called no tool since the last of them.
+    pub idle_since_continuation: bool,
 }
 
 impl Turn {
@@ -35,6 +37,7 @@ impl Turn {
             self.unanswered_calls = self.unanswered_calls.saturating_sub(message.tools);
             self.no_place_for_text = message.blocks_text;
         }
+        self.idle_since_continuation &= message.tools == 0 && !message.from_person;
         if message.from_person {
             self.continuations = 0;
         }
@@ -57,6 +60,7 @@ impl Turn {
 
     /// Starts over where the messages that led here are out of sight.
     pub fn restart(&mut self) {
-        *self = Self { continuations: self.continuations, ..Self::default() };
+        let Self { continuations, idle_since_continuation, .. } = *self;
+        *self = Self { continuations, idle_since_continuation, ..Self::default() };
     }
 }

@@ -11,6 +11,8 @@ pub struct Counters {
     pub unheeded: u32,
     /// A compaction has hidden the list from the model.
     pub list_hidden: bool,
+    /// That has been put right once since the last task write.
+    pub listed_after_compaction: bool,
     /// The host's own reminders that have not gone out yet.
     pub host_texts: Vec<String>,
 }
@@ -37,7 +39,7 @@ impl Due {
 impl Counters {
     /// Notes a task write. It does not shorten the cooldown of a reminder just sent.
     pub fn wrote(&mut self) {
-        (self.idle, self.unheeded) = (0, 0);
+        (self.idle, self.unheeded, self.listed_after_compaction) = (0, 0, false);
     }
 
     /// Counts a request. `added` is what was due, or `None` if the request could take nothing and

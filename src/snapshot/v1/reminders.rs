@@ -5,6 +5,8 @@ use serde::Deserialize;
 use super::digest::{Digest, mix};
 use super::tasks::{Change, Outcome, Task};
 use crate::fingerprint::Fingerprint;
+use crate::reminder::earlier::Earlier;
+use crate::reminder::follower::Notes;
 use crate::reminder::log::{self, LoggedMessage};
 use crate::reminder::{Saved, policy};
 use crate::snapshot::frozen::{Frozen, frozen};
@@ -27,8 +29,8 @@ impl From<Reminders> for Saved {
             record: stored.record.into(),
             counters: stored.cadence.thaw(),
             inbox: stored.inbox.thaw(),
-            former: stored.former.map(Into::into),
-            follows_reply: stored.server_cursor.thaw(),
+            earlier: Earlier { replaced: stored.former.map(Into::into), rewound: None },
+            notes: Notes { follows_reply: stored.server_cursor.thaw(), ..Notes::default() },
         }
     }
 }
@@ -70,6 +72,7 @@ fn message(bits: u64) -> LoggedMessage {
         from_person: flag(2),
         blocks_text: flag(3),
         is_uncounted: flag(4),
+        ..LoggedMessage::default()
     }
 }
 
@@ -97,7 +100,7 @@ frozen! {
         unheeded: u32,
         #[serde(rename = "list_lost")] list_hidden: bool,
         host_texts: Vec<String>,
-    };
+    } else Default::default();
     struct Turn for log::Turn {
         replied: bool,
         unanswered_calls: u32,
@@ -106,7 +109,7 @@ frozen! {
         held: bool,
         continued: bool,
         continuations: u32,
-    };
+    } else Default::default();
     struct TaskState for tasks::TaskState {
         settled: TaskList,
         writer: String,
@@ -134,5 +137,5 @@ frozen! {
         Remind(text: String),
         Continue(text: String),
         Hold,
-    };
+    } else Self::Hold;
 }

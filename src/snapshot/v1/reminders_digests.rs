@@ -17,10 +17,7 @@ use crate::value::{Kind, Value};
 
 /// Whether there are any to replace.
 pub fn has_digests(saved: &mut Saved) -> bool {
-    let is_old =
-        |record: &Record| record.messages.iter().any(|it| it.fingerprint.is_from_format_1());
-    is_old(&saved.record)
-        || saved.former.as_ref().is_some_and(is_old)
+    saved.records().any(|record| record.messages.iter().any(|it| it.fingerprint.is_from_format_1()))
         || ids_in(saved).into_iter().any(|id| id.is_from_format_1())
 }
 
@@ -50,7 +47,7 @@ pub fn replace_digests(
     for id in ids_in(saved) {
         replace(id, known.ids.get(&id.0).copied());
     }
-    for record in [&mut saved.record].into_iter().chain(&mut saved.former) {
+    for record in saved.records() {
         let mut unused = known.messages.clone();
         for old in record.messages.iter_mut().map(|message| &mut message.fingerprint) {
             let in_order = unused.get_mut(&old.0).and_then(VecDeque::pop_front);
@@ -76,8 +73,9 @@ fn ids_in(saved: &mut Saved) -> Vec<&mut Fingerprint> {
         }
     }
     let mut ids: Vec<_> = saved.inbox.iter_mut().filter_map(of_entry).collect();
-    ids.extend(&mut saved.follows_reply);
-    for Record { start, entries, .. } in [&mut saved.record].into_iter().chain(&mut saved.former) {
+    ids.extend(&mut saved.notes.follows_reply);
+    let records = [&mut saved.record].into_iter().chain(saved.earlier.records());
+    for Record { start, entries, .. } in records {
         ids.extend(&mut start.recent_calls);
         ids.extend(start.tasks.waiting.iter_mut().map(|call| of_call(&mut call.id)));
         ids.extend(entries.iter_mut().filter_map(|(_, entry)| of_entry(entry)));
@@ -100,7 +98,9 @@ impl Known {
             return;
         }
         let Scanned { message, task_calls, .. } = Scanned::new(0, reading, dialects);
-        let mut parts = vec![message.is_reply.into()];
+        // Format 1 took the compaction item of Responses for an input.
+        let was_reply = message.is_reply && !(message.is_summary && message.is_item);
+        let mut parts = vec![was_reply.into()];
         parts.extend(reading.calls.iter().flat_map(|call| self.note_call(call, dialects)));
         parts
             .extend(reading.results.iter().map(|it| self.note_id(it.id, &it.name(), it.call_id())));

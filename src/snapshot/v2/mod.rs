@@ -9,4 +9,7 @@ pub struct Snapshot {
     pub version: u32,
     pub reminders: reminders::Reminders,
     pub memory: memory::Memory,
+    /// What an adapter notes beside a snapshot in its store.
+    #[serde(default, skip_serializing, rename = "adapter")]
+    pub _adapter: serde::de::IgnoredAny,
 }

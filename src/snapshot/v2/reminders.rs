@@ -3,16 +3,15 @@
 use serde::{Deserialize, Serialize};
 
 use crate::reminder::log::{self, LoggedMessage};
-use crate::reminder::{Saved, policy};
+use crate::reminder::{Saved, earlier, follower, policy};
 use crate::snapshot::frozen::{Frozen, Hex, frozen};
-use crate::snapshot::v1::reminders::Turn;
 use crate::snapshot::v1::tasks::{Change, Outcome, Task};
 use crate::tasks;
 
-/// The fingerprint, the number of tools and a letter for each flag: a history has thousands.
+/// Both fingerprints, the number of tools and a letter for each flag: a history has thousands.
 #[derive(Serialize, Deserialize)]
 #[serde(expecting = "a message")]
-pub struct Message(Hex, u32, String);
+pub struct Message(Hex, Option<Hex>, u32, String);
 
 impl Frozen<LoggedMessage> for Message {
     fn freeze(live: &LoggedMessage) -> Self {
@@ -22,21 +21,33 @@ impl Frozen<LoggedMessage> for Message {
             (live.from_person, 'p'),
             (live.blocks_text, 'b'),
             (live.is_uncounted, 'u'),
+            (live.has_unique_id, 'q'),
+            (live.is_summary, 's'),
+            (live.came_with_compaction, 'c'),
         ];
         let letters = flags.into_iter().filter_map(|(is_set, letter)| is_set.then_some(letter));
-        Self(Hex::freeze(&live.fingerprint), live.tools, letters.collect())
+        Self(
+            Hex::freeze(&live.fingerprint),
+            Frozen::freeze(&live.without_calls),
+            live.tools,
+            letters.collect(),
+        )
     }
 
     fn thaw(self) -> LoggedMessage {
-        let Self(fingerprint, tools, letters) = self;
+        let Self(fingerprint, without_calls, tools, letters) = self;
         LoggedMessage {
             fingerprint: fingerprint.thaw(),
+            without_calls: without_calls.thaw(),
             tools,
             is_reply: letters.contains('r'),
             is_item: letters.contains('i'),
             from_person: letters.contains('p'),
             blocks_text: letters.contains('b'),
             is_uncounted: letters.contains('u'),
+            has_unique_id: letters.contains('q'),
+            is_summary: letters.contains('s'),
+            came_with_compaction: letters.contains('c'),
         }
     }
 }
@@ -47,8 +58,15 @@ frozen! {
         record: Record,
         counters: Counters,
         inbox: Vec<Entry>,
-        former: Option<Record>,
+        earlier: Earlier,
+        notes: Notes,
+    };
+    struct Earlier for earlier::Earlier { replaced: Option<Record>, rewound: Option<Record> };
+    struct Notes for follower::Notes {
         follows_reply: Option<Hex>,
+        earlier_replies: Vec<Hex>,
+        instructions: Hex,
+        awaits_compaction: bool,
     };
     struct Record for log::Record {
         start: State,
@@ -68,7 +86,18 @@ frozen! {
         since_reminder: Option<u32>,
         unheeded: u32,
         list_hidden: bool,
+        listed_after_compaction: bool,
         host_texts: Vec<String>,
+    };
+    struct Turn for log::Turn {
+        replied: bool,
+        unanswered_calls: u32,
+        server_tool_running: bool,
+        no_place_for_text: bool,
+        held: bool,
+        continued: bool,
+        continuations: u32,
+        idle_since_continuation: bool,
     };
     struct TaskState for tasks::TaskState {
         settled: TaskList,
@@ -97,5 +126,7 @@ frozen! {
         Remind(text: String),
         Continue(text: String),
         Hold,
+        ListHidden,
+        Kept(text: String, is_continuation: bool),
     };
 }
