@@ -17,6 +17,7 @@ pub mod fingerprint;
 pub mod format;
 pub mod input;
 pub mod memory;
+mod phrases;
 pub mod reminder;
 pub mod snapshot;
 pub mod tag;

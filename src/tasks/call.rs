@@ -48,9 +48,26 @@ pub struct TaskCall {
 }
 
 impl TaskCall {
+    pub(super) const SCRIPT_DIALECT: &str = "codex-script";
+
     /// Whether it resets the idle count, as even a failed write does.
     pub fn writes(&self) -> bool {
         self.change != Change::Read
+    }
+
+    /// Why its arguments were not read, for its `task-write` event.
+    pub fn unread_reason(&self) -> Option<&'static str> {
+        match self.change {
+            Change::Oversized => Some("too-large"),
+            Change::Unreadable if self.is_in_script() => Some("computed"),
+            Change::Unreadable => Some("unreadable"),
+            _ => None,
+        }
+    }
+
+    /// Whether it was found in a script's code.
+    pub fn is_in_script(&self) -> bool {
+        self.dialect == Self::SCRIPT_DIALECT
     }
 
     /// The tool, if this call is what the list now stems from.

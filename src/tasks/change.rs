@@ -16,6 +16,10 @@ pub enum Change {
     Oversized,
     /// A whole new list.
     Replace(Vec<Task>),
+    /// A whole list, if there is none yet.
+    Begin(Vec<Task>),
+    /// A part of the list. The tasks that it does not name stay.
+    Merge(Vec<Revision>),
     /// New tasks. One without an id gets it from the result.
     Add(Vec<Task>),
     /// New values for some fields.
@@ -54,6 +58,19 @@ pub struct Patch {
     pub blocks: Vec<String>,
     /// Starting this task puts the one in progress back to pending.
     pub exclusive: bool,
+}
+
+/// One item of a merge: a new task, or what changes in a known one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Revision {
+    /// Which task. Without an id it is the one with this subject.
+    pub id: Option<String>,
+    /// The new subject.
+    pub subject: Option<String>,
+    /// The new status.
+    pub status: Option<Status>,
+    /// The task is to go.
+    pub deletes: bool,
 }
 
 /// What a result says about its call.
@@ -105,6 +122,18 @@ impl Change {
         matches!(self, Self::Read | Self::Unreadable | Self::Oversized)
     }
 
+    /// The subjects that it writes.
+    pub fn subjects(&self) -> Vec<&str> {
+        match self {
+            Self::Replace(tasks) | Self::Begin(tasks) | Self::Add(tasks) => {
+                tasks.iter().map(|task| &*task.subject).collect()
+            }
+            Self::Merge(items) => items.iter().filter_map(|it| it.subject.as_deref()).collect(),
+            Self::Update(_, patch) => patch.subject.as_deref().into_iter().collect(),
+            _ => Vec::new(),
+        }
+    }
+
     /// A change of status alone.
     pub fn set_status(target: Target, status: Status) -> Self {
         Self::Update(target, Patch { status: Some(status), ..Patch::default() })
@@ -126,6 +155,11 @@ impl Change {
             Self::Read => Fingerprint::of("read"),
             Self::Unreadable | Self::Oversized => Fingerprint::of("unreadable"),
             Self::Replace(tasks) => tasks.iter().fold(Fingerprint::of("replace"), with_task),
+            Self::Begin(tasks) => tasks.iter().fold(Fingerprint::of("begin"), with_task),
+            Self::Merge(items) => items.iter().fold(Fingerprint::of("merge"), |so_far, item| {
+                let texts = [&item.id, &item.subject].into_iter().flatten();
+                texts.fold(so_far, Fingerprint::and).and(item.status.map_or("", Status::name))
+            }),
             Self::Add(tasks) => tasks.iter().fold(Fingerprint::of("add"), with_task),
             Self::Update(target, patch) => {
                 Fingerprint::of(target.name()).and(patch.status.map_or("update", Status::name))

@@ -1,6 +1,6 @@
 //! The list itself, and what each change does to it.
 
-use super::{Change, MAX_TASKS, Outcome, Patch, Status, Target, Task};
+use super::{Change, MAX_TASKS, Outcome, Patch, Revision, Status, Target, Task};
 
 /// The tasks, in the order that they were written.
 #[derive(Clone, Debug, Default)]
@@ -54,6 +54,9 @@ impl TaskList {
         match change {
             Change::Read | Change::Unreadable | Change::Oversized => {}
             Change::Replace(tasks) => self.replace(tasks.clone()),
+            Change::Begin(tasks) if self.tasks.is_empty() => self.replace(tasks.clone()),
+            Change::Begin(_) => {}
+            Change::Merge(items) => items.iter().for_each(|item| self.revise(item)),
             Change::Add(tasks) => tasks.iter().for_each(|task| self.add(task, outcome)),
             Change::Update(target, patch) => self.update(target, patch),
             Change::Remove(target) => self.tasks.retain(|task| !target.covers(task)),
@@ -117,6 +120,22 @@ impl TaskList {
         tasks.retain(|old| old.id != id);
         if tasks.len() < MAX_TASKS {
             tasks.push(Task { id, ..task.clone() });
+        }
+    }
+
+    fn revise(&mut self, item: &Revision) {
+        let is_it = |task: &Task| match &item.id {
+            Some(id) => task.id == *id,
+            None => item.subject.as_ref() == Some(&task.subject),
+        };
+        if item.deletes {
+            self.tasks.retain(|task| !is_it(task));
+        } else if let Some(task) = self.tasks.iter_mut().find(|task| is_it(task)) {
+            task.status = item.status.unwrap_or(task.status);
+            item.subject.iter().for_each(|subject| task.subject.clone_from(subject));
+        } else if let Some(subject) = item.subject.clone() {
+            let id = item.id.clone().unwrap_or_default();
+            self.add(&Task::new(id, subject, item.status.unwrap_or_default()), None);
         }
     }
 

@@ -13,9 +13,9 @@ mod task;
 pub mod tools;
 
 pub use call::{CallId, TaskCall};
-pub use change::{Change, Outcome, Patch, Target};
+pub use change::{Change, Outcome, Patch, Revision, Target};
 pub use host_list::read_host_list;
 pub use list::TaskList;
 pub use output::ToolOutput;
 pub use state::TaskState;
-pub use task::{MAX_TASKS, Status, Task};
+pub use task::{MAX_TASKS, Status, Task, read_list};

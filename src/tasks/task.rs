@@ -38,14 +38,28 @@ impl Status {
         }
     }
 
-    /// The status that a dialect's word stands for.
+    /// The status that a word stands for, in any case and however its parts are joined. Tools that
+    /// check no schema store whatever the model wrote.
     pub fn from_word(word: &str) -> Option<Self> {
-        Some(match word {
-            "pending" | "open" | "not-started" => Self::Pending,
-            "in_progress" | "in-progress" | "inprogress" => Self::InProgress,
-            "blocked" => Self::Blocked,
-            "completed" | "closed" | "done" => Self::Completed,
-            "cancelled" | "canceled" | "abandoned" => Self::Cancelled,
+        let letters = word.chars().filter(|char| char.is_alphanumeric());
+        Some(match &*letters.map(|char| char.to_ascii_lowercase()).collect::<String>() {
+            "pending" | "open" | "notstarted" | "todo" | "incomplete" => Self::Pending,
+            "未着手" | "未完了" | "未対応" | "未実施" | "未開始" => Self::Pending,
+            "inprogress" | "active" | "doing" | "started" | "running" | "wip" => Self::InProgress,
+            "進行中" | "作業中" | "対応中" | "実行中" | "実施中" | "処理中" | "着手中" | "着手" => {
+                Self::InProgress
+            }
+            "blocked" | "onhold" | "ブロック" | "ブロック中" => Self::Blocked,
+            "completed" | "complete" | "closed" | "done" | "finished" | "resolved" => {
+                Self::Completed
+            }
+            "完了" | "完了済" | "完了済み" | "済" | "済み" | "対応済" | "対応済み" | "終了" => {
+                Self::Completed
+            }
+            "cancelled" | "canceled" | "abandoned" | "skipped" | "dropped" => Self::Cancelled,
+            "中止" | "キャンセル" | "キャンセル済み" | "取消" | "取り消し" | "スキップ" => {
+                Self::Cancelled
+            }
             _ => return None,
         })
     }

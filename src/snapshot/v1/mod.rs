@@ -3,6 +3,7 @@
 mod digest;
 pub(super) mod memory;
 pub(super) mod memory_digests;
+mod released_calls;
 pub(super) mod reminders;
 mod reminders_digests;
 pub(super) mod tasks;

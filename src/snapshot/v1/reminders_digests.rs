@@ -6,6 +6,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use super::digest::{Digest, mix, sampled, whole};
+use super::released_calls::released_change;
 use crate::fingerprint::Fingerprint;
 use crate::format::{self, Call, Message, Reading};
 use crate::reminder::Saved;
@@ -97,7 +98,7 @@ impl Known {
         if !reading.is_turn() {
             return;
         }
-        let Scanned { message, task_calls, .. } = Scanned::new(0, reading, dialects);
+        let Scanned { message, .. } = Scanned::new(0, reading, dialects);
         // Format 1 took the compaction item of Responses for an input.
         let was_reply = message.is_reply && !(message.is_summary && message.is_item);
         let mut parts = vec![was_reply.into()];
@@ -106,7 +107,7 @@ impl Known {
             .extend(reading.results.iter().map(|it| self.note_id(it.id, &it.name(), it.call_id())));
         let text = if message.tools == 0 { reading.text } else { Value::ABSENT };
         parts.extend((message.tools == 0).then(|| of_text(text, 32)));
-        parts.extend(task_calls.iter().map(|call| of_change(&call.change)));
+        parts.extend(reading.calls.iter().filter_map(|it| Some(of_task_call(it, dialects)?.1)));
         let digest = parts.into_iter().fold(0, mix);
         if std::mem::replace(&mut self.has_first, true) {
             self.messages.entry(digest.into()).or_default().push_back(message.fingerprint);
@@ -120,8 +121,8 @@ impl Known {
     /// Gives what the call adds to its message's digest.
     fn note_call(&mut self, call: &Call<'_>, dialects: &Dialects) -> [Digest; 2] {
         let id = self.note_id(call.id, &call.name, call.call_id());
-        if let Some(task_call) = dialects.read_call(call.call_id(), &call.name, call.input) {
-            let key = mix(id, of_change(&task_call.change));
+        if let Some((task_call, change)) = of_task_call(call, dialects) {
+            let key = mix(id, change);
             self.ids.extend(task_call.key().map(|new| (key.into(), new)));
         }
         if let CallId::Given(_) = call.call_id() {
@@ -147,12 +148,19 @@ fn of_text(text: Value<'_>, samples: usize) -> Digest {
     sampled(&text.own_text(text.len()), samples)
 }
 
+/// The call as it is read today, and the digest of what format 1 took it to ask for.
+fn of_task_call(call: &Call<'_>, dialects: &Dialects) -> Option<(TaskCall, Digest)> {
+    let task_call = dialects.read_call(call.call_id(), &call.name, call.input)?;
+    let digest = of_change(&released_change(&task_call, call.input)?);
+    Some((task_call, digest))
+}
+
 fn of_change(change: &Change) -> Digest {
     let of_task = |digest, task: &Task| mix(mix(digest, whole(&task.subject)), task.status as u32);
     let of_target = |it: &Target| if *it == Target::All { 0 } else { whole(it.name()) };
     match change {
         Change::Read => 1,
-        Change::Unreadable | Change::Oversized => 2,
+        Change::Unreadable | Change::Oversized | Change::Begin(_) | Change::Merge(_) => 2,
         Change::Replace(tasks) => tasks.iter().fold(3, of_task),
         Change::Add(tasks) => tasks.iter().fold(4, of_task),
         Change::Update(target, patch) => {

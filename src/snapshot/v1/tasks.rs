@@ -23,6 +23,15 @@ frozen! {
         Update(target: Target, patch: Patch),
         Remove(target: Target),
         Toggle(id: String),
+        // Format 1 never wrote these two.
+        Begin(tasks: Vec<Task>),
+        Merge(items: Vec<Revision>),
+    };
+    struct Revision for tasks::Revision {
+        id: Option<String>,
+        subject: Option<String>,
+        status: Option<Status>,
+        deletes: bool,
     };
     enum Target for tasks::Target { Id(id: String), Phase(phase: String), All };
     struct Patch for tasks::Patch {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use super::table::DIALECTS;
-use super::{Dialect, checklists, todos};
+use super::{Dialect, checklists, codex_script, todos};
 use crate::tasks::{CallId, Change, MAX_TASKS, TaskCall};
 use crate::value::{Kind, MAX_JSON_LENGTH, Value};
 
@@ -32,7 +32,7 @@ impl Dialects {
         let alias = self.0.iter().find(|(alias, _)| is_named(name, alias)).map(|(_, it)| &*it.0);
         let tool = alias.or_else(|| known_tools().find(|tool| is_named(name, tool)));
         let (name, (dialect, change)) = match tool {
-            None => ("", (&checklists::DIALECT, checklists::in_other_tool(input)?)),
+            None => in_other_tool(name, input)?,
             Some(_) if is_oversized(input) => (name, (&todos::DIALECT, Change::Oversized)),
             Some(tool) => (name, input.with_parsed(|it| read_input(tool, it, alias.is_some()))?),
         };
@@ -44,6 +44,19 @@ impl Dialects {
             outcome: None,
         })
     }
+}
+
+/// A write inside the call of a tool that is no task tool, with the name of the tool behind it.
+fn in_other_tool<'a>(
+    name: &'a str,
+    input: Value<'_>,
+) -> Option<(&'a str, (&'static Dialect, Change))> {
+    if is_named(name, codex_script::TOOL)
+        && let Some(change) = codex_script::read(input)
+    {
+        return Some((name, (&codex_script::DIALECT, change)));
+    }
+    Some(("", (&checklists::DIALECT, checklists::in_other_tool(input)?)))
 }
 
 fn read_input(tool: &str, input: Value<'_>, aliased: bool) -> Option<(&'static Dialect, Change)> {

@@ -5,6 +5,8 @@ use crate::tasks::task::read_text;
 use crate::tasks::{Change, MAX_TASKS, Outcome, Status, Target, Task};
 use crate::value::{Kind, Value};
 
+const DEFAULT_PHASE: &str = "Tasks";
+
 pub static DIALECT: Dialect = Dialect {
     name: "oh-my-pi",
     tools: &["todo"],
@@ -26,8 +28,19 @@ fn call(_: &str, input: Value<'_>) -> Option<Change> {
         "unblock" => Change::set_status(target, Status::Pending),
         "rm" => Change::Remove(target),
         "view" => Change::Read,
+        "" => without_op(input)?,
         _ => return None,
     })
+}
+
+/// Models often leave `op` out. oh-my-pi mends that where the other arguments allow one meaning.
+fn without_op(input: Value<'_>) -> Option<Change> {
+    if !input.get("list").is_empty() {
+        return phases(input.get("list")).map(Change::Replace);
+    }
+    // Its items are plain texts, which also tells it from other tools of this name.
+    let tasks = phase(input).filter(|_| input.get("items").at(0).is(Kind::Text))?;
+    Some(if input.get("phase").is_empty() { Change::Begin(tasks) } else { Change::Add(tasks) })
 }
 
 fn phases(list: Value<'_>) -> Option<Vec<Task>> {
@@ -43,7 +56,7 @@ fn phases(list: Value<'_>) -> Option<Vec<Task>> {
 
 /// One phase: `{ phase, items }` in a call, `{ name, tasks }` in a result.
 fn phase(holder: Value<'_>) -> Option<Vec<Task>> {
-    let name = read_text(holder.any(&["phase", "name"])).unwrap_or_default();
+    let name = read_text(holder.any(&["phase", "name"])).unwrap_or_else(|| DEFAULT_PHASE.into());
     let items = holder.any(&["items", "tasks"]);
     let task = |item: Value<'_>| {
         let text = read_text(item).or_else(|| read_text(item.get("content")))?;

@@ -1,24 +1,11 @@
 //! From a tool's output to what it says about a task call.
 
-use super::Answer;
 use super::table::DIALECTS;
+use super::{Answer, refusals};
 use crate::tasks::{Outcome, TaskCall, ToolOutput};
-use crate::value::Kind;
 
-/// How tools and frameworks start a failure where the format has no flag for it.
-const FAILURES: [&str; 9] = [
-    "Error",
-    "error",
-    "<tool_use_error>",
-    "InputValidationError",
-    "An error occurred",
-    "Failed",
-    "failed",
-    "Todo creation blocked:",
-    "Todo completion blocked:",
-];
-/// Enough of a result to hold a failure's first words or a new id.
-const RESULT_HEAD: usize = 80;
+/// Enough of a result to hold a refusal's first clause or a new id.
+const RESULT_HEAD: usize = 160;
 
 /// What `output` says about `call`.
 pub fn read_result(call: &TaskCall, output: &ToolOutput<'_>) -> Outcome {
@@ -31,13 +18,13 @@ pub fn read_result(call: &TaskCall, output: &ToolOutput<'_>) -> Outcome {
     }
     let head = output.text().own_text(RESULT_HEAD);
     let head = head.trim_start();
-    if FAILURES.iter().any(|failure| head.starts_with(failure)) {
+    // An MCP result has its flag beside its text.
+    if refusals::in_text(head, &call.change) || refusals::in_record(output.content) {
         return Outcome::Failed;
     }
     output.with_data(head, |data| {
-        let error = data.get("error");
-        let has_error = error.is(Kind::Record) || error.is(Kind::True) || !error.is_empty();
-        if has_error || data.get("isError").is(Kind::True) || data.get("success").is(Kind::False) {
+        let message = data.get("message").own_text(RESULT_HEAD);
+        if refusals::in_record(data) || refusals::in_text(&message, &call.change) {
             return Outcome::Failed;
         }
         let dialect = DIALECTS.iter().find(|dialect| dialect.name == call.dialect);

@@ -1,13 +1,14 @@
 //! The list of dialects.
 
-use super::{Dialect, checklists, claude_tasks, codex, gemini_tracker, mastra, oh_my_opencode};
-use super::{oh_my_pi, pi_example, rpiv, todos, vscode, yoi};
+use super::{Dialect, checklists, claude_tasks, codex, codex_script, gemini_tracker, mastra};
+use super::{oh_my_opencode, oh_my_pi, pi_example, rpiv, todos, vscode, yoi};
 
 /// The first that takes a call reads it.
 pub static DIALECTS: &[&Dialect] = &[
     &todos::DIALECT,
     &claude_tasks::DIALECT,
     &codex::DIALECT,
+    &codex_script::DIALECT,
     &checklists::DIALECT,
     &vscode::DIALECT,
     &yoi::DIALECT,
