@@ -11,7 +11,7 @@ use super::policy::{MAX_TEXT, Policy, Stop};
 use super::report::Report;
 use super::{Context, Edit, Event, News, Saved};
 use crate::error::{Error, Result};
-use crate::format::Message;
+use crate::format::{self, Message};
 use crate::input::Input;
 use crate::tag;
 use crate::tasks::dialect::Dialects;
@@ -22,6 +22,8 @@ use crate::value::{Kind, Value};
 const MAX_HOST_TEXTS: usize = 100;
 /// How many items at the end of a reply are searched for its last words.
 const CLOSING_ITEMS: usize = 4;
+/// How much of a message is read to decide on a stop, in UTF-16 units.
+const STOP_TEXT: usize = 50_000;
 
 /// Follows one conversation's tasks and decides on its reminders.
 pub struct Tracker {
@@ -255,14 +257,19 @@ impl Tracker {
     /// Logs a continuation after the last reply, unless the agent may stop. Says whether it did.
     fn send_on(&mut self, messages: Value<'_>, context: &Context<'_>) -> bool {
         let Follower { log, inbox, positions, .. } = &mut self.follower;
-        let items =
-            log.messages().iter().zip(&positions.turns).rev().take_while(|(it, _)| it.is_reply);
-        let reply: Vec<_> =
-            items.take(CLOSING_ITEMS).map(|(_, at)| Message::new(messages.at(*at))).collect();
+        let turns = log.messages().iter().zip(&positions.turns).rev();
+        let words = |(_, at): (_, &usize)| {
+            format::speech(messages, *at, STOP_TEXT).map(|(_, words)| words).unwrap_or_default()
+        };
+        let items = turns.clone().take_while(|(it, _)| it.is_reply).take(CLOSING_ITEMS);
+        let reply = items.map(words).fold(String::new(), |later, words| words + "\n" + &later);
         let state = inbox.preview(log).into_owned();
         let stop = Stop {
             list: &state.tasks.list(),
+            last: positions.turns.last().map(|at| Message::new(messages.at(*at))),
             reply: &reply,
+            answered: &turns.clone().find(|(it, _)| !it.is_reply).map(words).unwrap_or_default(),
+            prompt: &turns.clone().find(|(it, _)| it.from_person).map(words).unwrap_or_default(),
             has_stopped: state.turn.has_stopped(),
             continuations: state.turn.continuations,
             aborted: context.aborted,

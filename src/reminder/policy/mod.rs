@@ -5,6 +5,8 @@ mod counters;
 mod rules;
 mod settings;
 mod stop;
+mod stop_cancels;
+mod stop_waits;
 mod v1;
 
 pub use chosen::Policy;
