@@ -1,12 +1,14 @@
-// Measures the memory hints. See docs/memory.md for what each part shows.
+// Measures the memory hints (see docs/memory.md for what each part shows) and `onStop`.
 import { parseArgs } from "node:util";
 import { build } from "../scripts/build.mjs";
 
-const HELP = `Usage: npm run eval -- [options] [duplicates] [hints] [histories]
+const HELP = `Usage: npm run eval -- [options] [duplicates] [hints] [histories] [stops]
 
 With no part named, runs every part that the options allow.
 
   --data DIR       Holds similarity/ (for duplicates) and histories/ (for histories)
+  --transcripts DIR  Claude Code transcripts (for stops)
+  --labels FILE    Which of their replies wait, by hash; by default eval/cases/stops.json
   --base-url URL   An OpenAI-compatible server answers; the key is read from $OPENAI_API_KEY
   --model NAME     Its model
   --prompts FILE   Write the prompts instead, one {"id", "messages"} a line, in no telling order
@@ -20,6 +22,8 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     data: text,
+    transcripts: text,
+    labels: text,
     "base-url": text,
     model: text,
     prompts: text,
@@ -27,9 +31,14 @@ const { values, positionals } = parseArgs({
     help: { type: "boolean", short: "h" },
   },
 });
-const PARTS = ["duplicates", "hints", "histories"];
-const parts = positionals.length > 0 ? positionals : values.data ? PARTS : ["hints"];
-const usable = (part) => part === "hints" || (PARTS.includes(part) && values.data);
+const ALLOWED = {
+  duplicates: values.data,
+  hints: true,
+  histories: values.data,
+  stops: values.transcripts,
+};
+const usable = (part) => Object.hasOwn(ALLOWED, part) && ALLOWED[part];
+const parts = positionals.length > 0 ? positionals : Object.keys(ALLOWED).filter(usable);
 if (values.help || !parts.every(usable) || !values["base-url"] !== !values.model) {
   console.log(HELP);
   process.exit(values.help ? 0 : 2);
@@ -40,7 +49,7 @@ const { chooseModel } = await import("./model.mjs");
 const model = chooseModel(values);
 for (const part of parts) {
   const { measure } = await import(`./${part}.mjs`);
-  const { title, rows } = await measure({ data: values.data, model });
+  const { title, rows } = await measure({ ...values, model });
   if (values.prompts && part !== "duplicates") continue;
   console.log(`\n${title}`);
   console.table(rows);
