@@ -38,6 +38,14 @@ impl Status {
         }
     }
 
+    /// Whether some tool's schema has this very word for a status. Format 1 knew only these, and
+    /// its digests depend on that, so a new word goes into `from_word` alone.
+    pub fn is_schema_word(word: &str) -> bool {
+        let words = "pending open not-started in_progress in-progress inprogress blocked \
+            completed closed done cancelled canceled abandoned";
+        words.split(' ').any(|known| known == word)
+    }
+
     /// The status that a word stands for, in any case and however its parts are joined. Tools that
     /// check no schema store whatever the model wrote.
     pub fn from_word(word: &str) -> Option<Self> {

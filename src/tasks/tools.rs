@@ -66,7 +66,7 @@ fn update(input: Value<'_>, change: &Change, list: &TaskList) -> Reply {
     };
     let task = find(id, list)?;
     let status = input.word("status");
-    if input.get("status").exists() && status != "deleted" && Status::from_word(&status).is_none() {
+    if input.get("status").exists() && status != "deleted" && !Status::is_schema_word(&status) {
         return Err("status must be pending, in_progress, blocked, completed or deleted".into());
     }
     Ok((Outcome::Done, format!("Updated task #{} {status}", task.id).trim_end().into()))

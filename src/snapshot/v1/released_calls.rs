@@ -4,9 +4,6 @@
 use crate::tasks::{Change, MAX_TASKS, Status, TaskCall, read_list};
 use crate::value::Value;
 
-const STATUS_WORDS: &str = "pending open not-started in_progress in-progress inprogress blocked \
-    completed closed done cancelled canceled abandoned";
-
 /// What it took `call` to ask for, or `None` if it saw no task call there.
 pub fn released_change(call: &TaskCall, input: Value<'_>) -> Option<Change> {
     input.with_parsed(|input| {
@@ -37,5 +34,5 @@ pub fn released_change(call: &TaskCall, input: Value<'_>) -> Option<Change> {
 
 fn has_newer_status(holder: Value<'_>) -> bool {
     let word = holder.word("status");
-    !word.is_empty() && !STATUS_WORDS.split(' ').any(|known| known == word)
+    !word.is_empty() && !Status::is_schema_word(&word)
 }
