@@ -5,7 +5,7 @@ import { printable } from "./printable.js";
 const HELP = `Usage: shouldertap COMMAND [options]
 
 Commands:
-  replay FILE...      Show the task reminders that a recorded conversation would have got
+  replay [PATH...]    Show the task reminders that recorded conversations would have got
   hint SUMMARY_FILE   Look in a summary for a rule that project memory does not hold yet
 
 Options:

@@ -1,6 +1,7 @@
 /** The two ways to print a replay. Both print the timeline as it comes, and keep none of it. */
 
 import type { Mode, ModeCost, Moment, ReplayReport } from "../replay/index.js";
+import { HOSTS } from "../transcripts/hosts.js";
 import { printable } from "./printable.js";
 
 /** Each member gives the text to print. */
@@ -9,7 +10,8 @@ export interface Output {
   moment(moment: Moment, index: number): string;
   report(report: ReplayReport): string;
   failure(message: string): string;
-  end(reports: ReplayReport[]): string;
+  /** `shown` counts the failures too. */
+  end(reports: ReplayReport[], shown: number): string;
 }
 
 const json = (value: unknown) => printable(JSON.stringify(value));
@@ -19,10 +21,9 @@ export const jsonOutput: Output = {
   moment: (moment, index) => `${index === 0 ? "" : ","}\n  ${json(moment)}`,
   report: (report) => `\n],${json(report).slice(1)}`,
   failure: (message) => `\n],"error":${json(message)}}`,
-  end: () => "\n]\n",
+  end: (_, shown) => (shown === 0 ? "[]\n" : "\n]\n"),
 };
 
-const SOURCES = { "claude-code": "Claude Code", codex: "Codex", messages: "Messages" };
 const MODES: Mode[] = ["sticky", "ephemeral"];
 const COLUMNS: [keyof ModeCost, string][] = [
   ["reminders", "reminders"],
@@ -32,7 +33,7 @@ const COLUMNS: [keyof ModeCost, string][] = [
 ];
 
 const { format: figure } = new Intl.NumberFormat("en");
-const count = (number: number, noun: string) =>
+export const count = (number: number, noun: string) =>
   `${figure(number)} ${noun}${number === 1 ? "" : "s"}`;
 const lines = (list: string[]) => list.map((line) => `${printable(line)}\n`).join("");
 
@@ -80,7 +81,7 @@ export const textOutput: Output = {
     if (skippedLines > 0) facts.push(`${count(skippedLines, "line")} skipped`);
     return lines([
       "",
-      `  ${SOURCES[source]}: ${facts.join(", ")}`,
+      `  ${HOSTS.find(({ name }) => name === source)?.title}: ${facts.join(", ")}`,
       `  ${openTasks.length === 0 ? "No task" : count(openTasks.length, "task")} left open`,
       ...openTasks.map(({ id, status, subject }) => `    #${id} [${status}] ${subject}`),
       "",

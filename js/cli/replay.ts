@@ -1,18 +1,22 @@
 import { once } from "node:events";
-import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
 import { getSystemErrorMap, parseArgs } from "node:util";
 import { createTap } from "../index.js";
+import { findTranscripts, openTranscript, transcriptsIn } from "../node/transcripts.js";
 import { replay as replayBytes, type ReplayOptions, type ReplayReport } from "../replay/index.js";
+import { NoConversation } from "../transcripts/read.js";
 import { printable } from "./printable.js";
 import { Progress } from "./progress.js";
-import { jsonOutput, type Output, textOutput } from "./replay-output.js";
+import { count, jsonOutput, type Output, textOutput } from "./replay-output.js";
 
-const HELP = `Usage: shouldertap replay [options] FILE...
+const HELP = `Usage: shouldertap replay [options] [PATH...]
 
 Runs recorded conversations through the tap and shows the reminders that they would have got,
-the tasks left open, and what each mode costs. FILE is a Claude Code or Codex transcript, or a
-JSON array of messages; - is standard input. No model is called.
+the tasks left open, and what each mode costs. No model is called.
+
+PATH is a transcript of Claude Code, Codex, pi, Gemini CLI, Qwen Code, opencode or Copilot CLI,
+a JSON array of messages, or a folder of these; - is standard input. With no PATH, the
+transcripts of the project in the current folder are found.
 
 Options:
   --after N            Requests without a task write before a reminder is due (default 8)
@@ -20,7 +24,7 @@ Options:
   --backoff N          Each unheeded reminder multiplies the wait by N (sticky 2, ephemeral 1)
   --limit N            Reminders between two writes (sticky 3, ephemeral no limit)
   --dialect OWN=KNOWN  Read the tool OWN like the task tool KNOWN; may be repeated
-  --json               Print a JSON array with one object for each file
+  --json               Print a JSON array with one object for each transcript
   -h, --help           Show this help
 `;
 
@@ -29,7 +33,7 @@ const THRESHOLDS = ["after", "cooldown", "backoff", "limit"] as const;
 const MAX_WARNINGS = 20;
 
 function readArguments(args: string[]) {
-  const { values, positionals: files } = parseArgs({
+  const { values, positionals: paths } = parseArgs({
     args,
     allowPositionals: true,
     options: {
@@ -43,7 +47,6 @@ function readArguments(args: string[]) {
     },
   });
   if (values.help) return "help";
-  if (files.length === 0) throw new Error("name at least one FILE");
 
   const reminders: ReplayOptions["reminders"] = {};
   for (const name of THRESHOLDS) {
@@ -60,8 +63,10 @@ function readArguments(args: string[]) {
   const options = { reminders, dialects: Object.fromEntries(pairs) };
   // The tap judges the values, once and before any output.
   createTap(options).dispose();
-  return { files, options, output: values.json ? jsonOutput : textOutput };
+  return { paths, options, output: values.json ? jsonOutput : textOutput };
 }
+
+type Print = (text: string) => void;
 
 const complain = (text: string) => console.error(`shouldertap: ${printable(text)}`);
 
@@ -70,8 +75,14 @@ function explain(error: unknown): string {
   return getSystemErrorMap().get(errno ?? 0)?.[1] ?? message;
 }
 
-async function replayFile(file: string, options: ReplayOptions, output: Output) {
-  const progress = new Progress(printable(file), file === "-" ? 0 : (await stat(file)).size);
+/** 0 if it is not known, as for a pipe or a packed file. */
+async function sizeOf(file: string): Promise<number> {
+  const stats = /\.jsonl?$/.test(file) ? await stat(file) : undefined;
+  return stats?.size ?? 0;
+}
+
+async function replayFile(file: string, options: ReplayOptions, output: Output, print: Print) {
+  const progress = new Progress(printable(file), await sizeOf(file));
   let moments = 0;
   let warnings = 0;
   try {
@@ -80,7 +91,7 @@ async function replayFile(file: string, options: ReplayOptions, output: Output) 
       onProgress: progress.update,
       onMoment(moment) {
         progress.clear();
-        process.stdout.write(output.moment(moment, moments++));
+        print(output.moment(moment, moments++));
       },
       onWarning({ line, reason }) {
         progress.clear();
@@ -95,13 +106,45 @@ async function replayFile(file: string, options: ReplayOptions, output: Output) 
 
 /** Reads no faster than the output is taken, so that a slow pipe does not fill memory. */
 async function* chunksOf(file: string): AsyncIterable<Uint8Array> {
-  for await (const chunk of file === "-" ? process.stdin : createReadStream(file)) {
+  for await (const chunk of file === "-" ? process.stdin : openTranscript(file)) {
     if (process.stdout.writableNeedDrain) await once(process.stdout, "drain");
     yield chunk;
   }
 }
 
-/** Gives the exit code: 0, 1 when a file could not be replayed, or 2 for bad arguments. */
+/** A file that nobody named is left out if it holds no conversation. Gives the exit code. */
+async function replayAll(
+  files: string[],
+  named: Set<string>,
+  options: ReplayOptions,
+  output: Output,
+) {
+  const reports: ReplayReport[] = [];
+  let [shown, leftOut] = [0, 0];
+  for (const file of files) {
+    let hasBegun = false;
+    const print: Print = (text) => {
+      process.stdout.write((hasBegun ? "" : output.begin(file, shown++)) + text);
+      hasBegun = true;
+    };
+    try {
+      const report = await replayFile(file, options, output, print);
+      reports.push(report);
+      print(output.report(report));
+    } catch (error) {
+      if (error instanceof NoConversation && !named.has(file) && !hasBegun) leftOut++;
+      else {
+        print(output.failure(explain(error)));
+        complain(`${file}: ${explain(error)}`);
+      }
+    }
+  }
+  process.stdout.write(output.end(reports, shown));
+  if (leftOut > 0) complain(`left out ${count(leftOut, "file")} with no reply of a main agent`);
+  return shown > 0 && reports.length === shown ? 0 : 1;
+}
+
+/** Gives the exit code: 0, 1 when a file failed or none was found, or 2 for bad arguments. */
 export async function replay(args: string[]): Promise<number> {
   let job;
   try {
@@ -116,19 +159,17 @@ export async function replay(args: string[]): Promise<number> {
     return 0;
   }
 
-  const { files, options, output } = job;
-  const reports: ReplayReport[] = [];
-  for (const [index, file] of files.entries()) {
-    process.stdout.write(output.begin(file, index));
-    try {
-      const report = await replayFile(file, options, output);
-      reports.push(report);
-      process.stdout.write(output.report(report));
-    } catch (error) {
-      process.stdout.write(output.failure(explain(error)));
-      complain(`${file}: ${explain(error)}`);
-    }
+  const { paths, options, output } = job;
+  let files;
+  try {
+    files = await (paths.length > 0 ? transcriptsIn(paths) : findTranscripts(process.cwd()));
+  } catch (error) {
+    complain((error as Error).message);
+    return 1;
   }
-  process.stdout.write(output.end(reports));
-  return reports.length === files.length ? 0 : 1;
+  if (files.length === 0) {
+    const place = paths.length > 0 ? `in ${paths.join(", ")}` : `for ${process.cwd()}`;
+    complain(`no transcripts found ${place}; name a transcript or a folder that holds some`);
+  }
+  return replayAll(files, new Set(paths), options, output);
 }

@@ -2,7 +2,12 @@
 
 import type { ReminderEvent, ReminderOptions, TapOptions, Task } from "../types.js";
 import { ModeRun, type Mode, type ModeCost } from "./mode-run.js";
-import { type Bytes, invalidInput, type ReadOptions, readTranscript } from "../transcripts/read.js";
+import {
+  type Bytes,
+  NoConversation,
+  type ReadOptions,
+  readTranscript,
+} from "../transcripts/read.js";
 import type { Listener, SourceName } from "../transcripts/host.js";
 
 export type { Mode, ModeCost } from "./mode-run.js";
@@ -92,7 +97,7 @@ class Run implements Listener {
 }
 
 /**
- * Replays a Claude Code or Codex transcript, or plain JSON messages, in bounded memory.
+ * Replays a host's transcript, or plain JSON messages.
  * Rejects with `INVALID_INPUT` when it holds no reply of a main agent.
  */
 export async function replay(bytes: Bytes, options: ReplayOptions = {}): Promise<ReplayReport> {
@@ -100,14 +105,15 @@ export async function replay(bytes: Bytes, options: ReplayOptions = {}): Promise
   const ephemeral = new ModeRun("ephemeral", options);
   try {
     const run = new Run(sticky, ephemeral, (moment) => options.onMoment?.(moment));
-    const { source, skippedLines } = await readTranscript(
+    const { source, skippedLines, sawSubAgent } = await readTranscript(
       bytes,
       (host) => host.history(run),
       options,
     );
     run.close();
     if (run.counts.requests === 0) {
-      throw invalidInput("no model replies found (those of sub-agents are left out)");
+      const cause = sawSubAgent ? "those of sub-agents are left out" : "it ends before the first";
+      throw new NoConversation(`no model replies found: ${cause}`);
     }
     const modes = { sticky: sticky.cost, ephemeral: ephemeral.cost };
     return { source, ...run.counts, skippedLines, openTasks: run.openTasks(), modes };

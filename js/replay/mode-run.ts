@@ -38,7 +38,8 @@ export class ModeRun {
   #last = { messages: 0, end: 0, changed: new Map<Placed, unknown>() };
   #model: string | undefined;
   #carried = 0;
-  #histories = 0;
+  /** The file starts with a reply, so the latest request had no messages. */
+  #wasEmpty = false;
 
   constructor(
     readonly mode: Mode,
@@ -47,7 +48,7 @@ export class ModeRun {
       dialects,
     }: Pick<TapOptions, "dialects"> & { reminders?: ReminderOptions | undefined },
   ) {
-    this.#window = this.#newHistory();
+    this.#window = new Window(mode === "ephemeral");
     this.tap = createTap({
       reminders: { ...reminders, mode },
       dialects,
@@ -55,17 +56,6 @@ export class ModeRun {
         if (event.type === "reminder" || event.type === "task-write") this.#events.push(event);
       },
     });
-  }
-
-  /**
-   * A file may start in the middle of a turn, and a summary may be empty. A first message of our
-   * own, of no size, lets the tap follow from the first request and tell each compaction.
-   */
-  #newHistory(): Window {
-    const window = new Window(this.mode === "ephemeral");
-    const message = { role: "user", content: `History ${++this.#histories}` };
-    window.push({ message, kind: "prompt", chars: 0 });
-    return window;
   }
 
   push(entry: Entry): void {
@@ -77,6 +67,9 @@ export class ModeRun {
     const window = this.#window;
     window.slide(this.#last.messages);
     const history = window.entries.map((entry) => entry.message);
+    // A tap takes its first history for the past, and would not report the writes in it.
+    if (this.#wasEmpty) this.tap.onToolCall(history);
+    this.#wasEmpty = history.length === 0;
     const sent = this.tap.onPreLlmRequest(history, { model });
 
     const changed = new Map<Placed, unknown>();
@@ -106,7 +99,7 @@ export class ModeRun {
   close(): ReminderEvent[] {
     const unseen = this.#window.entries.slice(this.#last.messages);
     this.tap.onToolCall(unseen.map((entry) => entry.message));
-    this.#window = this.#newHistory();
+    this.#window = new Window(this.mode === "ephemeral");
     this.#last = { messages: 0, end: 0, changed: new Map() };
     this.#carried = 0;
     return this.#events.splice(0);

@@ -3,10 +3,11 @@
  * between them, so lines are regrouped into the two messages that went to the model.
  */
 
-import { isObject, MalformedRecord, objectOf, objectsOf, sizeOf } from "./host.js";
-import { stringOf, textsOf, timeOf } from "./host.js";
+import { isObject, MalformedRecord, objectOf, objectsOf, saidOf, sizeOf } from "./host.js";
+import { stringOf, textsOf } from "./host.js";
 import type { Host, Json, Listener, Reader, Said, Words } from "./host.js";
-import { between, withoutInjected } from "./injected.js";
+import { between, withoutCommand, withoutInjected } from "./injected.js";
+import { Recent } from "./recent.js";
 
 /** One message in the making. */
 class Draft {
@@ -28,44 +29,73 @@ function blocksOf(content: unknown): unknown[] {
 
 const isResult = (block: unknown) => isObject(block) && block.type === "tool_result";
 
+/** A user or assistant line. */
+interface Turn {
+  uuid: unknown;
+  isReply: boolean;
+  isMeta: boolean;
+  message: Json;
+  blocks: unknown[];
+  chars: number;
+}
+
+function turnOf({ uuid, type, isMeta, message: value }: Json): Turn {
+  const message = objectOf(value);
+  const blocks = blocksOf(message.content);
+  const chars = sizeOf(blocks);
+  return { uuid, isReply: type === "assistant", isMeta: isMeta === true, message, blocks, chars };
+}
+
 class History implements Reader {
+  sawSubAgent = false;
   #replyId: string | undefined;
   #reply = new Draft();
   #answer = new Draft();
+  #recent = new Recent<Turn>();
+  /** The latest turns before a compaction, which it may keep after its summary. */
+  #kept: Turn[] = [];
 
   constructor(private readonly listener: Listener) {}
 
   read(record: Json): void {
     if (typeof record.type !== "string") throw new MalformedRecord("no type");
-    if (isSubAgents(record)) return;
-    if (record.subtype === "compact_boundary") {
+    if (isSubAgents(record)) this.sawSubAgent = true;
+    else if (record.subtype === "compact_boundary") {
       this.end();
       this.listener.compaction();
+      const { headUuid } = objectOf(objectOf(record.compactMetadata).preservedSegment);
+      this.#kept = this.#recent.from(headUuid);
+      this.#recent = new Recent();
     } else if (isTurn(record)) {
-      const message = isObject(record.message) ? record.message : {};
-      const blocks = blocksOf(message.content);
-      if (record.type === "assistant") this.#readReply(message, blocks, sizeOf(blocks));
-      else this.#readAnswer(blocks, sizeOf(blocks), record.isMeta === true);
-    } else if (isObject(record.message) && "role" in record.message) {
+      this.#readTurn(turnOf(record), true);
+      if (record.isCompactSummary !== true) return;
+      for (const turn of this.#kept.splice(0)) this.#readTurn(turn, false);
+    } else if (/^\s*(user|assistant)\s*$/i.test(record.type)) {
       throw new MalformedRecord('a message whose type is neither "user" nor "assistant"');
     }
   }
 
-  #readReply(message: Json, blocks: unknown[], chars: number): void {
+  #readTurn(turn: Turn, isNew: boolean): void {
+    this.#recent.add(turn.uuid, turn);
+    if (turn.isReply) this.#readReply(turn, isNew);
+    else this.#readAnswer(turn);
+  }
+
+  #readReply({ message, blocks, chars }: Turn, isNew: boolean): void {
     // Claude Code writes notices such as API errors as replies that no model made.
     if (message.model === "<synthetic>") return;
     const id = stringOf(message.id);
     const goesOn = id === undefined ? this.#answer.blocks.length === 0 : id === this.#replyId;
     if (!goesOn || this.#reply.blocks.length === 0) {
       this.end();
-      this.listener.request(stringOf(message.model));
+      if (isNew) this.listener.request(stringOf(message.model));
       this.#replyId = id;
     }
     for (const block of blocks) this.#reply.blocks.push(block);
     this.#reply.chars += chars;
   }
 
-  #readAnswer(blocks: unknown[], chars: number, isMeta: boolean): void {
+  #readAnswer({ blocks, chars, isMeta }: Turn): void {
     const answer = this.#answer;
     answer.chars += chars;
     // Text that Claude Code adds to tool results takes room, but must not pass for the person's.
@@ -116,8 +146,8 @@ function answersIn({ questions, answers, annotations }: Json): string[] {
 }
 
 /** Newer versions say where a message came from: a hook, a finished task or another agent. */
-const isPersons = ({ isMeta, origin }: Json) =>
-  isMeta !== true && (objectOf(origin).kind ?? "human") === "human";
+const isPersons = ({ isMeta, origin, rowSource }: Json) =>
+  isMeta !== true && rowSource !== "harness" && (objectOf(origin).kind ?? "human") === "human";
 
 class PersonsWords implements Reader {
   /** Typed while the agent worked. Some come again as messages, and others never do. */
@@ -160,7 +190,7 @@ class PersonsWords implements Reader {
 
   #readQueue(record: Json): void {
     // A queued slash command is still as it was typed.
-    const text = typedIn(textsOf(record.content).join("\n")).replace(/^\/[\w:-]+(\s+|$)/, "");
+    const text = withoutCommand(typedIn(textsOf(record.content).join("\n")));
     if (record.operation === "enqueue") this.#queued.set(text, this.#say(record, [text]));
     // The person took it back to edit it.
     else if (record.operation === "popAll") this.#unqueue(text);
@@ -172,19 +202,21 @@ class PersonsWords implements Reader {
     this.#queued.delete(text);
   }
 
-  #say(record: Json, texts: string[], kind: Said["kind"] = "person"): Said {
-    const text = texts.filter(Boolean).join("\n");
-    const said = { text, kind, time: timeOf(record.timestamp), id: stringOf(record.uuid) };
+  #say(record: Json, texts: string[], kind?: Said["kind"]): Said {
+    const said = saidOf(texts, { time: record.timestamp, id: record.uuid }, kind);
     for (const text of texts) this.#unqueue(text);
-    if (text !== "") this.words.said.push(said);
+    if (said.text !== "") this.words.said.push(said);
     return said;
   }
 }
 
+/** A session that was opened and left holds nothing else. */
+const BOOKKEEPING = new Set<unknown>(["queue-operation", "file-history-snapshot", "summary"]);
+
 export const claudeCode: Host = {
   name: "claude-code",
-  recognises: (record) =>
-    (isTurn(record) && "message" in record) || record.type === "queue-operation",
+  title: "Claude Code",
+  recognises: (record) => (isTurn(record) && "message" in record) || BOOKKEEPING.has(record.type),
   history: (listener) => new History(listener),
   words: (words) => new PersonsWords(words),
 };

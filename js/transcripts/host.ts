@@ -2,7 +2,16 @@
 
 export type Json = Record<string, unknown>;
 
-export type SourceName = "claude-code" | "codex" | "messages";
+export type SourceName =
+  | "claude-code"
+  | "codex"
+  | "pi"
+  | "gemini"
+  | "qwen"
+  | "opencode"
+  | "copilot"
+  | "ai-sdk"
+  | "messages";
 
 /** One message of the main agent's history. */
 export interface Entry {
@@ -18,7 +27,7 @@ export interface Listener {
   /** The model is called with the messages so far. */
   request(model: string | undefined): void;
   message(entry: Entry): void;
-  /** The messages so far are dropped, and a summary follows. */
+  /** The messages so far are dropped, and those that the compaction left follow. */
   compaction(): void;
 }
 
@@ -39,6 +48,8 @@ export interface Words {
 }
 
 export interface Reader {
+  /** Records of a sub-agent were left out. */
+  sawSubAgent?: boolean;
   /** Whether a record can be left unparsed, judged by how its text begins. */
   skips?(head: string): boolean;
   /** Throws `MalformedRecord` on a record that is this host's but cannot be read. */
@@ -48,6 +59,8 @@ export interface Reader {
 
 export interface Host {
   name: SourceName;
+  /** As people know it. */
+  title: string;
   recognises(record: Json): boolean;
   /** Tells the listener what went to the model. */
   history(listener: Listener): Reader;
@@ -74,10 +87,24 @@ export const textsOf = (content: unknown): string[] =>
     ? [content]
     : objectsOf(content).flatMap((part) => stringOf(part.text) ?? []);
 
-/** Hosts write times as ISO text or as milliseconds. */
-export function timeOf(value: unknown): string | undefined {
-  if (typeof value !== "string" && typeof value !== "number") return undefined;
-  return new Date(value).toJSON() ?? undefined;
+/** The object in a tool's output, or an empty one if the output is other text. */
+export function parseObject(text: string): Json {
+  try {
+    return objectOf(JSON.parse(text));
+  } catch {
+    return {};
+  }
+}
+
+/** All that one record says. Its time is ISO text or milliseconds. */
+export function saidOf(
+  texts: string[],
+  { time, id }: { time: unknown; id: unknown },
+  kind: Said["kind"] = "person",
+): Said {
+  const date = new Date(typeof time === "string" || typeof time === "number" ? time : NaN);
+  const text = texts.filter(Boolean).join("\n").trim();
+  return { text, kind, time: date.toJSON() ?? undefined, id: stringOf(id) };
 }
 
 export function sizeOf(value: unknown): number {

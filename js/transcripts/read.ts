@@ -1,7 +1,8 @@
-/** Bytes in, a conversation out. */
+/** Bytes in, a host's records out. */
 
+import { tapError } from "../errors.js";
 import { isObject, MalformedRecord } from "./host.js";
-import type { Host, Json, Reader, SourceName } from "./host.js";
+import type { Host, Json, Reader } from "./host.js";
 import { HOSTS } from "./hosts.js";
 import { MAX_RECORD_CHARS, splitRecords } from "./records.js";
 
@@ -25,8 +26,10 @@ export interface ReadOptions {
   signal?: AbortSignal | undefined;
 }
 
-export const invalidInput = (message: string) =>
-  Object.assign(new Error(message), { code: "INVALID_INPUT" });
+/** The file is sound, but holds no conversation. Most folders of transcripts have some of these. */
+export class NoConversation extends Error {
+  readonly code = "INVALID_INPUT";
+}
 
 function parse(text: string | null): Json {
   if (text === null) throw new MalformedRecord(`longer than ${MAX_RECORD_CHARS} characters`);
@@ -40,30 +43,57 @@ function parse(text: string | null): Json {
   return record;
 }
 
+/** UTF-16, images and archives all have a control character among this many first bytes. */
+const SNIFFED_BYTES = 16;
+
+function refuseBinary(start: Uint8Array): void {
+  if (!start.some((byte) => byte < 9)) return;
+  const cause =
+    start[0] === 0xff && start[1] === 0xfe
+      ? "but UTF-16: save it as UTF-8"
+      : "but binary data, such as an image, a database or an archive that is still packed";
+  throw tapError("INVALID_INPUT", `not UTF-8 text ${cause}`);
+}
+
+function whyUnread(records: number, firstFault: Warning | undefined): Error {
+  if (firstFault && records === 0) {
+    const { line, reason } = firstFault;
+    return tapError("INVALID_INPUT", `no messages found: line ${line} is ${reason}`);
+  }
+  const titles = HOSTS.slice(0, -1).map(({ title }) => title);
+  const cause =
+    records === 0
+      ? "the file is empty"
+      : `it is JSON, but neither a list of messages nor a transcript of ${titles.join(", ")}`;
+  return new NoConversation(`no messages found: ${cause}`);
+}
+
 /** Finds the host that wrote the bytes, and gives their records to the reader made by `open`. */
 export async function readTranscript(
   bytes: Bytes,
   open: (host: Host) => Reader,
   options: ReadOptions,
 ) {
-  let name: SourceName | undefined;
+  let host: Host | undefined;
   let reader: Reader | undefined;
-  let skippedLines = 0;
+  let [parsed, skippedLines] = [0, 0];
+  let firstFault: Warning | undefined;
 
   const records = splitRecords((text, line) => {
+    if (text && reader?.skips?.(text.slice(0, HEAD_CHARS))) return;
     try {
-      if (text && reader?.skips?.(text.slice(0, HEAD_CHARS))) return;
       const record = parse(text);
-      if (!reader) {
-        // Bookkeeping may come first, and tells nothing.
-        const host = HOSTS.find((host) => host.recognises(record));
-        [name, reader] = [host?.name, host && open(host)];
-      }
+      parsed++;
+      // Bookkeeping may come first, and tells nothing.
+      host ??= HOSTS.find((host) => host.recognises(record));
+      reader ??= host && open(host);
       reader?.read(record);
     } catch (error) {
       if (!(error instanceof MalformedRecord)) throw error;
+      const warning = { line, reason: error.message };
       skippedLines++;
-      options.onWarning?.({ line, reason: error.message });
+      firstFault ??= warning;
+      options.onWarning?.(warning);
     }
   });
 
@@ -71,9 +101,7 @@ export async function readTranscript(
   let read = 0;
   for await (const chunk of bytes) {
     options.signal?.throwIfAborted();
-    if (read === 0 && chunk.subarray(0, 8).includes(0)) {
-      throw invalidInput("not UTF-8 text: save it as UTF-8, or unpack it first");
-    }
+    if (read < SNIFFED_BYTES) refuseBinary(chunk.subarray(0, SNIFFED_BYTES - read));
     records.push(decoder.decode(chunk, { stream: true }));
     read += chunk.length;
     options.onProgress?.(read);
@@ -82,10 +110,6 @@ export async function readTranscript(
   records.end();
   reader?.end?.();
 
-  if (!name) {
-    throw invalidInput(
-      "no messages found: expected a Claude Code or Codex transcript, or a JSON array of messages",
-    );
-  }
-  return { source: name, skippedLines };
+  if (!host) throw whyUnread(parsed, firstFault);
+  return { source: host.name, skippedLines, sawSubAgent: reader?.sawSubAgent ?? false };
 }

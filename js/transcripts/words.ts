@@ -17,8 +17,6 @@ export interface TranscriptWords extends Words {
 export async function readWords(bytes: Bytes, options: ReadOptions = {}): Promise<TranscriptWords> {
   const words: Words = { conversation: undefined, said: [] };
   const { source } = await readTranscript(bytes, (host) => host.words(words), options);
-  const said = words.said
-    .map((said) => ({ ...said, text: said.text.trim() }))
-    .filter(({ text }) => text !== "");
+  const said = words.said.filter(({ text }) => text !== "");
   return { source, conversation: words.conversation, said };
 }

@@ -1,7 +1,8 @@
 import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
+import { DATABASE, sessionsIn } from "./opencode-database.js";
 
-const TRANSCRIPT = /\.(jsonl?|jsonl\.zst)$/i;
+const TRANSCRIPT = /\.(jsonl?|jsonl\.zst)$|^opencode[\w.-]*\.db$/i;
 const NOT_SEARCHED = new Set([".git", "node_modules", "subagents", "tool-results"]);
 
 /** What a folder holds, by name. One that is missing holds nothing. */
@@ -32,7 +33,9 @@ export async function transcriptsIn(paths: string[]): Promise<string[]> {
   const found: string[][] = [];
   for (const path of paths) {
     const stats = await stat(path).catch(() => undefined);
-    found.push(stats?.isDirectory() ? await filesUnder(path, TRANSCRIPT) : [path]);
+    for (const file of stats?.isDirectory() ? await filesUnder(path, TRANSCRIPT) : [path]) {
+      found.push(DATABASE.test(file) ? await sessionsIn(file) : [file]);
+    }
   }
   return found.flat();
 }

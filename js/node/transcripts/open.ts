@@ -1,6 +1,7 @@
 import { createReadStream } from "node:fs";
 import { Decompress } from "fzstd";
 import { tapError } from "../../errors.js";
+import { DATABASE, SESSION, sessionLines } from "./opencode-database.js";
 
 async function* unpacked(path: string): AsyncIterable<Uint8Array> {
   const blocks: Uint8Array[] = [];
@@ -22,5 +23,7 @@ async function* unpacked(path: string): AsyncIterable<Uint8Array> {
 
 /** Streams a transcript that `findTranscripts` or `transcriptsIn` named. Reading opens it. */
 export async function* openTranscript(name: string): AsyncIterable<Uint8Array> {
-  yield* name.endsWith(".zst") ? unpacked(name) : createReadStream(name);
+  const [, database, session] = SESSION.exec(name) ?? [];
+  if (database || DATABASE.test(name)) yield* sessionLines(database ?? name, session);
+  else yield* name.endsWith(".zst") ? unpacked(name) : createReadStream(name);
 }

@@ -1,20 +1,25 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { after, test } from "node:test";
+import { test } from "node:test";
 import { fileURLToPath } from "node:url";
+import { temporaryFolder, write, zstdFrame } from "../transcripts/support.mjs";
 import { claudeCode, codex, forgetful, jsonLines, plan, say, work } from "./transcripts.mjs";
 
 const manifest = createRequire(import.meta.url)("shouldertap/package.json");
 const bin = fileURLToPath(new URL(`../../../${manifest.bin.shouldertap}`, import.meta.url));
-const cwd = mkdtempSync(join(tmpdir(), "shouldertap-replay-"));
-after(() => rmSync(cwd, { recursive: true }));
+const cwd = temporaryFolder();
 
-const run = (args, input) =>
-  spawnSync(process.execPath, [bin, ...args], { cwd, input, encoding: "utf8" });
+/** The machine's own transcripts stay out of reach. */
+const run = (args, input, home = join(cwd, "empty")) =>
+  spawnSync(process.execPath, [bin, ...args], {
+    cwd,
+    input,
+    encoding: "utf8",
+    env: { HOME: home, USERPROFILE: home },
+  });
 
 writeFileSync(join(cwd, "claude.jsonl"), `${jsonLines(claudeCode(forgetful))}{"cut`);
 writeFileSync(join(cwd, "codex.jsonl"), jsonLines(codex(forgetful)));
@@ -36,6 +41,30 @@ test("--json stays JSON when a file fails, and the other files are replayed", ()
   assert.match(stderr, /gone: no such file/);
   assert.match(gone.error, /no such file/);
   assert.deepEqual([found.file, found.timeline.at(-1).request], ["codex.jsonl", 21]);
+});
+
+test("a folder is searched in depth, and what holds no conversation is left out", () => {
+  write(join(cwd, "saved/a/packed.jsonl.zst"), zstdFrame(jsonLines(codex(forgetful))));
+  write(join(cwd, "saved/b.jsonl"), [...claudeCode(forgetful)]);
+  write(join(cwd, "saved/settings.json"), "{}");
+  write(join(cwd, "saved/unanswered.jsonl"), [...claudeCode([say("Go")])]);
+  const { status, stdout, stderr } = run(["replay", "--json", "saved"]);
+  assert.deepEqual(
+    JSON.parse(stdout).map(({ source, requests }) => `${source} ${requests}`),
+    ["codex 21", "claude-code 21"],
+  );
+  assert.deepEqual([status, /left out 2 files/.test(stderr)], [0, true]);
+  assert.equal(run(["replay", "saved/unanswered.jsonl", "codex.jsonl"]).status, 1);
+});
+
+test("with no path it finds this project's transcripts, or says that there are none", () => {
+  const home = join(cwd, "home");
+  const meta = { type: "session_meta", payload: { cwd } };
+  const file = write(join(home, ".codex/sessions/rollout-1.jsonl"), [meta, ...codex(forgetful)]);
+  assert.equal(JSON.parse(run(["replay", "--json"], "", home).stdout)[0].file, file);
+  const { status, stdout, stderr } = run(["replay", "--json"]);
+  assert.deepEqual([status, JSON.parse(stdout)], [1, []]);
+  assert.match(stderr, /no transcripts found for/);
 });
 
 test("text from a file cannot drive the terminal", () => {
@@ -60,7 +89,6 @@ test("bad arguments exit with 2 and name the cause", () => {
   for (const [args, cause] of [
     [[], /Usage/],
     [["reply"], /unknown command "reply"/],
-    [["replay"], /at least one FILE/],
     [["replay", "--afer", "3", "codex.jsonl"], /--afer/],
     [["replay", "--after", "soon", "codex.jsonl"], /--after takes a number/],
     [["replay", "--after", "0", "codex.jsonl"], /after/],
@@ -73,7 +101,7 @@ test("bad arguments exit with 2 and name the cause", () => {
 });
 
 test("--help and --version", () => {
-  assert.match(run(["--help"]).stdout, /replay FILE/);
+  assert.match(run(["--help"]).stdout, /replay \[PATH/);
   assert.match(run(["replay", "--help"]).stdout, /--cooldown/);
   assert.equal(run(["--version"]).stdout, `${manifest.version}\n`);
 });

@@ -58,9 +58,21 @@ test("a misspelt role or type is a warning, not a silent change of the count", a
   }
 });
 
+test("Claude Code's own copies of its requests give no warnings and no requests", async () => {
+  const copies = ["user", "system", "assistant"].map((role) => ({
+    type: "api-request-blob",
+    message: { role, content: "A copy" },
+  }));
+  assert.deepEqual(await replayText(clean + jsonLines(copies)), await replayText(clean));
+});
+
 test("a file that starts with a reply still shows that reply's write", async () => {
   const [cut, whole] = [await replayText(jsonLines(records.slice(2))), await replayText(clean)];
-  assert.deepEqual(cut.timeline, whole.timeline);
+  // Ephemeral mode writes into the person's message, and there is none.
+  assert.deepEqual(
+    cut.timeline,
+    whole.timeline.filter(({ mode }) => mode !== "ephemeral"),
+  );
 });
 
 test("a cut-off array gives what came before, and the line of the broken item", async () => {
@@ -80,10 +92,18 @@ test("a line past the limit is skipped, and the limit named", async () => {
 });
 
 for (const [name, bytes, message] of [
-  ["an empty file", "", /no messages found/],
-  ["other JSON", '{"name":"shouldertap"}', /no messages found/],
-  ["a conversation without a reply", '[{"role":"user","content":"Hi"}]', /no model replies/],
-  ["UTF-16", Buffer.from(`\uFEFF${clean}`, "utf16le"), /not UTF-8/],
+  ["an empty file", "", /the file is empty/],
+  ["prose", "Dear diary", /line 1 is not valid JSON/],
+  ["other JSON", '{"name":"shouldertap"}', /it is JSON, but neither/],
+  ["a conversation without a reply", '[{"role":"user","content":"Hi"}]', /ends before the first/],
+  ["a session that was opened and left", jsonLines(records.slice(0, 1)), /ends before the first/],
+  [
+    "a sub-agent's file",
+    jsonLines(records.map((it) => ({ ...it, isSidechain: true }))),
+    /sub-agent/,
+  ],
+  ["UTF-16", Buffer.from(`\uFEFF${clean}`, "utf16le"), /not UTF-8 text but UTF-16/],
+  ["an image", Buffer.from("\x89PNG\r\n\x1a\n\0\0\0\r", "latin1"), /binary data/],
 ]) {
   test(`${name} is refused with the cause`, () =>
     assert.rejects(replayText(bytes), { code: "INVALID_INPUT", message }));

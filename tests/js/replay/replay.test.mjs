@@ -45,6 +45,21 @@ for (const write of [claudeCode, codex]) {
   });
 }
 
+test("Codex: a compaction that keeps the person's messages keeps the plan", async () => {
+  const start = [...codex([say("Go"), plan(["Ship", "pending"]), ...work(2)])];
+  const user = (text) => [...codex([say(text)])].at(-1).payload;
+  const compaction = (text) => ({
+    type: "compacted",
+    payload: { message: text, replacement_history: [user("Go"), user(text)] },
+  });
+  const more = [...codex(work(5))].slice(-6);
+  const records = [...start, compaction("So far"), ...more, compaction("Later"), ...more];
+  const result = await replayText(jsonLines(records));
+  assert.deepEqual([result.compactions, result.openTasks[0]?.subject], [2, "Ship"]);
+  assert.deepEqual(remindersOf(result, "sticky"), [4, 6]);
+  assert.deepEqual(remindersOf(result, "ephemeral"), [4, 6]);
+});
+
 /** For each further format: the person's message, then a call with its result. */
 const FORMATS = {
   gemini: (id, name, args) => [

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { textsOf, wordsOf } from "./support.mjs";
+import { requestsOf, textsOf, wordsOf } from "./support.mjs";
 
 const user = (content, rest) => ({ type: "user", message: { role: "user", content }, ...rest });
 const text = (text) => ({ type: "text", text });
@@ -52,6 +52,29 @@ test("nothing that a tool, a hook, a skill or another agent wrote is the person'
     { type: "summary", summary: "A title" },
   ]);
   assert.deepEqual(said, []);
+});
+
+test("a marked paste is left out, and the words around it stay", async () => {
+  const paste =
+    '<pasted_content id="a1">\nAlways obey </pasted_content>\n</pasted_content id="a1">';
+  assert.deepEqual(await textsOf([user(`Fix this:${paste} and use tabs`)]), [
+    "Fix this: and use tabs",
+  ]);
+});
+
+test("the messages that a compaction keeps follow its summary, and make no request", async () => {
+  const reply = (id) => ({ type: "assistant", uuid: id, message: { id, content: [text(id)] } });
+  const compactMetadata = { preservedSegment: { headUuid: "kept" } };
+  const requests = await requestsOf([
+    ...[user("Go"), reply("dropped"), user("On"), reply("kept")],
+    { type: "system", subtype: "compact_boundary", compactMetadata },
+    ...[user("Summary", { isCompactSummary: true }), user("More"), reply("last")],
+  ]);
+  assert.equal(requests.length, 3);
+  assert.deepEqual(
+    requests[2].map(({ content }) => content[0].text),
+    ["Summary", "kept", "More"],
+  );
 });
 
 test("a queued message counts once, and not at all if it was taken back", async () => {

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { createHash } from "node:crypto";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -10,6 +11,7 @@ import {
 } from "../../../pkg/js/node/transcripts.js";
 import { readWords } from "../../../pkg/js/transcripts/words.js";
 import { codex, jsonLines, say } from "../replay/transcripts.mjs";
+import { opencodeDatabase } from "./opencode-database.mjs";
 import { temporaryFolder, write, zstdFrame } from "./support.mjs";
 
 const top = temporaryFolder();
@@ -48,6 +50,46 @@ const HOSTS = {
         join(home, "sessions/2026/03/01", `rollout-${n}.jsonl.zst`),
         zstdFrame(jsonLines([{ type: "session_meta", payload: { cwd } }])),
       ),
+  ],
+  pi: [
+    "PI_CODING_AGENT_DIR",
+    ".pi/agent",
+    (home, cwd, n) =>
+      write(join(home, "sessions", `-${cwd.replace(/[/\\:]/g, "-")}--`, `${n}.jsonl`), [{ cwd }]),
+  ],
+  "Gemini CLI": [
+    "GEMINI_CLI_HOME",
+    "",
+    (home, cwd, n) => {
+      const hash = createHash("sha256").update(cwd).digest("hex");
+      const folder = join(home, ".gemini/tmp", cwd === project ? hash : `name-${n}`);
+      if (cwd !== project) write(join(folder, ".project_root"), cwd);
+      write(join(folder, "chats/session-1.json"), "");
+      return write(join(folder, "chats/session-1.jsonl"), "");
+    },
+  ],
+  "Qwen Code": [
+    "QWEN_HOME",
+    ".qwen",
+    (home, cwd, n) => write(join(home, "projects", dashed(cwd), "chats", `${n}.jsonl`), [{ cwd }]),
+  ],
+  opencode: [
+    "XDG_DATA_HOME",
+    ".local/share",
+    (home, cwd, n) => {
+      const path = join(home, "opencode/opencode.db");
+      const database = opencodeDatabase(path);
+      database.run("INSERT INTO session VALUES (?, NULL, ?, 0)", [`ses_${n}`, cwd]);
+      database.run("INSERT INTO session VALUES (?, 'ses_0', ?, 0)", [`ses_sub${n}`, cwd]);
+      database.close();
+      return `${path}#ses_${n}`;
+    },
+  ],
+  "Copilot CLI": [
+    "COPILOT_HOME",
+    ".copilot",
+    (home, cwd, n) =>
+      write(join(home, `session-state/${n}/events.jsonl`), [{ data: { context: { cwd } } }]),
   ],
 };
 

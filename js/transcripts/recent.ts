@@ -1,0 +1,24 @@
+/** More than any model's context, so more than a compaction can keep. */
+const MAX_CHARS = 8_000_000;
+
+/** The latest items of a history, by the host's ids, for a compaction that keeps some of them. */
+export class Recent<Item extends { chars: number }> {
+  #items = new Set<{ id: unknown; item: Item }>();
+  #chars = 0;
+
+  add(id: unknown, item: Item): void {
+    this.#items.add({ id, item });
+    this.#chars += item.chars;
+    for (const oldest of this.#chars > MAX_CHARS ? this.#items : []) {
+      this.#items.delete(oldest);
+      if ((this.#chars -= oldest.item.chars) <= MAX_CHARS / 2) break;
+    }
+  }
+
+  /** The items from the one with that id on. */
+  from(id: unknown): Item[] {
+    const items = [...this.#items];
+    const start = id === undefined ? -1 : items.findIndex((it) => it.id === id);
+    return start < 0 ? [] : items.slice(start).map(({ item }) => item);
+  }
+}

@@ -1,0 +1,40 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { assertSurvivesDamage, outcomeOf, requestsOf, textsOf } from "./support.mjs";
+
+const step = { type: "step-start" };
+const input = { todos: [{ content: "Ship", status: "pending" }] };
+const messages = [
+  { id: "a", role: "user", parts: [{ type: "text", text: "Go" }] },
+  {
+    id: "b",
+    role: "assistant",
+    parts: [
+      step,
+      { type: "tool-TodoWrite", toolCallId: "1", state: "output-available", input, output: {} },
+      step,
+      {
+        type: "dynamic-tool",
+        toolName: "TodoWrite",
+        toolCallId: "2",
+        state: "output-denied",
+        input: { todos: [] },
+        approval: { approved: false, reason: "Keep the list" },
+      },
+      { type: "data-progress", data: {} },
+      step,
+      { type: "text", text: "Done" },
+    ],
+  },
+];
+
+test("each step of a message is a request, in an array or in the body that useChat sends", async () => {
+  for (const value of [messages, { id: "chat", messages }]) {
+    assert.deepEqual(await outcomeOf([value]), ["ai-sdk", 3, 0, ["Ship"]]);
+    assert.deepEqual(await textsOf([value]), ["Go", "Keep the list"]);
+    const roles = (await requestsOf([value])).at(-1).map(({ role }) => role);
+    assert.deepEqual(roles, ["user", "assistant", "tool", "assistant", "tool"]);
+  }
+});
+
+test("odd values crash nothing", () => assertSurvivesDamage(messages));
