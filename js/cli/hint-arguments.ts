@@ -1,12 +1,14 @@
 import { parseArgs } from "node:util";
 import { openAiCompatible, type ProjectOptions } from "../node/index.js";
+import { HOST_NAMES } from "../node/memory/hosts.js";
 
 export const HELP = `Usage: shouldertap hint [options] SUMMARY_FILE
        shouldertap hint [options] --accept ID | --dismiss ID | --undismiss ID | --list
 
 Asks a model whether the summary holds a recurring rule that project memory lacks, shows the hint
-with its evidence, and asks you what to do. Memory (AGENTS.md or CLAUDE.md) changes only if you
-accept. SUMMARY_FILE is UTF-8 text; - is standard input.
+with its evidence, and asks you what to do. Memory (AGENTS.md, CLAUDE.md and so on) changes
+only if you accept. SUMMARY_FILE is UTF-8 text; - is standard input. Of a transcript, only the last
+summary is used.
 
 Model:
   --base-url URL   An OpenAI-compatible server (default: $OPENAI_BASE_URL)
@@ -17,7 +19,9 @@ Model:
 
 Project:
   --project DIR    The project folder (default: the current one)
-  --memory FILE    The memory file, if it is not AGENTS.md or CLAUDE.md
+  --host NAME      Save where this agent will load it (default: told from the project's files):
+                   ${HOST_NAMES.join(", ")}
+  --memory FILE    Read and write this memory file only
   --paced          For hooks: after a hint, or many silences, let some summaries pass unasked
 
 Deciding later, or from a script:
@@ -58,6 +62,7 @@ export function readArguments(args: string[]): HintArguments | "help" {
       language: text,
       project: text,
       memory: text,
+      host: text,
       paced: flag,
       accept: text,
       rule: text,
@@ -81,6 +86,9 @@ export function readArguments(args: string[]): HintArguments | "help" {
   if (!job || jobs.length > 1) throw new Error("name one SUMMARY_FILE, or one decision");
   if (rule !== undefined && job.action !== "accept") throw new Error("--rule needs --accept");
 
+  const host = HOST_NAMES.find((name) => name === values.host);
+  if (values.host !== host) throw new Error(`--host takes one of ${HOST_NAMES.join(", ")}`);
+
   const seconds = Number(values.timeout ?? 120);
   if (!(seconds > 0)) throw new Error(`--timeout takes seconds, not "${values.timeout}"`);
   const timeout = Math.ceil(seconds * 1000);
@@ -98,6 +106,7 @@ export function readArguments(args: string[]): HintArguments | "help" {
   const options = {
     llm,
     memoryFile: values.memory,
+    host,
     timeout,
     hints: { language: values.language, cooldown: paced ? undefined : 0 },
   };

@@ -1,9 +1,8 @@
-import { buffer } from "node:stream/consumers";
-import { decode, readText } from "../node/files.js";
-import { openProject, type Project } from "../node/index.js";
+import { type MemoryNote, openProject, type Project } from "../node/index.js";
 import type { TapEvent } from "../types.js";
 import { HELP, type HintArguments, readArguments } from "./hint-arguments.js";
-import { askAbout, decide, say, show } from "./hint-dialogue.js";
+import { askAbout, decide, say, show, showNotes } from "./hint-dialogue.js";
+import { readSummary } from "./hint-summary.js";
 import { printable } from "./printable.js";
 
 const SILENCES: Record<string, string> = {
@@ -63,18 +62,14 @@ async function run({ job, folder, options, json }: HintArguments): Promise<void>
     if (records.length === 0) say("No hints or decisions yet.");
     records.forEach(show);
   } else {
-    const lines = await decide(project, job.action, job.id, job.rule);
+    const notes: MemoryNote[] = [];
+    const collect = (found: MemoryNote[]) => (notes.push(...found), true);
+    const lines = await decide(project, job, json ? collect : showNotes);
     const records = [...project.decisions(), ...project.pendingHints()];
     const decision = records.find(({ id }) => id === job.id);
-    if (json) printJson({ decision, memoryFile: project.memoryFile });
+    if (json) printJson({ decision, memoryFile: project.memoryFile, notes });
     else lines.forEach((line) => say(line));
   }
-}
-
-async function readSummary(file: string): Promise<string> {
-  const text = file === "-" ? decode(await buffer(process.stdin), "the input") : readText(file);
-  if (text === undefined) throw new Error(`${file} does not exist`);
-  return text;
 }
 
 async function lookForHint(project: Project, summary: string, paced: boolean, events: TapEvent[]) {

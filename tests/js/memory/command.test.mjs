@@ -95,3 +95,41 @@ test("failures name their cause and set the exit code", async (context) => {
     assert.match(result.stderr, cause);
   }
 });
+
+test("M4: --host picks the file, and the other one is named", async (context) => {
+  const { run, read, write } = await setUp(context);
+  write("CLAUDE.md", "");
+  const { stdout } = await run(["summary.md", "--host", "claude-code"], "a\n");
+  assert.match(stdout, /Note: Codex.* will load AGENTS\.md, not CLAUDE\.md.*\nSaved to CLAUDE\.md/);
+  assert.deepEqual([read("AGENTS.md"), read("CLAUDE.md")], ["- Old.\n", `- ${RULE}\n`]);
+});
+
+test("M6: past Codex's limit, the person is asked once more", async (context) => {
+  const { run, read, write } = await setUp(context);
+  const long = "- Old.\n".repeat(5_000);
+  write("AGENTS.md", long);
+  assert.match((await run(["summary.md"], "a\n\n")).stdout, /32 KiB[^]*Kept for later/);
+  assert.equal(read("AGENTS.md"), long);
+  await run(["summary.md"], "a\ny\n");
+  assert.equal(read("AGENTS.md"), `${long}- ${RULE}\n`);
+});
+
+test("X6: of a transcript only the last summary is sent", async (context) => {
+  const { run, write, requests } = await setUp(context);
+  const line = (content, more) =>
+    `${JSON.stringify({ type: "user", uuid: content, sessionId: "s", message: { role: "user", content }, ...more })}\n`;
+  const summary = (text) => line(text, { isCompactSummary: true });
+  const raw = line("Raw words.");
+
+  write("none.jsonl", raw);
+  write("unknown.txt", '{"turns": [{"who": {"role": "user"}}]}');
+  for (const [file, input] of [["none.jsonl"], ["unknown.txt"], ["-", raw.slice(9) + raw]]) {
+    const { code, stderr } = await run([file], input);
+    assert.deepEqual([code, /shouldertap learn/.test(stderr), requests.length], [1, true, 0]);
+  }
+
+  write("chat.log", raw + summary("Earlier.") + summary(SUMMARY) + raw);
+  assert.ok((await run(["chat.log"])).stdout.includes(SENTENCE));
+  const prompt = requests[0].messages[1].content;
+  assert.deepEqual([prompt.includes(SUMMARY), /Raw|Earlier\./.test(prompt)], [true, false]);
+});
