@@ -13,6 +13,38 @@ const nag = (summary) => {
   return line ? `HINT: Keep this? ${line}\nRULE: ${line}\nQUOTE: ${line}` : "NONE";
 };
 
+/** The lines under "All user messages", where a summary of Claude Code's has that title. */
+function personsLines(summary) {
+  const [, list = ""] = summary.split(/^.*All user messages.*$/im);
+  const lines = list.split(/^\W*\d+\. \W*Pending Tasks/im)[0].split("\n");
+  return lines.map((line) => line.trim()).filter((line) => line.length >= 20);
+}
+
+/** What the budget cuts, and what reaches the model, with each summary on a tap of its own. */
+async function measureCuts(days) {
+  const totals = { cut: 0, lost: 0, lines: 0, sent: 0 };
+  for (const { summary, memory } of days) {
+    let prompt;
+    const llm = ({ messages }) => ((prompt = messages[1].content), "NONE");
+    const { events, onEvent } = watch();
+    const tap = createTap({ llm, memory, onEvent });
+    await tap.onSummaryRefreshed(summary);
+    const cuts = events.filter(({ type }) => type === "prompt-cut");
+    // The tap's copy is masked, as the prompt is.
+    const lines = personsLines(tap.summary().text);
+    tap.dispose();
+    totals.cut += Math.min(cuts.length, 1);
+    totals.lost += cuts.reduce((sum, { chars }) => sum + chars, 0);
+    totals.lines += lines.length;
+    totals.sent += lines.filter((line) => prompt.includes(line)).length;
+  }
+  return {
+    "prompts cut": totals.cut,
+    "characters cut": totals.lost,
+    "person's lines sent": `${totals.sent}/${totals.lines}`,
+  };
+}
+
 async function replay(name, days, model) {
   let today;
   const sizes = [];
@@ -54,7 +86,8 @@ export async function measure({ data, model }) {
   const rows = {};
   for (const file of readdirSync(join(data, "histories")).filter((it) => it.endsWith(".jsonl"))) {
     const name = file.replace(".jsonl", "");
-    rows[name] = await replay(name, readJsonLines(join(data, "histories", file)), model);
+    const days = readJsonLines(join(data, "histories", file));
+    rows[name] = { ...(await replay(name, days, model)), ...(await measureCuts(days)) };
   }
   return { title: `Histories (${model?.name ?? "scripted model"}); sizes in characters`, rows };
 }

@@ -3,10 +3,11 @@
 use serde::Serialize;
 
 use crate::error::Result;
+use crate::format::speech;
 use crate::input::Input;
-use crate::memory::Companion;
-use crate::reminder::{Context, Edit, News, Tracker};
-use crate::snapshot::{self, v1};
+use crate::memory::{Companion, Quote};
+use crate::reminder::{Context, Edit, News, Said, Saved, Tracker};
+use crate::snapshot::{self, Contents, v1};
 use crate::value::{Kind, Value};
 
 /// Everything that is known about one conversation.
@@ -28,8 +29,7 @@ impl Tap {
         if on_event.exists() && !on_event.is(Kind::Function) {
             return Err(Input::option("onEvent", on_event).must_be("a function"));
         }
-        let stored = Some(options.get("snapshot")).filter(|it| it.exists());
-        let stored = stored.map(snapshot::read).transpose()?;
+        let stored = read_if_any(options.get("snapshot"))?;
         let (mut reminders, memory) = stored.map(|it| (it.reminders, it.memory)).unzip();
         Ok(Self {
             has_digests: reminders.as_mut().is_some_and(v1::has_digests),
@@ -46,7 +46,7 @@ impl Tap {
     ) -> Result<Vec<Edit>> {
         let context = self.prepare(messages, context)?;
         let answer = self.tracker.on_request(messages, &context)?;
-        Ok(self.pass_on(answer))
+        Ok(self.pass_on(messages, answer))
     }
 
     /// Takes task calls that the history does not show.
@@ -63,12 +63,27 @@ impl Tap {
     ) -> Result<Option<Vec<Edit>>> {
         let context = self.prepare(messages, context)?;
         let answer = self.tracker.on_stop(messages, &context)?;
-        Ok(self.pass_on(answer))
+        Ok(self.pass_on(messages, answer))
     }
 
     /// All that a new tap needs to go on from here.
     pub fn snapshot(&self) -> impl Serialize + use<> {
         snapshot::write(&self.tracker.save(), self.companion.state())
+    }
+
+    /// Catches up with the project in a `stored` snapshot, which may be absent.
+    pub fn follow_project(&mut self, stored: Value<'_>) -> Result<()> {
+        self.companion.follow_project(read_if_any(stored)?.map(|it| it.memory))
+    }
+
+    /// The `stored` snapshot, or else an empty one, with this tap's project in it.
+    pub fn project_snapshot(&self, stored: Value<'_>) -> Result<impl Serialize + use<>> {
+        let (reminders, mut memory) = match read_if_any(stored)? {
+            Some(Contents { reminders, memory }) => (reminders, memory),
+            None => (Saved { rules: 1, ..Saved::default() }, Default::default()),
+        };
+        memory.project = self.companion.state().project.clone();
+        Ok(snapshot::write(&reminders, &memory))
     }
 
     /// Reads the context of a hook, and finishes the migration of format 1 as far as `seen` allows.
@@ -84,8 +99,25 @@ impl Tap {
         Ok(read)
     }
 
-    fn pass_on<T>(&mut self, (output, news): (T, News)) -> T {
-        self.companion.note_request(news.from_person, news.messages);
+    fn pass_on<T>(&mut self, messages: Value<'_>, (output, news): (T, News)) -> T {
+        self.tell_companion(messages, &news);
         output
     }
+
+    fn tell_companion(&mut self, messages: Value<'_>, news: &News) {
+        self.companion.note_request(news.from_person, news.messages);
+        if !self.companion.listens() {
+            return;
+        }
+        let length = self.companion.characters_to_hear();
+        for Said { position, message, context, conversation } in self.tracker.said(news) {
+            let words = position.and_then(|position| speech(messages, position, length));
+            let text = words.map(|(_, text)| text).unwrap_or_default();
+            self.companion.hear(Quote { message, context, conversation, text, is_judged: false });
+        }
+    }
+}
+
+fn read_if_any(stored: Value<'_>) -> Result<Option<Contents>> {
+    stored.exists().then(|| snapshot::read(stored)).transpose()
 }

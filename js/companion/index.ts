@@ -1,6 +1,7 @@
 import { onSummaryRefreshed } from "../wasm/shouldertap.js";
 import { copyOf, latest } from "./arguments.js";
 import { PROJECT_FILES, type WithProjectFiles } from "./project-files.js";
+import { ADOPT, SHARED, SHARING, type SharedOption, type WithSharing } from "./sharing.js";
 import { Sources } from "./sources.js";
 import { type Change, LayerFailure, type Link, type Outcome, Steps } from "./steps.js";
 import type {
@@ -22,9 +23,10 @@ const RECENT_MESSAGES = 2_000;
 /** The memory members of a tap. The core decides; this awaits the host's functions for it. */
 export function createCompanion(
   link: Link,
-  options: CompanionOptions,
+  options: CompanionOptions & SharedOption,
 ): { members: Companion; close: () => void } {
-  const steps = new Steps(link, options.llm);
+  const steps = new Steps(link, options.llm, options[SHARED]?.sync);
+  const listens = SHARED in options && link.call((core) => core.joinProject());
   const sources = new Sources(options);
 
   /** Checks an accept's arguments, and has the model word the rule if there is none yet. */
@@ -45,7 +47,7 @@ export function createCompanion(
     return { id, memory: applied(change, memory), diff: change.diff };
   }
 
-  const members: Companion & WithProjectFiles = {
+  const members: Companion & WithProjectFiles & WithSharing = {
     onSummaryRefreshed: (summary, overrides) =>
       toShow(() => {
         const last = latest(summary, 1);
@@ -132,6 +134,20 @@ export function createCompanion(
     [PROJECT_FILES]: {
       followDecisions: (file) => link.call((core) => core.followDecisionsFile(file)),
       checkDecisions: (file) => link.call((core) => core.checkDecisionsFile(file)),
+    },
+
+    [ADOPT]: (snapshot) => link.call((core) => core.adoptConversation(snapshot)),
+    [SHARING]: {
+      listens,
+      call: (work) => link.call(work),
+      emit: (event) => link.emit(event),
+      members: () => members,
+      async lookForHint() {
+        if (!link.call((core) => core.isReviewDue())) return [];
+        return toShow(() =>
+          steps.run(sources.forFollowUp(), (core, texts) => core.reviewQuotes(texts)),
+        );
+      },
     },
   };
   return { members, close: () => steps.close() };

@@ -1,5 +1,6 @@
 import type { Core } from "../wasm/shouldertap.js";
 import { copyOf } from "./arguments.js";
+import type { Sync } from "./sharing.js";
 import type {
   CompanionEvent,
   CompanionOptions,
@@ -40,10 +41,12 @@ export class LayerFailure extends Error {
 export class Steps {
   readonly #link: Link;
   readonly #llm: CompanionOptions["llm"];
+  readonly #sync: Sync | undefined;
   readonly #waiting = new Waiting();
 
-  constructor(link: Link, llm: CompanionOptions["llm"]) {
+  constructor(link: Link, llm: CompanionOptions["llm"], sync?: Sync) {
     this.#link = link;
+    this.#sync = sync;
     this.#llm = typeof llm === "object" ? copyOf(llm, "llm") : llm;
   }
 
@@ -61,9 +64,12 @@ export class Steps {
     // With nothing to await, the tap is busy as soon as the method returns.
     const isReady = typeof layers.foundation !== "function" && typeof layers.memory !== "function";
     const texts = isReady ? layers : await this.read(layers);
-    if (!isReady && this.#waiting.closed) return { events: [] };
+    if (this.#sync) await this.#catchUp();
+    if ((!isReady || this.#sync) && this.#waiting.closed) return { events: [] };
     const outcome = this.get<Outcome>((core) => step(core, texts));
+    if (this.#sync) await this.#share();
     if (!outcome.ask) return this.#tell(outcome);
+    if (this.#waiting.closed) return { events: [] };
 
     const { ticket, purpose, system, user } = outcome.ask;
     const models = this.#llm;
@@ -76,9 +82,14 @@ export class Steps {
     const call = this.#wait((signal) => llm({ purpose, messages, signal }));
     this.#tell(outcome);
     const { how, value } = await call;
-    return this.#waiting.closed
-      ? { events: [] }
-      : this.take((core) => core.answer(ticket, how, value));
+    // The person may have said Never in another chat while the model was thinking.
+    if (this.#sync) await this.#catchUp();
+    if (this.#waiting.closed) return { events: [] };
+    const answered = this.get<Outcome>((core) => core.answer(ticket, how, value));
+    if (!this.#sync) return this.#tell(answered);
+    await this.#share();
+    if (this.#waiting.closed) return { events: [] };
+    return this.#tell(this.get<Outcome | null>((core) => core.withdrawal()) ?? answered);
   }
 
   /** The layers with each function replaced by what it gives. */
@@ -92,6 +103,14 @@ export class Steps {
 
   close(): void {
     this.#waiting.close();
+  }
+
+  async #catchUp(): Promise<void> {
+    if (!this.#waiting.closed) await this.#sync?.();
+  }
+
+  async #share(): Promise<void> {
+    if (this.get((core) => core.hasUnshared())) await this.#catchUp();
   }
 
   async #text(name: string, source: LayerSource | undefined): Promise<string | undefined> {

@@ -41,6 +41,11 @@ export interface HintOptions {
   cooldown?: number | undefined;
   /** `"auto"` (default) follows the summary. Otherwise a tag such as `"ja"`, or a name. */
   language?: string | undefined;
+  /**
+   * Whether a shared project keeps the person's short messages, masked, and shows them to the model
+   * that makes hints. Default `true`. A tap outside a shared project never does.
+   */
+  quotes?: boolean | undefined;
 }
 
 /** The price of a million tokens, in any currency. */
@@ -164,14 +169,15 @@ export interface CompanionEvent {
     | "decision"
     | "prompt-cut"
     | "llm-error"
-    | "layer-error";
+    | "layer-error"
+    | "project-error";
   /** Why it was held, what was decided, which section was cut, or how the call failed. */
   reason?: string;
   /** Characters shown, or for `prompt-cut` left out. */
   chars?: number;
   id?: string;
   purpose?: Purpose;
-  /** What the model or a layer function threw, with secrets masked. */
+  /** What the model or a layer function threw, with secrets masked, or what is wrong with a file. */
   message?: string;
 }
 

@@ -1,12 +1,12 @@
-import type { AcceptOptions } from "../companion/types.js";
+import { SHARED, type SharedOption, sharingOf } from "../companion/sharing.js";
+import type { AcceptOptions, HintMessage } from "../companion/types.js";
 import { type TapError, tapError } from "../errors.js";
 import { createTap } from "../index.js";
 import type { Snapshot, Tap, TapOptions } from "../types.js";
-import { loadDecisions, saveDecision } from "./decisions.js";
-import { readJson, readText, writeJson, writeText } from "./files.js";
+import { readJson, readText } from "./files.js";
 import { Folder } from "./folder.js";
-import { withLock } from "./lock.js";
 import { type FileChange, type MemoryOptions, ProjectMemory } from "./memory/index.js";
+import { StateFile } from "./state-file.js";
 
 export type { FileChange, HostName, MemoryNote } from "./memory/index.js";
 export { openAiCompatible, type OpenAiCompatibleOptions } from "../openai-compatible.js";
@@ -22,11 +22,19 @@ export interface Project extends Tap {
   readonly memoryFile: string;
   /** Also names the file, with what the person should know before it is written. */
   previewAccept: (id: string, options?: AcceptOptions) => Promise<FileChange>;
-  /** Writes the summary, the pending hints and the cooldown, for the next `openProject`. */
+  /** Writes the project's state and this conversation's summary, for the next `openProject`. */
   save: () => void;
+  /**
+   * Call it after each turn, or when a conversation ends. Now and then it asks the model about what
+   * the person said in the project's conversations. Gives `[]` or one hint.
+   */
+  lookForHint: () => Promise<HintMessage[]>;
 }
 
-/** Opens a project folder. Nothing is written until a decision is made or `save` is called. */
+/**
+ * Opens a project folder for one conversation. A folder without state is left untouched until a
+ * decision, `save` or `lookForHint`. From then on its taps share each change at once.
+ */
 export function openProject(path: string, options: ProjectOptions = {}): Project {
   const { memoryFile, host, ...tapOptions } = options;
   const misplaced = FROM_FOLDER.find((name) => name in tapOptions);
@@ -45,34 +53,50 @@ export function openProject(path: string, options: ProjectOptions = {}): Project
     memory: readMemory,
     summary: readText(folder.summary),
     snapshot: readJson(folder.state) as Snapshot | undefined,
+    [SHARED]: { sync: () => state.sync() },
   });
+  const state: StateFile = new StateFile(folder, tap);
   try {
-    loadDecisions(tap, folder.decisions);
+    state.load();
   } catch (error) {
     tap.dispose();
     throw error;
   }
-  let savedSummary = tap.summary().text;
 
-  function save(): void {
-    const { text } = tap.summary();
-    folder.keepPrivateFilesOutOfGit();
-    if (text !== savedSummary) writeText(folder.summary, text);
-    savedSummary = text;
-    withLock(folder.state, () => writeJson(folder.state, tap.snapshot()));
-  }
+  /** `member`, after catching up with the project's other taps. */
+  const synced =
+    <Result>(member: () => Result) =>
+    () => (state.sync(), member());
 
-  function record(id: string): void {
-    withLock(folder.decisions, () => saveDecision(tap, folder.decisions, id));
-    save();
-  }
+  /** `hook`, with what it heard from the person stored soon after. */
+  const listening = <Hook extends (...args: never[]) => unknown>(hook: Hook) =>
+    ((...args) => {
+      const result = hook(...args);
+      state.syncSoon();
+      return result;
+    }) as Hook;
+
+  const deciding = (decide: (id: string) => void) => (id: string) => {
+    state.load();
+    decide(id);
+    state.save(id);
+  };
 
   return {
     ...tap,
     get memoryFile() {
       return files.file;
     },
-    save,
+    save: () => state.save(),
+    async lookForHint() {
+      state.mayCreate = true;
+      state.sync();
+      return sharingOf(tap).lookForHint();
+    },
+    onPreLlmRequest: listening(tap.onPreLlmRequest),
+    onStop: listening(tap.onStop),
+    pendingHints: synced(tap.pendingHints),
+    decisions: synced(tap.decisions),
     // A revision can only name lines of the file that `accept` writes.
     proposeMemory: (layers) => tap.proposeMemory({ memory: () => readText(files.file), ...layers }),
     previewAccept: (id, given) => files.preview(tap, id, given),
@@ -80,22 +104,20 @@ export function openProject(path: string, options: ProjectOptions = {}): Project
       // Written first, so that a failed write leaves the hint pending.
       const options = await files.save(tap, id, given);
       const memory = await tap.accept(id, options);
-      record(id);
+      state.save(id);
       return memory;
     },
-    dismiss(id) {
-      tap.dismiss(id);
-      record(id);
-    },
-    undismiss(id) {
-      tap.undismiss(id);
-      record(id);
+    dismiss: deciding(tap.dismiss),
+    undismiss: deciding(tap.undismiss),
+    dispose() {
+      state.flush();
+      tap.dispose();
     },
   };
 }
 
 /** `createTap`, with the file's name in an error that a file is the cause of. */
-function createNamingFiles(folder: Folder, options: TapOptions): Tap {
+function createNamingFiles(folder: Folder, options: TapOptions & SharedOption): Tap {
   try {
     return createTap(options);
   } catch (error) {

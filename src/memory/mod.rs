@@ -1,7 +1,7 @@
 //! Memory hints and the companion around them.
 //!
-//! - `project` is what the conversations of one project have in common: the rules that recur, what
-//!   was suggested and decided, and how soon the person may be spoken to again.
+//! - `project` is what the conversations of one project have in common: what the person said, the
+//!   themes of summaries, what was suggested and decided, and how soon to speak again.
 //! - `conversation` is what only one of them has: its summary and its model calls.
 //! - `questions` has a file for each thing that a model is asked: the prompt, and the checks on the
 //!   reply. They change no state.
@@ -33,6 +33,6 @@ pub use companion::Companion;
 pub use edit::{Change, Splice};
 pub use layers::{HostLayers, MAX_LAYER_LENGTH};
 pub use outcome::{Ask, Event, Outcome};
-pub use project::{DecisionsFile, MAX_ID_LENGTH, Suggestion};
+pub use project::{DecisionsFile, MAX_ID_LENGTH, Quote, Suggestion};
 pub use questions::summary::read as read_summary;
 pub use state::State;

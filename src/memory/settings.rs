@@ -18,6 +18,9 @@ const LONGEST_TIMEOUT: u32 = i32::MAX as u32;
 
 pub struct Settings {
     pub hints: bool,
+    pub has_model: bool,
+    /// Whether a shared project keeps the person's short messages, for the model that makes hints.
+    pub keeps_quotes: bool,
     /// Turns to wait after speaking. The default of 8 is about one piece of work.
     pub cooldown: u32,
     /// The name of the language to write in, unless it follows the text.
@@ -34,6 +37,7 @@ pub struct Settings {
 struct HintOptions {
     cooldown: Option<Count<0>>,
     language: Option<Words<64>>,
+    quotes: Option<bool>,
 }
 
 impl Settings {
@@ -46,8 +50,12 @@ impl Settings {
         let Switch { is_on, settings: hints } = hints.unwrap_or_default();
         let timeout: Option<Count<1>> = option("timeout").parse()?;
         let budget: Option<Count<LEAST_PROMPT_BUDGET>> = option("promptBudget").parse()?;
+        let llm = options.get("llm");
+        let has_hint_model = llm.is(Kind::Function) || llm.any(&["hint", "default"]).exists();
         Ok(Self {
             hints: is_on,
+            has_model: llm.exists(),
+            keeps_quotes: is_on && has_hint_model && hints.quotes != Some(false),
             cooldown: hints.cooldown.map_or(8, |Count(turns)| turns),
             language: hints.language.and_then(|Words(given)| language_name(&given)),
             timeout: timeout.map_or(30_000, |Count(timeout)| timeout.min(LONGEST_TIMEOUT)),

@@ -4,6 +4,7 @@ use super::conversation::Conversation;
 use super::language::text;
 use super::layers::{Layers, MAX_LAYER_LENGTH};
 use super::project::Project;
+use super::project::quotes::MAX_QUOTES;
 use super::secrets::Secrets;
 
 /// Is shown the layers, and the statement being checked, before their fingerprints are compared.
@@ -22,14 +23,16 @@ impl State {
     pub(super) fn is_within_limits(&self) -> bool {
         text::length(&self.conversation.summary) <= 2 * MAX_LAYER_LENGTH
             && self.project.themes.is_within_limits()
+            && self.project.quotes.list.len() <= MAX_QUOTES
             && self.project.suggestions.is_within_limits()
     }
 
     /// Takes `secrets` out of every text that is kept.
     pub(super) fn mask(&mut self, secrets: &Secrets) {
-        let Project { themes, suggestions, .. } = &mut self.project;
+        let Project { themes, quotes, suggestions, .. } = &mut self.project;
         let summary = &mut self.conversation.summary;
-        for text in themes.texts().chain(suggestions.texts()).chain([summary]) {
+        for text in themes.texts().chain(quotes.texts()).chain(suggestions.texts()).chain([summary])
+        {
             *text = secrets.mask(text);
         }
     }

@@ -21,6 +21,8 @@ pub struct News {
     pub messages: u32,
     /// Those of them that a person wrote.
     pub from_person: u32,
+    /// Where each new message of the person's is: in the log, and in the host's array.
+    pub(super) person_at: Vec<(usize, usize)>,
     pub(super) events: Vec<Event>,
     /// Whether more changed than the number of messages.
     pub(super) notable: bool,
@@ -70,6 +72,10 @@ impl Append {
             if !was_seen && !is_summary {
                 news.messages += 1;
                 news.from_person += u32::from(turn.message.from_person);
+            }
+            // An opening in place of another can pass for a summary, so only a host's mark counts.
+            if turn.message.from_person && !was_seen && !turn.message.is_summary {
+                news.person_at.push((log.messages().len().saturating_sub(1), turn.position));
             }
             if !(was_seen && self.skips_seen_calls) {
                 turn.task_calls.into_iter().for_each(|it| self.enter_call(it, log, inbox, news));

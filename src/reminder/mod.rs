@@ -17,6 +17,7 @@ pub(crate) mod history;
 pub(crate) mod log;
 pub(crate) mod policy;
 mod report;
+mod said;
 mod tracker;
 
 pub use append::News;
@@ -24,4 +25,5 @@ pub use context::Context;
 pub use edits::{Action, Edit};
 pub use event::Event;
 pub use follower::Saved;
+pub use said::Said;
 pub use tracker::{Standing, Tracker};

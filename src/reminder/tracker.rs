@@ -9,6 +9,7 @@ use super::history::MAX_MESSAGES;
 use super::log::{Entry, Sent};
 use super::policy::{MAX_TEXT, Policy, Stop};
 use super::report::Report;
+use super::said::{Said, said};
 use super::{Context, Edit, Event, News, Saved};
 use crate::error::{Error, Result};
 use crate::format::{self, Message};
@@ -86,6 +87,11 @@ impl Tracker {
     pub fn is_continued_by(&self, messages: Value<'_>) -> bool {
         let Follower { positions, log, .. } = &self.follower;
         positions.read_end(messages, log.messages(), &self.dialects).is_some()
+    }
+
+    /// The person's messages among the `news` of the last request.
+    pub fn said(&self, news: &News) -> Vec<Said> {
+        said(self.follower.log.messages(), news)
     }
 
     /// What to change in the request that `messages` is about to become.

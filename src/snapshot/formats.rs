@@ -51,3 +51,13 @@ pub fn read(snapshot: Value<'_>) -> Result<Contents> {
     }
     Ok(contents)
 }
+
+/// Quotes on their way from a conversation's tap to one that holds the project.
+pub fn write_quotes(list: Vec<memory::Quote>) -> impl Serialize {
+    v2::memory::Quotes { list: Frozen::freeze(&list) }
+}
+
+/// Reads what [`write_quotes`] gave.
+pub fn read_quotes(quotes: Value<'_>) -> Result<Vec<memory::Quote>> {
+    Ok(Input::stored("quotes", quotes).parse::<v2::memory::Quotes>()?.list.thaw())
+}

@@ -5,4 +5,4 @@ mod frozen;
 pub mod v1;
 mod v2;
 
-pub use formats::{Contents, read, write};
+pub use formats::{Contents, read, read_quotes, write, write_quotes};

@@ -33,6 +33,12 @@ impl Core {
         self.step(|it| Ok(to_js(&it.refresh_hint(&record("layers", layers)?)?)))
     }
 
+    /// See [`Companion::review_quotes`].
+    #[wasm_bindgen(js_name = reviewQuotes)]
+    pub fn review_quotes(&self, layers: &JsValue) -> JsResult<JsValue> {
+        self.step(|it| Ok(to_js(&it.review_quotes(&record("layers", layers)?))))
+    }
+
     /// See [`Companion::refresh_summary`].
     #[wasm_bindgen(js_name = refreshSummary)]
     pub fn refresh_summary(&self, messages: &JsValue, layers: &JsValue) -> JsResult<JsValue> {
@@ -150,7 +156,7 @@ impl Core {
         self.step(|it| Ok(it.timeout()))
     }
 
-    fn step<T>(&self, work: impl FnOnce(&mut Companion) -> Result<T>) -> JsResult<T> {
+    pub(super) fn step<T>(&self, work: impl FnOnce(&mut Companion) -> Result<T>) -> JsResult<T> {
         self.with_tap(|tap| work(&mut tap.companion))
     }
 }

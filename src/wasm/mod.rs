@@ -7,6 +7,7 @@ mod convert;
 pub mod host;
 mod instance;
 mod reminders;
+mod sharing;
 
 pub use companion::on_summary_refreshed;
 pub use instance::Core;

@@ -51,3 +51,21 @@ fn a_prompt_keeps_to_its_budget_and_short_sections_stay_whole() {
         assert_eq!(outcome.events.iter().filter(|event| event.kind == "prompt-cut").count(), 2);
     }
 }
+
+#[test]
+fn when_the_layers_do_not_fit_the_persons_words_stay_and_code_goes() {
+    let work = "   - Renamed one more helper.\n".repeat(300);
+    for (title, words, aside) in [
+        ("6. All user messages:", "keep PRs as drafts", "The user wants squash merges."),
+        ("## ユーザーの発言", "PRは下書きにして", "ユーザーは型を求めた。"),
+    ] {
+        let summary = format!(
+            "1. Work:\n{work}   - {aside}\n{work}\n{title}\n   - {words}\n\n7. Next:\n```\nlet code;\n```\n{work}"
+        );
+        let mut session = Session::with(json!({ "promptBudget": 6_000 }), json!({}));
+        let prompt = session.prompt(&summary);
+        let (rest, said) = prompt.split_once("# Said By The Person").unwrap();
+        assert!(said.contains(words) && said.contains(aside) && !said.contains("Renamed"));
+        assert!(!rest.contains(words) && !prompt.contains("let code"));
+    }
+}

@@ -1,6 +1,7 @@
 import type { Context, Tap, TaskToolName, ToolCall } from "../../types.js";
 import type { Attempt, Conversation } from "./conversation.js";
 import { tapError } from "../../errors.js";
+import { Hints, takeHeard } from "./hints.js";
 import { Pool } from "./pool.js";
 import { type ModelToLlm, tapOptionsOf } from "./settings.js";
 import type { Checkpoint } from "./store.js";
@@ -59,21 +60,20 @@ interface Asked {
 /** All that the adapters share. Each of them only translates its host's request into a step. */
 export class Adapter<Request, Model = never> {
   readonly #options: AdapterOptions<Request, Model>;
-  readonly #host: Host;
-  readonly #hints = new Set<Promise<void>>();
+  readonly #hints: Hints;
   readonly pool: Pool;
 
   constructor(options: AdapterOptions<Request, Model>, host: Host) {
     this.pool = new Pool(options, tapOptionsOf(options, host.modelToLlm));
     this.#options = options;
-    this.#host = host;
+    this.#hints = new Hints(this.pool, options, host.summaryOf);
   }
 
   readonly controls: Controls = {
     withTap: (key, work) => this.#withTap(key, work),
     forget: async (key, options) => (options?.erase ? this.pool.erase(key) : this.pool.forget(key)),
     compacted: (key) => this.#withTap(key, (tap) => tap.compacted()),
-    settled: async () => void (await Promise.all(this.#hints)),
+    settled: () => this.#hints.settled(),
     dispose: () => this.pool.dispose(),
   };
 
@@ -96,15 +96,16 @@ export class Adapter<Request, Model = never> {
       }
       const send = (conversation: Conversation, attempt: Attempt) => ({
         messages: conversation.request(step.messages, context, attempt),
+        heard: takeHeard(conversation),
         conversation,
         isOffline: attempt.isOffline,
       });
-      const { messages, conversation, isOffline } = await this.pool.step(
+      const { messages, heard, conversation, isOffline } = await this.pool.step(
         key,
         send,
         step.checkpoint,
       );
-      if (!isOffline) this.#hintAfterCompaction(conversation, step.messages);
+      if (!isOffline) this.#hints.afterRequest(conversation, step.messages, heard);
       const asked = { conversation, id: conversation.replica.id };
       return { messages, onReply: (reply) => this.#takeReply(asked, reply, context) };
     } catch (error) {
@@ -219,33 +220,6 @@ export class Adapter<Request, Model = never> {
     if (typeof key !== "string" || key === "")
       throw tapError("INVALID_OPTION", "withTap needs a key");
     return await this.pool.lend(key, work);
-  }
-
-  #hintAfterCompaction(conversation: Conversation, messages: readonly unknown[]) {
-    const { onHint, llm } = this.#options;
-    const { key } = conversation;
-    const isLive = () => this.pool.peek(key) === conversation;
-    if (!onHint || !llm || !isLive()) return;
-    const summary = this.#ask(() => this.#latestSummary(messages));
-    if (summary === undefined || summary === conversation.summary) return;
-    conversation.summary = summary;
-    const ask = async (tap: Tap) => {
-      // A timer lets the agent's own request go first.
-      await new Promise((resolve) => setTimeout(resolve));
-      return tap.onSummaryRefreshed(summary);
-    };
-    // The hint is stored before it is shown, so that any worker can take the person's answer.
-    const job = this.pool
-      .lend(key, ask)
-      .then(async ([hint]) => void (hint && (await onHint(hint, key))))
-      .catch((error) => void (isLive() && this.pool.fault(key, "hint", error)))
-      .finally(() => this.#hints.delete(job));
-    this.#hints.add(job);
-  }
-
-  #latestSummary(messages: readonly unknown[]): string | undefined {
-    const summaryOf = (message: unknown) => message && this.#host.summaryOf?.(message as never);
-    return (summaryOf(messages.findLast(summaryOf)) as string | undefined) || undefined;
   }
 }
 

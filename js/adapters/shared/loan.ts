@@ -1,9 +1,10 @@
-import type { Tap } from "../../types.js";
+import { ADOPT, type WithSharing } from "../../companion/sharing.js";
+import type { Snapshot, Tap } from "../../types.js";
 import type { TapInstance } from "./tap-instance.js";
 import type { TapReplica } from "./tap-replica.js";
 import { conflict } from "./update.js";
 
-type Member = keyof Tap;
+type Member = keyof Tap | typeof ADOPT;
 type Method = (...args: unknown[]) => unknown;
 
 const READERS = new Set<Member>([
@@ -49,6 +50,15 @@ export class Loan {
 
   get hasUnsavedChanges(): boolean {
     return this.#calls.some(({ change }) => change > this.#instance.savedChanges);
+  }
+
+  /** Not noted as a call, as the conversation may well move on meanwhile. */
+  snapshot(): Snapshot {
+    return this.#instance.tap.snapshot();
+  }
+
+  adoptConversation(snapshot: Snapshot): void {
+    this.#call(ADOPT, [snapshot]);
   }
 
   /** Leaves the replica with this loan's changes in it, or throws `CONFLICT`. */
@@ -97,7 +107,7 @@ export class Loan {
         if (comparable(name, await run(replica.tap, name, args)) === outcome) continue;
         replica.undo();
         throw conflict(
-          `the conversation changed meanwhile, and ${name}() now gives another result`,
+          `the conversation changed meanwhile, and ${String(name)}() now gives another result`,
         );
       }
     });
@@ -107,7 +117,7 @@ export class Loan {
 
 function run(tap: Tap, name: Member, args: unknown[]): Outcome | Promise<Outcome> {
   try {
-    const value = (tap[name] as Method)(...args);
+    const value = ((tap as Tap & WithSharing)[name] as Method)(...args);
     if (!(value instanceof Promise)) return { value };
     return value.then(
       (value) => ({ value }),

@@ -1,8 +1,10 @@
+import { SHARED, type SharedOption } from "../../companion/sharing.js";
 import { tapError } from "../../errors.js";
 import { createTap } from "../../index.js";
 import type { Tap, TapOptions } from "../../types.js";
 import { type Attempt, Conversation } from "./conversation.js";
 import { Loan } from "./loan.js";
+import { Projects } from "./projects.js";
 import { type Checkpoint, checkpointSlot, storeSlot, within } from "./store.js";
 import type { AdapterEvent, AdapterOptions, FaultEvent } from "./types.js";
 import { type Outcome, type Replica, type Slot, Turns, update } from "./update.js";
@@ -26,12 +28,14 @@ export class Pool {
   /** The latest keys that were forgotten, so that a late tool call does not start them again. */
   readonly #forgotten = new Set<string>();
   readonly #turns = new Turns();
+  readonly #projects: Projects;
 
   constructor(options: PoolOptions, tapOptions: TapOptions) {
     this.#options = options;
     this.#tapOptions = tapOptions;
     this.#timeout = options.storeTimeout ?? 2000;
     this.#capacity = options.maxConversations ?? 1000;
+    this.#projects = new Projects(options.store ?? new Map(), this.#timeout);
   }
 
   peek(key: string): Conversation | undefined {
@@ -72,18 +76,28 @@ export class Pool {
   /** Lends the tap to `work`, which may take long, so it holds up no request. */
   lend<Result>(key: string, work: (tap: Tap) => Result): Promise<Awaited<Result>> {
     const conversation = this.#open(key);
-    return this.#using(conversation, async (): Promise<Awaited<Result>> => {
+    return this.using(conversation, async (): Promise<Awaited<Result>> => {
       const loan = await this.#commit(conversation, ({ replica }, attempt) => {
         attempt.commits = false;
         if (replica.hasEnded) conversation.restart();
         return new Loan(replica);
       });
       try {
-        return await work(loan.tap);
+        // Asked again, because any conversation of the project may have added to its memory.
+        const isShared = conversation.replica.projectId !== undefined;
+        const project = isShared ? await this.#project(key) : {};
+        const id = project[SHARED]?.id;
+        if (id === undefined) return await work(loan.tap);
+        return await this.#projects.lend(id, { ...this.#optionsFor(key), ...project }, loan, work);
       } finally {
         await this.#settle(conversation, loan).finally(() => loan.end());
       }
     });
+  }
+
+  /** Stores what a tap `heard` from the person. Tells whether a hint is worth looking for. */
+  hear(projectId: string, heard: unknown): Promise<boolean> {
+    return this.#projects.hear(projectId, this.#tapOptions, heard);
   }
 
   /** Replaces what is stored with an empty conversation, which every worker then takes up. */
@@ -185,11 +199,11 @@ export class Pool {
   }
 
   #inTurn<Result>(conversation: Conversation, job: () => Promise<Result>): Promise<Result> {
-    return this.#using(conversation, () => this.#turns.take(conversation.key, job));
+    return this.using(conversation, () => this.#turns.take(conversation.key, job));
   }
 
   /** Keeps a conversation from eviction until `job` is done. */
-  async #using<Result>(conversation: Conversation, job: () => Promise<Result>): Promise<Result> {
+  async using<Result>(conversation: Conversation, job: () => Promise<Result>): Promise<Result> {
     conversation.uses += 1;
     try {
       return await job();
@@ -229,11 +243,14 @@ export class Pool {
     this.#live.delete(key);
   }
 
-  async #project(key: string): Promise<TapOptions> {
+  async #project(key: string): Promise<TapOptions & SharedOption> {
     try {
-      const project = await within(this.#timeout, "project", this.#options.project?.(key));
-      createTap(project).dispose();
-      return project ?? {};
+      const given = await within(this.#timeout, "project", this.#options.project?.(key));
+      const { id, ...project } = given ?? {};
+      createTap(typeof given === "object" ? project : given).dispose();
+      if (id === undefined) return project;
+      if (typeof id === "string" && id !== "") return { ...project, [SHARED]: { id } };
+      throw tapError("INVALID_OPTION", "a project's id must be a non-empty string");
     } catch (error) {
       this.fault(key, "callback", error);
       // Hints against the wrong memory would be noise.

@@ -1,3 +1,4 @@
+import { SHARED, type SharedOption } from "../../companion/sharing.js";
 import type { Tap, TapOptions } from "../../types.js";
 import { Lineage, type Version } from "./lineage.js";
 import { TapInstance } from "./tap-instance.js";
@@ -43,7 +44,7 @@ export class TapReplica implements Replica {
   notes: Notes = {};
 
   #lineage: Lineage;
-  #project: TapOptions | undefined;
+  #project: (TapOptions & SharedOption) | undefined;
   #instance: TapInstance | undefined;
   /** The instance's counters when it equalled the lineage's current version. */
   #kept = { revision: 0, changes: 0 };
@@ -64,6 +65,10 @@ export class TapReplica implements Replica {
   /** The same on every worker, and another for the key's next user. Unknown until it is stored. */
   get id(): string | undefined {
     return this.#lineage.confirmed?.id;
+  }
+
+  get projectId(): string | undefined {
+    return this.#project?.[SHARED]?.id;
   }
 
   async load(stored: string | undefined): Promise<void> {

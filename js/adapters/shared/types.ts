@@ -31,7 +31,13 @@ export type AdapterEvent = (TapEvent | FaultEvent | { type: "evicted" }) & {
   key: string | undefined;
 };
 
-export type ProjectOptions = Pick<CompanionOptions, "foundation" | "memory" | "decisions">;
+export interface ProjectOptions extends Pick<
+  CompanionOptions,
+  "foundation" | "memory" | "decisions"
+> {
+  /** Conversations with the same id share what the person said, the hints and the decisions. */
+  id?: string | undefined;
+}
 
 /** `Request` is what the host shows of one model call, and `Model` is the host's model object. */
 export interface AdapterOptions<Request, Model = never> extends Omit<
@@ -53,9 +59,9 @@ export interface AdapterOptions<Request, Model = never> extends Omit<
   /** Ends each result of the built-in task tools with the open tasks. */
   showOpenTasks?: boolean | undefined;
   llm?: Llm | Model | PerPurpose<Llm | Model> | undefined;
-  /** The memory layers of one conversation, for a server with many projects. */
+  /** A conversation's project: its memory layers, and the id under which it shares hints. */
   project?: ((key: string) => ProjectOptions | PromiseLike<ProjectOptions>) | undefined;
-  /** Takes the hint that a compaction led to. Without it no hint is asked for. */
+  /** Takes the hint that a compaction, or a project's quotes, led to. Without it no hint is asked for. */
   onHint?: ((hint: HintMessage, key: string) => unknown) | undefined;
   /** What it throws is ignored. */
   onEvent?: ((event: AdapterEvent) => void) | undefined;

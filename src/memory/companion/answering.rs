@@ -8,7 +8,7 @@ use crate::memory::conversation::{Call, Question, Tally};
 use crate::memory::language::text;
 use crate::memory::layers::MAX_LAYER_LENGTH;
 use crate::memory::outcome::{Event, Outcome};
-use crate::memory::project::{Pace, Suggestion};
+use crate::memory::project::{Kind, Pace, Suggestion};
 use crate::memory::questions::reply::{FAILED, NO_MODEL, Reason, UNREADABLE};
 use crate::memory::questions::{hint, objection, revision, rule, summary};
 use crate::memory::state::State;
@@ -62,7 +62,9 @@ impl Companion {
         let (shown, held, checked) = match question {
             Question::Hint(layers) => {
                 let hint = reply.and_then(|reply| hint::check(&reply, &layers, project));
-                if note_answer(&mut project.hint_pace, &hint, true) {
+                // Reviews of quotes have a pace of their own, and say nothing about a summary.
+                let has_summary = !layers.summary.is_empty();
+                if note_answer(&mut project.hint_pace, &hint, has_summary) && has_summary {
                     conversation.last_answered.hint = Some(layers.fingerprint(""));
                 }
                 ("hint", "hint-held", hint)
@@ -105,7 +107,13 @@ impl Companion {
             }
         };
         Ok(match checked {
-            Ok(suggestion) => Outcome::showing(shown, project.suggestions.add(suggestion)),
+            Ok(suggestion) => {
+                let added = project.suggestions.add(suggestion);
+                if added.kind == Kind::Hint {
+                    self.sharing.unshown = Some(added.id.clone());
+                }
+                Outcome::showing(shown, added)
+            }
             Err(reason) => Outcome::held(held, reason),
         })
     }

@@ -7,7 +7,7 @@ use crate::memory::conversation::{Progress, Question};
 use crate::memory::language::text;
 use crate::memory::layers::{HostLayers, Layers};
 use crate::memory::outcome::Outcome;
-use crate::memory::project::Kind;
+use crate::memory::project::{Kind, Project};
 use crate::memory::questions::prompt::Prompt;
 use crate::memory::questions::{hint, objection, revision, rule, summary};
 use crate::memory::state::State;
@@ -58,6 +58,28 @@ impl Companion {
         } else {
             self.ask_for_hint(layers)
         })
+    }
+
+    /// Whether the person has said enough that is new for [`review_quotes`](Self::review_quotes).
+    pub fn is_review_due(&self) -> bool {
+        let Project { quotes, hint_pace, .. } = &self.state.project;
+        self.settings.keeps_quotes
+            && !hint_pace.is_cooling_down(self.settings.cooldown)
+            && quotes.is_review_due()
+    }
+
+    /// Asks about the project's quotes alone, for the conversations that never have a summary.
+    pub fn review_quotes(&mut self, layers: &HostLayers) -> Outcome {
+        let layers = Layers { summary: String::new(), ..self.masked_layers(layers) };
+        let calls = &self.state.conversation.calls;
+        let reason = if calls.any(|open| matches!(open, Question::Hint(_))) {
+            Some("busy")
+        } else if !self.is_review_due() {
+            Some("unchanged")
+        } else {
+            self.state.project.hint_pace.reason_to_wait(self.settings.cooldown)
+        };
+        reason.map_or_else(|| self.ask_for_hint(layers), |it| Outcome::held("hint-held", it))
     }
 
     /// Asks whether `statement` contradicts a layer, unless there is a reason to keep quiet.
@@ -132,7 +154,12 @@ impl Companion {
     }
 
     fn ask_for_hint(&mut self, layers: Layers) -> Outcome {
-        self.ask(hint::prompt(&self.settings, &layers, &self.state.project), Question::Hint(layers))
+        let prompt = hint::prompt(&self.settings, &layers, &self.state.project);
+        if self.settings.keeps_quotes {
+            // Noted before the call, so that no other tap pays for the same question meanwhile.
+            self.state.project.quotes.note_judged();
+        }
+        self.ask(prompt, Question::Hint(layers))
     }
 
     fn ask(&mut self, prompt: Prompt, question: Question) -> Outcome {

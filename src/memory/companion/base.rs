@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::sharing::Sharing;
 use crate::error::{Code, Result};
 use crate::input::Input;
 use crate::memory::conversation::Progress;
@@ -18,6 +19,7 @@ pub struct Companion {
     pub(super) settings: Settings,
     pub(super) state: State,
     pub(super) secrets: Secrets,
+    pub(super) sharing: Sharing,
 }
 
 impl Companion {
@@ -40,8 +42,12 @@ impl Companion {
         if !state.is_within_limits() {
             return Err(Code::BadSnapshot.error("snapshot holds more hint state than a tap can"));
         }
-        let mut this =
-            Self { settings: Settings::read(options)?, state, secrets: Secrets::default() };
+        let mut this = Self {
+            settings: Settings::read(options)?,
+            state,
+            secrets: Secrets::default(),
+            sharing: Sharing::default(),
+        };
         let summary = Input::option("summary", options.get("summary")).text(MAX_LAYER_LENGTH)?;
         if let Some(summary) = summary {
             this.state.conversation.summary = this.masked(&summary);
@@ -53,8 +59,9 @@ impl Companion {
 
     /// Counts what a request brought: turns end a cooldown, and messages make the summary stale.
     pub fn note_request(&mut self, turns: u32, messages: u32) {
-        self.state.project.hint_pace.note_turns(turns);
-        self.state.project.objection_pace.note_turns(turns);
+        if !self.listens() {
+            self.state.project.note_turns(turns);
+        }
         self.state.conversation.since_summary.add(Progress { turns, messages });
     }
 

@@ -11,15 +11,17 @@ const FAILURES_BEFORE_SKIP: u32 = 3;
 const MAX_DOUBLINGS: u32 = 4;
 
 /// What has passed since the person was last spoken to.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct Elapsed {
     pub turns: u32,
     /// Changed summaries, or statements checked.
     pub changes: u32,
 }
 
-#[derive(Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct Pace {
+    /// How often the person was spoken to.
+    pub suggestions: u32,
     pub since_suggestion: Option<Elapsed>,
     pub silences: u32,
     pub failures: u32,
@@ -39,10 +41,14 @@ impl Pace {
         }
     }
 
+    pub fn is_cooling_down(&self, cooldown: u32) -> bool {
+        let is_soon = |it: Elapsed| it.turns < cooldown && it.changes < CHANGES_PER_COOLDOWN;
+        self.since_suggestion.is_some_and(is_soon)
+    }
+
     /// Uses up one chance to ask. Gives the reason not to, if there is one.
     pub fn reason_to_wait(&mut self, cooldown: u32) -> Option<&'static str> {
-        let is_soon = |it: Elapsed| it.turns < cooldown && it.changes < CHANGES_PER_COOLDOWN;
-        if self.since_suggestion.is_some_and(is_soon) {
+        if self.is_cooling_down(cooldown) {
             return Some("cooldown");
         }
         self.chances_to_skip = self.chances_to_skip.checked_sub(1)?;
@@ -50,7 +56,29 @@ impl Pace {
     }
 
     pub fn note_suggestion(&mut self) {
-        *self = Self { since_suggestion: Some(Elapsed::default()), ..Self::default() };
+        let suggestions = self.suggestions.wrapping_add(1);
+        *self = Self { suggestions, since_suggestion: Some(Elapsed::default()), ..Self::default() };
+    }
+
+    /// Makes the changes that led from `base` to `changed`. A suggestion on either side starts the
+    /// wait anew.
+    pub fn take_changes(&mut self, changed: Self, base: Self) {
+        if changed.suggestions != base.suggestions {
+            *self = Self { suggestions: self.suggestions.wrapping_add(1), ..changed };
+        } else if self.suggestions == base.suggestions {
+            let moved = |own: &mut u32, to: u32, from: u32| {
+                *own = own.saturating_add(to).saturating_sub(from);
+            };
+            moved(&mut self.silences, changed.silences, base.silences);
+            moved(&mut self.failures, changed.failures, base.failures);
+            moved(&mut self.chances_to_skip, changed.chances_to_skip, base.chances_to_skip);
+            if let (Some(own), Some(to), Some(from)) =
+                (&mut self.since_suggestion, changed.since_suggestion, base.since_suggestion)
+            {
+                moved(&mut own.turns, to.turns, from.turns);
+                moved(&mut own.changes, to.changes, from.changes);
+            }
+        }
     }
 
     /// The model answered, and nothing was shown. Only some silences `count` towards asking less.

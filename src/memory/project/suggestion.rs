@@ -63,7 +63,7 @@ pub struct Suggestion {
     /// The line for memory.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rule: Option<String>,
-    /// The quote that was found in the summary.
+    /// The quote that was found in the summary or among the person's words.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub evidence: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -73,6 +73,15 @@ pub struct Suggestion {
     /// Its dismissal was undone, so its theme may be raised again.
     #[serde(skip_serializing_if = "Not::not")]
     pub(crate) reopened: bool,
+}
+
+/// Compares what can change once a suggestion is made: by a decision, a wording or a masking.
+impl PartialEq for Suggestion {
+    fn eq(&self, other: &Self) -> bool {
+        (self.status, self.reopened) == (other.status, other.reopened)
+            && (&self.id, &self.content) == (&other.id, &other.content)
+            && (&self.rule, &self.evidence) == (&other.rule, &other.evidence)
+    }
 }
 
 impl Suggestion {
@@ -90,6 +99,11 @@ impl Suggestion {
         let by_rule = self.rule.as_deref().and_then(|rule| claim.compare(rule));
         let likeness = by_rule.or_else(|| claim.compare(self.model_words()));
         likeness.is_some_and(|likeness| likeness.relation == Relation::Same)
+    }
+
+    /// Whether it is the same suggestion as the `new` one, in other words or in the same.
+    pub(crate) fn is_repeated_by(&self, new: &Self, claim: &Claim) -> bool {
+        self.says(claim) || text::letters(self.model_words()) == text::letters(new.model_words())
     }
 
     /// The content without what [`with_disagreement`] added.

@@ -5,12 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::suggestion::{Kind, Status, Suggestion};
 use crate::error::{Code, Error, Result};
 use crate::fingerprint::Fingerprint;
+use crate::memory::matching::Claim;
 
 /// The oldest undecided suggestion makes room for a new one. A decision is never dropped.
 const MAX_PENDING: usize = 100;
 pub const MAX_DECISIONS: usize = 10_000;
 
-#[derive(Default)]
+#[derive(Clone, Default, PartialEq)]
 pub struct SuggestionLog {
     /// The number in the latest id.
     pub last_number: u32,
@@ -26,13 +27,58 @@ impl SuggestionLog {
         let words = Fingerprint::of(new.rule.as_deref().unwrap_or_default()).and(&new.content);
         new.id = format!("h{}-{:08x}", self.last_number, words.0 as u32);
         self.entries.retain(|old| !(old.reopened && old.content == new.content));
-        if self.entries.len() - self.decided().count() >= MAX_PENDING
+        self.push(new.clone());
+        new
+    }
+
+    fn push(&mut self, new: Suggestion) {
+        if !new.is_decided()
+            && self.entries.len() - self.decided().count() >= MAX_PENDING
             && let Some(oldest) = self.entries.iter().position(|old| !old.is_decided())
         {
             self.entries.remove(oldest);
         }
-        self.entries.push(new.clone());
-        new
+        self.entries.push(new);
+    }
+
+    /// Makes the changes that led from the entries of `base` to `changed`.
+    pub fn take_changes(&mut self, changed: &Self, base: &[Suggestion]) {
+        self.last_number = self.last_number.max(changed.last_number);
+        let has = |list: &[Suggestion], id: &str| list.iter().any(|entry| entry.id == id);
+        self.entries
+            .retain(|it| it.is_decided() || !has(base, &it.id) || has(&changed.entries, &it.id));
+        for (place, new) in changed.entries.iter().enumerate() {
+            // Nearly all are where they were, which spares a search among thousands of decisions.
+            let before = base.get(place).filter(|it| it.id == new.id);
+            let before = before.or_else(|| base.iter().find(|it| it.id == new.id));
+            if before == Some(new) {
+                continue;
+            }
+            let Some(own) = self.entries.iter_mut().find(|own| own.id == new.id) else {
+                self.push(new.clone());
+                continue;
+            };
+            let takes_it = match before {
+                // A rule that was only worded here must not undo a decision made elsewhere.
+                Some(before) => before.status != new.status || own.status == new.status,
+                None => new.is_decided() && !own.is_decided() && !own.reopened,
+            };
+            if takes_it {
+                *own = new.clone();
+            }
+        }
+    }
+
+    /// Takes out the hint `id` if another tap has put the same one in `stored` since `base`.
+    pub fn withdraw_if_in(&mut self, id: &str, base: Option<&Self>, stored: &Self) -> bool {
+        let is_unstored = |it: &Suggestion| base.is_none_or(|base| !base.entries.contains(it));
+        let Some(new) = self.entries.iter().find(|it| it.id == id && is_unstored(it)) else {
+            return false;
+        };
+        let claim = Claim::new(new.rule.as_deref().unwrap_or(new.model_words()));
+        let is_repeat = stored.already_made(Kind::Hint).any(|old| old.is_repeated_by(new, &claim));
+        self.entries.retain(|entry| !is_repeat || entry.id != id);
+        is_repeat
     }
 
     pub fn get(&mut self, id: &str) -> Result<&mut Suggestion> {

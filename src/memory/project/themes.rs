@@ -21,6 +21,7 @@ const PERSON: u32 = 2;
 /// A mention keeps a theme for as long as this many summaries of being newer would.
 const SUMMARIES_PER_MENTION: u32 = 4;
 
+#[derive(Clone, PartialEq)]
 pub struct Theme {
     pub text: String,
     /// Summaries that worded it anew.
@@ -41,7 +42,7 @@ impl Theme {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Themes {
     pub summaries_seen: u32,
     pub list: Vec<Theme>,
@@ -95,6 +96,25 @@ impl Themes {
             count(mention, &mut tracked, most, self.summaries_seen);
         }
         self.list = tracked.into_iter().map(|tracked| tracked.theme).collect();
+        self.drop_weakest();
+    }
+
+    /// Makes the changes that led from `base` to `changed`, as if its summaries had come last.
+    pub fn take_changes(&mut self, changed: &Self, base: &Self) {
+        let offset = self.summaries_seen.saturating_sub(base.summaries_seen);
+        if self == base {
+            return self.clone_from(changed);
+        }
+        for theme in changed.list.iter().filter(|theme| theme.last_seen > base.summaries_seen) {
+            self.list.retain(|own| own.text != theme.text);
+            let last_seen = theme.last_seen.saturating_add(offset);
+            self.summaries_seen = self.summaries_seen.max(last_seen);
+            self.list.push(Theme { last_seen, ..theme.clone() });
+        }
+        self.drop_weakest();
+    }
+
+    fn drop_weakest(&mut self) {
         while self.list.len() > MAX_THEMES {
             let weakest = self.list.iter().enumerate().min_by_key(|(_, theme)| theme.worth());
             self.list.remove(weakest.map_or(0, |(place, _)| place));

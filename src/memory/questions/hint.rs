@@ -1,8 +1,9 @@
 //! Does a rule keep coming up that project memory lacks?
 
+use super::digest::{split_by_speaker, without_code};
 use super::prompt::{Instructions, Prompt, earlier_and_dismissed};
 use super::reply::{self, FALSE_QUOTE, Reason, Remark};
-use super::sections::{DISMISSED, EARLIER, EXCERPTS, SUMMARY, THEMES};
+use super::sections::{DISMISSED, EARLIER, EXCERPTS, QUOTES, SUMMARY, THEMES};
 use crate::memory::language::{Relation, text};
 use crate::memory::layers::Layers;
 use crate::memory::matching::{Claim, is_quoted, quoted_line};
@@ -32,48 +33,84 @@ QUOTE: a few words that show it, copied exactly from Session Summary or Said By 
 CONFLICT: only if the rule reverses a line of Project Memory, that line copied exactly; HINT then \
 says gently that the two seem to disagree";
 
+const ABOUT_QUOTES: &str = "\n
+Said In Recent Conversations holds the person's own short messages. A small request that they make \
+in several conversations, in any words, is such a theme if the agent should do it unasked. Asking \
+for the next step of the work, or approving it, is not. For a theme found there, give two or three \
+QUOTE lines, each copied exactly from a different conversation.";
+
+/// Quotes take at most one part in this many of the budget.
+const QUOTE_SHARE: usize = 3;
 /// From this overlap a rule restates a line, even if the model says that it reverses it.
 const RESTATEMENT: u32 = 90;
 
 pub fn prompt(settings: &Settings, layers: &Layers, project: &Project) -> Prompt {
     let item = |excerpt: &String| format!("- {}\n", text::one_line(excerpt));
     let excerpts: String = layers.excerpts.iter().map(item).collect();
-    let themes = project.themes.report();
+    let themes = if layers.summary.is_empty() { String::new() } else { project.themes.report() };
+    let room = if settings.keeps_quotes { settings.prompt_budget / QUOTE_SHARE } else { 0 };
+    let quotes = project.quotes.report(room);
+    let task = [TASK, if quotes.is_empty() { "" } else { ABOUT_QUOTES }].concat();
     let [earlier, dismissed] = earlier_and_dismissed(project.suggestions.already_made(Kind::Hint));
-    let more =
-        [(EXCERPTS, &*excerpts), (THEMES, &themes), (EARLIER, &earlier), (DISMISSED, &dismissed)];
-    let language_of = (SUMMARY, layers.summary.as_str());
-    Instructions { task: TASK, language_of, has_labels: true }.prompt(settings, layers, &more)
+    let language_of =
+        if layers.summary.is_empty() { (QUOTES, &*quotes) } else { (SUMMARY, &*layers.summary) };
+    let write = |layers: &Layers, said: &str| {
+        let more = [
+            (EXCERPTS, said),
+            (QUOTES, &quotes),
+            (THEMES, &themes),
+            (EARLIER, &earlier),
+            (DISMISSED, &dismissed),
+        ];
+        Instructions { task: &task, language_of, has_labels: true }.prompt(settings, layers, &more)
+    };
+
+    let whole = write(layers, &excerpts);
+    if whole.user.cuts.is_empty() {
+        return whole;
+    }
+    // In a section of their own, the person's words do not go with the middle of a long summary.
+    let (said, summary) = split_by_speaker(&without_code(&layers.summary));
+    let (foundation, memory) = (layers.foundation.clone(), without_code(&layers.memory));
+    write(&Layers { foundation, memory, summary, excerpts: Vec::new() }, &(excerpts + &said))
 }
 
 /// The hint in `reply`, if its quote is real and its rule is new to the whole of each layer.
 pub fn check(reply: &str, layers: &Layers, project: &Project) -> Result<Suggestion, Reason> {
-    let Remark { sentence, rule, quote, conflict } = reply::remark(reply)?;
-    if let Some(quote) = &quote {
-        let source = [layers.summary.as_str(), &layers.excerpts.join("\n")].join("\n");
-        if !is_quoted(quote, &source) {
-            return Err(FALSE_QUOTE);
-        }
-        if OwnWords::of(&project.suggestions).are_only_source_of(quote, &source) {
-            return Err("own-hint");
-        }
-    }
+    let Remark { sentence, rule, quotes, conflict } = reply::remark(reply)?;
+    check_quotes(&quotes, layers, project)?;
 
     let claim = Claim::new(rule.as_deref().unwrap_or(&sentence));
     let named = conflict.and_then(|line| quoted_line(&line, &layers.memory));
     let reversed = compare_with_layers(&claim, named.as_deref(), layers)?;
-
-    let letters = text::letters(&sentence);
-    let is_same =
-        |old: &&Suggestion| old.says(&claim) || text::letters(old.model_words()) == letters;
-    reply::refuse_repeat(project.suggestions.already_made(Kind::Hint).find(is_same))?;
 
     let content = match (&named, &reversed) {
         (None, Some(Conflict { line, .. })) => with_disagreement(&sentence, line),
         _ => sentence,
     };
     let conflict = named.map(|line| Conflict { layer: Layer::Memory, line }).or(reversed);
-    Ok(Suggestion { content, rule, evidence: quote, conflict, ..Suggestion::default() })
+    let evidence = quotes.into_iter().next();
+    let hint = Suggestion { content, rule, evidence, conflict, ..Suggestion::default() };
+    let mut earlier = project.suggestions.already_made(Kind::Hint);
+    reply::refuse_repeat(earlier.find(|old| old.is_repeated_by(&hint, &claim)))?;
+    Ok(hint)
+}
+
+/// The first quote is the one that the person sees. It has to be in the summary or the excerpts,
+/// or else among the project's quotes, and then all that is cited has to span two conversations.
+fn check_quotes(cited: &[String], layers: &Layers, project: &Project) -> Result<(), Reason> {
+    let cited: Vec<&str> = cited.iter().map(String::as_str).collect();
+    let Some(&first) = cited.first() else { return Ok(()) };
+    let source = [layers.summary.as_str(), &layers.excerpts.join("\n")].join("\n");
+    if is_quoted(first, &source) {
+        let is_ours = OwnWords::of(&project.suggestions).are_only_source_of(first, &source);
+        return if is_ours { Err("own-hint") } else { Ok(()) };
+    }
+    match (project.quotes.conversations_with(&[first]), project.quotes.conversations_with(&cited)) {
+        (0, _) => Err(FALSE_QUOTE),
+        (_, 1) => Err("one-conversation"),
+        _ => Ok(()),
+    }
 }
 
 /// Refuses a claim that a layer holds, and gives a line that it reverses. `named` is the line that

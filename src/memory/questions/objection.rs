@@ -30,8 +30,8 @@ pub fn prompt(settings: &Settings, layers: &Layers, project: &Project, statement
 
 /// The objection in `reply`, if it is about a real line that no earlier one was about.
 pub fn check(reply: &str, layers: &Layers, project: &Project) -> Result<Suggestion, Reason> {
-    let Remark { sentence: content, conflict, quote, .. } = reply::remark(reply)?;
-    let quote = conflict.or(quote);
+    let Remark { sentence: content, conflict, quotes, .. } = reply::remark(reply)?;
+    let quote = conflict.or(quotes.into_iter().next());
     let claim = Claim::new(&content);
     // The last of equals wins.
     let layers = [

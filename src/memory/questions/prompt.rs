@@ -18,7 +18,7 @@ const MAX_LISTED: usize = 30;
 
 /// What one question asks of the model.
 pub struct Instructions<'a> {
-    pub task: &'static str,
+    pub task: &'a str,
     /// The section whose language the reply is to be in.
     pub language_of: Section<'a>,
     /// Whether the reply is to be labelled lines.

@@ -9,6 +9,8 @@ const MAX_SENTENCES: usize = 2;
 /// What an abbreviation's full stop cuts off is no sentence.
 const FRAGMENT_BYTES: usize = 20;
 
+const MAX_CITED: usize = 8;
+
 const THINKING_TAGS: [&str; 3] = ["think>", "thinking>", "reasoning>"];
 const SILENCES: &str = "none なし 無し 特になし 該当なし ありません 特にありません na null nothing";
 /// Signs that the model talks about its task instead of doing it.
@@ -46,7 +48,7 @@ pub fn refuse_repeat(earlier: Option<&Suggestion>) -> Result<(), Reason> {
 pub struct Remark {
     pub sentence: String,
     pub rule: Option<String>,
-    pub quote: Option<String>,
+    pub quotes: Vec<String>,
     pub conflict: Option<String>,
 }
 
@@ -152,10 +154,12 @@ pub fn remark(reply: &str) -> Result<Remark, Reason> {
         return Err(UNREADABLE);
     }
     let excerpt = |words| text::head(words, MAX_LINE_LENGTH).to_owned();
+    let fields = lines.iter().filter_map(|line| labelled(line));
+    let quotes = fields.filter(|(label, words)| *label == "quote" && !is_silence(words));
     Ok(Remark {
         sentence,
         rule: filled("rule").map(short_line).transpose()?,
-        quote: filled("quote").map(excerpt),
+        quotes: quotes.take(MAX_CITED).map(|(_, words)| excerpt(words)).collect(),
         conflict: filled("conflict").map(excerpt),
     })
 }

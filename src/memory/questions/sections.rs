@@ -7,6 +7,7 @@ pub const MEMORY: &str = "Project Memory";
 pub const SUMMARY: &str = "Session Summary";
 pub const THEMES: &str = "Recurring Themes";
 pub const EXCERPTS: &str = "Said By The Person";
+pub const QUOTES: &str = "Said In Recent Conversations";
 pub const EARLIER: &str = "Earlier Hints";
 pub const DISMISSED: &str = "Dismissed Hints";
 pub const MESSAGES: &str = "Recent Messages";
@@ -14,7 +15,8 @@ pub const STATEMENT: &str = "Latest Message";
 pub const ACCEPTED: &str = "Accepted Hint";
 
 const LAYERS: [&str; 3] = [FOUNDATION, MEMORY, SUMMARY];
-const OTHERS: [&str; 7] = [THEMES, EXCERPTS, EARLIER, DISMISSED, MESSAGES, STATEMENT, ACCEPTED];
+const OTHERS: [&str; 8] =
+    [THEMES, EXCERPTS, QUOTES, EARLIER, DISMISSED, MESSAGES, STATEMENT, ACCEPTED];
 const GAP: &str = "\n[… part left out …]\n";
 const CLOSING_FENCE: &str = "\n```";
 

@@ -34,7 +34,13 @@ struct Pace {
 
 impl From<Pace> for pace::Pace {
     fn from(Pace { since, silences, failures, skips, .. }: Pace) -> Self {
-        Self { since_suggestion: since.thaw(), silences, failures, chances_to_skip: skips }
+        Self {
+            since_suggestion: since.thaw(),
+            silences,
+            failures,
+            chances_to_skip: skips,
+            suggestions: 0,
+        }
     }
 }
 
@@ -57,6 +63,7 @@ impl From<Memory> for State {
             suggestions: stored.ledger.thaw(),
             hint_pace: stored.hints.into(),
             objection_pace: stored.objections.into(),
+            ..Project::default()
         };
         Self { project, conversation, upgrade: Some(replace_digests) }
     }

@@ -2,7 +2,7 @@
 
 use crate::memory::State;
 use crate::memory::conversation::{self, usage};
-use crate::memory::project::{self, pace, suggestion_log, themes};
+use crate::memory::project::{self, pace, quotes, suggestion_log, themes};
 use crate::snapshot::frozen::{Hex, frozen};
 use crate::snapshot::v1::memory::{Elapsed, Progress, Suggestion, Tally};
 use crate::snapshot::v1::memory_digests::replace_digests;
@@ -16,6 +16,7 @@ frozen! {
     struct Project for project::Project {
         has_memory: bool,
         themes: Themes,
+        quotes: Quotes,
         suggestions: SuggestionLog,
         hint_pace: Pace,
         objection_pace: Pace,
@@ -28,11 +29,20 @@ frozen! {
         last_seen: u32,
         wordings: Vec<Hex>,
     };
+    struct Quotes for quotes::Quotes { list: Vec<Quote> };
+    struct Quote for quotes::Quote {
+        message: Hex,
+        context: Hex,
+        conversation: Hex,
+        text: String,
+        is_judged: bool,
+    };
     struct SuggestionLog for suggestion_log::SuggestionLog {
         last_number: u32,
         entries: Vec<Suggestion>,
     };
     struct Pace for pace::Pace {
+        suggestions: u32,
         since_suggestion: Option<Elapsed>,
         silences: u32,
         failures: u32,

@@ -1,6 +1,6 @@
 //! Format 2. It has 64-bit fingerprints, and names the version of the rules that it follows.
 
-mod memory;
+pub mod memory;
 mod reminders;
 
 #[derive(serde::Serialize, serde::Deserialize)]

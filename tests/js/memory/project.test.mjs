@@ -93,14 +93,12 @@ test("a dismissal lasts, until it is undone or taken out of the file", async (co
   openProject(root).undismiss(id);
   assert.deepEqual(openProject(root).decisions(), []);
   project.dismiss(id);
+  const decisions = project.decisions();
   write(".shouldertap/decisions.json", '\ufeff{ "version": 1, "decisions": [] }\r\n');
   const reopened = openProject(root);
   assert.equal(reopened.pendingHints()[0].id, id);
   reopened.save();
-  write(
-    ".shouldertap/decisions.json",
-    JSON.stringify({ version: 1, decisions: project.decisions() }),
-  );
+  write(".shouldertap/decisions.json", JSON.stringify({ version: 1, decisions }));
   assert.deepEqual(openProject(root).pendingHints(), []);
 });
 

@@ -54,3 +54,50 @@ export const failing = () => {
   throw new Error("overloaded");
 };
 export const stored = (tap) => JSON.parse(JSON.stringify(tap.snapshot()));
+
+/** One request that is put in three ways, each after another task. */
+export const REPEATED = {
+  English: {
+    tasks: ["Fix the cart total", "Add search", "Speed up the build"],
+    said: [
+      "Please open the PR as a draft.",
+      "Don't ask for review yet, keep it a draft",
+      "Make that a draft pull request",
+    ],
+    sentence: "Draft pull requests keep coming up; worth keeping?",
+    rule: "Open pull requests as drafts.",
+  },
+  Japanese: {
+    tasks: ["合計を修正", "検索を追加", "高速化して"],
+    said: [
+      "PRは下書きで作って",
+      "レビューはまだ。ドラフトのままにして",
+      "下書きのプルリクにしてください",
+    ],
+    sentence: "PRを下書きにする話が続いています。メモリに残しますか？",
+    rule: "PRは下書きで作成する。",
+  },
+};
+
+/** A scripted model that hints once its prompt shows all that was `said`, and cites it. */
+export function noticing({ said, sentence, rule }) {
+  const prompts = [];
+  function llm({ messages }) {
+    prompts.push(messages.map(({ content }) => content).join("\n"));
+    if (!said.every((words) => prompts.at(-1).includes(words))) return "NONE";
+    return [`HINT: ${sentence}`, `RULE: ${rule}`, ...said.map((it) => `QUOTE: ${it}`)].join("\n");
+  }
+  return { llm, prompts };
+}
+
+/** The history of each request in a conversation in which the person says these things. */
+export const requestsOf = (...said) =>
+  said.map((_, turn) =>
+    said
+      .slice(0, turn + 1)
+      .flatMap((content) => [
+        { role: "user", content },
+        { role: "assistant", content: "Done." },
+      ])
+      .slice(0, -1),
+  );

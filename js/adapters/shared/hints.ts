@@ -1,0 +1,75 @@
+import { sharingOf } from "../../companion/sharing.js";
+import type { HintMessage } from "../../companion/types.js";
+import type { Tap } from "../../types.js";
+import type { Conversation } from "./conversation.js";
+import type { Pool } from "./pool.js";
+import type { AdapterOptions } from "./types.js";
+
+type Options = Pick<AdapterOptions<never, unknown>, "llm" | "onHint">;
+
+/** What the last request brought from the person, if the conversation's project wants it. */
+export function takeHeard({ replica }: Conversation): unknown {
+  const { listens, call } = sharingOf(replica.tap);
+  return listens && call((core) => core.hasHeard() && core.takeHeard());
+}
+
+/** The work on hints that a request leads to. The request never waits for it. */
+export class Hints {
+  readonly #jobs = new Set<Promise<void>>();
+  /** The ids of the projects whose quotes the model is being asked about. */
+  readonly #underReview = new Set<string>();
+
+  constructor(
+    private readonly pool: Pool,
+    private readonly options: Options,
+    private readonly summaryOf: ((message: never) => string | undefined) | undefined,
+  ) {}
+
+  async settled(): Promise<void> {
+    await Promise.all(this.#jobs);
+  }
+
+  afterRequest(conversation: Conversation, messages: readonly unknown[], heard: unknown): void {
+    const { key, replica } = conversation;
+    const isLive = () => this.pool.peek(key) === conversation;
+    if (!this.options.llm || !isLive()) return;
+    const summary = this.options.onHint && this.#newSummary(conversation, messages);
+    const id = heard ? replica.projectId : undefined;
+    if (summary === undefined && id === undefined) return;
+
+    const work = async () => {
+      // A timer lets the agent's own request go first.
+      await new Promise((resolve) => setTimeout(resolve));
+      const isDue = id !== undefined && (await this.pool.hear(id, heard));
+      if (!isLive() || !this.options.onHint) return;
+      if (summary !== undefined) return this.#show(key, (tap) => tap.onSummaryRefreshed(summary));
+      if (!isDue || this.#underReview.has(id)) return;
+      this.#underReview.add(id);
+      const review = this.#show(key, (tap) => sharingOf(tap).lookForHint());
+      await review.finally(() => this.#underReview.delete(id));
+    };
+    // In use from now on, so that it is not evicted while the timer runs.
+    const job = this.pool
+      .using(conversation, work)
+      .catch((error) => void (isLive() && this.pool.fault(key, "hint", error)))
+      .finally(() => this.#jobs.delete(job));
+    this.#jobs.add(job);
+  }
+
+  /** The hint is stored before it is shown, so that any worker can take the person's answer. */
+  async #show(key: string, ask: (tap: Tap) => Promise<HintMessage[]>): Promise<void> {
+    const [hint] = await this.pool.lend(key, ask);
+    if (hint) await this.options.onHint?.(hint, key);
+  }
+
+  #newSummary(conversation: Conversation, messages: readonly unknown[]): string | undefined {
+    const summaryOf = (message: unknown) => message && this.summaryOf?.(message as never);
+    try {
+      const summary = summaryOf(messages.findLast(summaryOf)) as string | undefined;
+      if (summary && summary !== conversation.summary) return (conversation.summary = summary);
+    } catch (error) {
+      this.pool.fault(undefined, "callback", error);
+    }
+    return undefined;
+  }
+}

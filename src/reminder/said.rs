@@ -1,0 +1,56 @@
+//! Where the person spoke in a history, in terms that a restart or a fork leaves the same.
+
+use super::append::News;
+use super::log::LoggedMessage;
+use crate::fingerprint::Fingerprint;
+
+/// Of a long history that is seen for the first time, only the latest messages count.
+const MAX_AT_ONCE: usize = 50;
+/// A short reply such as "Done." comes in many conversations, so the message before it counts too.
+const CONTEXT_MESSAGES: usize = 2;
+
+/// One message of the person's.
+pub struct Said {
+    /// Where it is in the host's array, unless an earlier request brought it.
+    pub position: Option<usize>,
+    /// The message itself.
+    pub message: Fingerprint,
+    /// The messages just before it. Before the first reply, the same as `conversation`.
+    pub context: Fingerprint,
+    /// The history up to its first reply. While there is none, the same as `message`.
+    pub conversation: Fingerprint,
+}
+
+/// The person's new messages. With the first reply, the opening ones come again: many
+/// conversations open with the same words, and only the reply tells them apart.
+pub fn said(log: &[LoggedMessage], news: &News) -> Vec<Said> {
+    let joined = |from: usize, to: usize| {
+        let messages = log.get(from..to).unwrap_or_default().iter();
+        messages.map(|it| it.fingerprint).fold(Fingerprint(0), Fingerprint::join)
+    };
+    let first_reply = log.iter().position(|it| it.is_reply);
+    let first_new = log.len().saturating_sub(news.messages as usize);
+    let answered = first_reply.filter(|reply| *reply >= first_new).map_or(0, |_| first_new);
+    if answered == 0 && news.person_at.is_empty() {
+        return Vec::new();
+    }
+    // What a compaction kept has lost its context, and would pass for another conversation's.
+    let start = log.iter().rposition(|it| it.is_summary).map_or(0, |summary| summary + 2);
+    let opening = first_reply.map(|reply| (reply, joined(0, reply + 1)));
+
+    let again = (0..answered).map(|index| (index, None));
+    let latest = news.person_at.iter().skip(news.person_at.len().saturating_sub(MAX_AT_ONCE));
+    let new = latest.map(|(index, position)| (*index, Some(*position)));
+    let describe = |(index, position): (usize, Option<usize>)| {
+        let message = log.get(index).filter(|it| it.from_person && index >= start)?.fingerprint;
+        let (context, conversation) = match opening {
+            None => (message, message),
+            Some((reply, conversation)) if index < reply => (conversation, conversation),
+            Some((_, conversation)) => {
+                (joined(index.saturating_sub(CONTEXT_MESSAGES), index).and("before"), conversation)
+            }
+        };
+        Some(Said { position, message, context, conversation })
+    };
+    again.chain(new).filter_map(describe).collect()
+}
