@@ -12,6 +12,8 @@ import { entryOf, Teller } from "./teller.js";
 /** A message as it first came, or the history that a compaction left. */
 type Step = { message: Json } | { kept: Json[] };
 
+const TYPES = new Set<unknown>(["user", "gemini", "info", "warning", "error"]);
+
 const textOf = (message: Json | undefined) => textsOf(partsOf(message?.content)).join("\n");
 
 /** The summary has no mark of its own, but the same made-up reply always follows it. */
@@ -40,8 +42,8 @@ class Chat implements Reader {
       this.#id = stringOf(record.sessionId);
       this.sawSubAgent = record.kind === "subagent";
       for (const message of objectsOf(record.messages)) this.#add(message);
-    } else if (typeof record.type === "string") this.#add(record);
-    else throw new MalformedRecord("no type");
+    } else if (TYPES.has(record.type)) this.#add(record);
+    else throw new MalformedRecord("a message of unknown type");
   }
 
   end(): void {

@@ -3,14 +3,15 @@
 import { isObject, MalformedRecord, objectOf, saidOf, stringOf, textsOf } from "./host.js";
 import type { Entry, Host, Json, Listener, Reader, Said, Words } from "./host.js";
 import { withoutInjected } from "./injected.js";
-import { entryOf, Teller } from "./teller.js";
+import { entryOf, kindOf, Teller } from "./teller.js";
 import { Tree } from "./tree.js";
 
 /** What an entry adds to the model's context. */
 function messagesOf({ type, message, summary, content, customType, systemMessage }: Json): Json[] {
   switch (type) {
     case "message":
-      if (!isObject(message)) throw new MalformedRecord("an entry without its message");
+      if (!isObject(message) || !kindOf(message))
+        throw new MalformedRecord("not a message with a known role");
       return [message];
     case "compaction":
       return [systemMessage, { role: "compactionSummary", summary }].filter(isObject);

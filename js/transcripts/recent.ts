@@ -1,5 +1,7 @@
 /** More than any model's context, so more than a compaction can keep. */
 const MAX_CHARS = 8_000_000;
+/** What an item takes beside its text, so that many small ones fill the room too. */
+const OVERHEAD = 1000;
 
 /** The latest items of a history, by the host's ids, for a compaction that keeps some of them. */
 export class Recent<Item extends { chars: number }> {
@@ -8,10 +10,10 @@ export class Recent<Item extends { chars: number }> {
 
   add(id: unknown, item: Item): void {
     this.#items.add({ id, item });
-    this.#chars += item.chars;
+    this.#chars += item.chars + OVERHEAD;
     for (const oldest of this.#chars > MAX_CHARS ? this.#items : []) {
       this.#items.delete(oldest);
-      if ((this.#chars -= oldest.item.chars) <= MAX_CHARS / 2) break;
+      if ((this.#chars -= oldest.item.chars + OVERHEAD) <= MAX_CHARS / 2) break;
     }
   }
 

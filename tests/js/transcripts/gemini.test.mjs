@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { jsonLines, replayText } from "../replay/transcripts.mjs";
 import { assertSurvivesDamage, outcomeOf, requestsOf, textsOf } from "./support.mjs";
 
 const header = { sessionId: "session-1", projectHash: "0a1b" };
@@ -81,6 +82,11 @@ test("answers, refusals, steering and arguments are the person's", async () => {
     user("f", "I ran the following shell command:\nls"),
   ]);
   assert.deepEqual(said, ["be brief", "Use tabs", "Test first", "Stop"]);
+});
+
+test("a misspelt reply is a warning, not a silent change of the count", async () => {
+  const text = jsonLines(start).replace('"type":"gemini"', '"type":"gemini "');
+  assert.equal((await replayText(text)).skippedLines, 1);
 });
 
 test("odd values crash nothing", () =>

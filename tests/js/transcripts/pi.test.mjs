@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { jsonLines, replayText } from "../replay/transcripts.mjs";
 import { assertSurvivesDamage, outcomeOf, requestsOf, textsOf, wordsOf } from "./support.mjs";
 
 const header = { type: "session", version: 3, id: "session-1", cwd: "/app" };
@@ -46,6 +47,11 @@ test("a lost line, or a file from before entries had ids, loses nothing else", a
   assert.deepEqual(await textsOf(session.filter(({ id }) => id !== "e")), await textsOf(session));
   const linear = [user("One"), done, user("Two")].map((it) => entry(undefined, undefined, it));
   assert.deepEqual(await textsOf([header, ...linear]), ["One", "Two"]);
+});
+
+test("a misspelt reply is a warning, not a silent change of the count", async () => {
+  const text = jsonLines(session).replace('"role":"assistant"', '"role":"assistant "');
+  assert.equal((await replayText(text)).skippedLines, 1);
 });
 
 test("odd values crash nothing", () => assertSurvivesDamage(session));
