@@ -13,10 +13,12 @@ export type Format =
   | "openai-responses"
   | "anthropic"
   | "ai-sdk"
+  | "ai-sdk-ui"
   | "langchain"
   | "openai-agents"
   | "pi"
   | "gemini"
+  | "gemini-interactions"
   | "bedrock";
 
 /** What the host knows about one request. */

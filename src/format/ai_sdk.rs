@@ -1,5 +1,6 @@
 //! The Vercel AI SDK: the prompt that middleware sees, and `ModelMessage`.
 
+use super::ai_sdk_output::{is_for_claude_alone, is_programmatic, takes_text};
 use super::place::TEXT_PART;
 use super::{Format, Message, Place, Placement, Reading, Role};
 use crate::tasks::ToolOutput;
@@ -21,17 +22,22 @@ fn read<'a>(message: &Message<'a>, reading: &mut Reading<'a>) {
         match &*part.kind {
             "tool-call" if value.get("providerExecuted").is(Kind::True) => running_at_provider += 1,
             "tool-call" => {
-                reading.call(value.get("toolCallId"), value.word("toolName"), value.get("input"))
+                reading.call(value.get("toolCallId"), value.word("toolName"), value.get("input"));
+                reading.blocks_text |= is_programmatic(value);
             }
             "tool-result" if is_reply => {
                 running_at_provider = running_at_provider.saturating_sub(1)
             }
-            "tool-result" => reading.result(value.get("toolCallId"), value, output),
+            "tool-result" => {
+                reading.result(value.get("toolCallId"), value, output);
+                // A block goes into the last result.
+                reading.blocks_text = is_programmatic(value) || !takes_text(value);
+            }
             _ => {}
         }
     }
     if is_reply {
-        reading.blocks_text = running_at_provider > 0;
+        reading.blocks_text |= running_at_provider > 0;
         reading.reply(Role::Reply, message);
     }
 }
@@ -56,6 +62,7 @@ fn place<'a>(message: &Message<'a>, placement: Placement) -> Place<'a> {
             reason if reason.value.is(Kind::Text) => Place::Text(reason),
             reason => Place::Json(reason, None),
         },
+        "content" if is_for_claude_alone(output.value.get("value")) => Place::NewMessage,
         _ => Place::end_of(output.get("value"), TEXT_PART),
     }
 }

@@ -1,6 +1,6 @@
 //! Anthropic Messages.
 
-use super::place::{PLAIN_USER_MESSAGE, TEXT_PART};
+use super::place::{PLAIN_USER_MESSAGE, TEXT_PART, is_from_program, is_open_to_text};
 use super::{Format, Message, Place, Placement, Reading, Role};
 use crate::tasks::ToolOutput;
 use crate::value::Kind;
@@ -41,9 +41,7 @@ pub fn awaits_server(reply: &Message<'_>) -> bool {
     for part in &reply.parts {
         match &*part.kind {
             "server_tool_use" | "mcp_tool_use" | "server_tool_call" => running += 1,
-            "tool_use" if !matches!(&*part.value.get("caller").word("type"), "" | "direct") => {
-                return true;
-            }
+            "tool_use" if is_from_program(part.value) => return true,
             kind if kind.ends_with("_result") => running = running.saturating_sub(1),
             _ => {}
         }
@@ -55,7 +53,13 @@ fn place<'a>(message: &Message<'a>, placement: Placement) -> Place<'a> {
     let content = message.content_spot();
     match message.parts.last() {
         Some(last) if last.kind == "tool_result" && placement == Placement::InsideResult => {
-            Place::end_of_result(&content.at(message.parts.len() - 1))
+            match content.at(message.parts.len() - 1).get("content") {
+                // Tool references and search results may not be mixed with text.
+                given if given.value.is(Kind::List) && !is_open_to_text(given.value) => {
+                    Place::end_of(content, TEXT_PART)
+                }
+                given => Place::end_of_result(given),
+            }
         }
         _ => Place::end_of(content, TEXT_PART),
     }

@@ -1,9 +1,9 @@
 //! Amazon Bedrock Converse, whose content blocks have no `type`.
 
 use super::place::BARE_TEXT_PART;
-use super::{Format, Message, Place, Placement, Reading, Role};
+use super::{Format, MAX_PARTS, Message, Place, Placement, Reading, Role};
 use crate::tasks::ToolOutput;
-use crate::value::Kind;
+use crate::value::{Kind, Value};
 
 pub static FORMAT: Format = Format {
     name: "bedrock",
@@ -29,7 +29,7 @@ fn read<'a>(message: &Message<'a>, reading: &mut Reading<'a>) {
         let result = block.get("toolResult");
         if result.exists() {
             reading.result(result.get("toolUseId"), result, |result| {
-                ToolOutput::new(result.get("content"), result.word("status") == "error")
+                ToolOutput::new(result.get("content"), false)
             });
         } else if block.is(Kind::Record) && !block.get("cachePoint").exists() {
             reading.user_part(block.get("text"));
@@ -42,6 +42,13 @@ fn place<'a>(message: &Message<'a>, placement: Placement) -> Place<'a> {
     let last = message.parts.iter().rposition(|part| !part.value.get("cachePoint").exists());
     let inside = last.map(|last| content.at(last).get("toolResult").get("content"));
     let inside =
-        inside.filter(|it| it.value.is(Kind::List) && placement != Placement::AfterResults);
+        inside.filter(|it| is_open_to_text(it.value) && placement != Placement::AfterResults);
     Place::Parts(inside.unwrap_or(content), BARE_TEXT_PART)
+}
+
+/// Search results, for one, may not be mixed with text.
+fn is_open_to_text(content: Value<'_>) -> bool {
+    let is_plain =
+        |block: Value<'_>| block.any(&["text", "json", "image", "document", "video"]).exists();
+    content.is(Kind::List) && content.items(MAX_PARTS).all(is_plain)
 }

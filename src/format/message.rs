@@ -1,7 +1,7 @@
 //! The few fields by which a message's format is told, fetched once.
 
 use super::place::{Key, Spot};
-use crate::value::{Kind, Value};
+use crate::value::Value;
 
 /// Parts and calls of one message are read up to this many. No reminder goes on a longer one.
 pub const MAX_PARTS: usize = 4_096;
@@ -67,11 +67,6 @@ impl<'a> Message<'a> {
     /// Its parts of this type.
     pub fn parts_of(&self, kind: &'static str) -> impl Iterator<Item = Value<'a>> {
         self.parts.iter().filter(move |part| part.kind == kind).map(|part| part.value)
-    }
-
-    /// Whether its content is something that text can be added to.
-    pub fn has_content(&self) -> bool {
-        self.content.is(Kind::Text) || self.content.is(Kind::List)
     }
 
     /// The message, as the start of a way into it.

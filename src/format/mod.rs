@@ -4,10 +4,13 @@
 //! same by all of them, so the result never depends on what comes later in the history.
 
 mod ai_sdk;
+mod ai_sdk_output;
+mod ai_sdk_ui;
 mod anthropic;
 mod bedrock;
 mod definition;
 mod gemini;
+mod gemini_interactions;
 mod langchain;
 mod message;
 mod model;

@@ -24,6 +24,8 @@ pub enum Model {
     Unknown,
     /// Anthropic's.
     Claude,
+    /// The same under a name of Bedrock's, which refuses two user messages in a row.
+    ClaudeOnBedrock,
     /// Refuses a user message after a tool message or after another user message.
     Mistral,
     /// Refuses user text after results, or drops the loop's reasoning at it.
@@ -53,13 +55,16 @@ impl Model {
         let words: Vec<&str> = name.split(|char: char| !char.is_ascii_alphabetic()).collect();
         let is_in = |names: &[&str]| names.iter().any(|name| words.contains(name));
         let family = FAMILIES.iter().find(|(_, names)| is_in(names));
-        family.map_or(Self::Unknown, |(model, _)| *model)
+        match family.map_or(Self::Unknown, |(model, _)| *model) {
+            Self::Claude if name.contains("anthropic.") => Self::ClaudeOnBedrock,
+            model => model,
+        }
     }
 
     /// The placement for this model, unless the host `chose` one.
     pub fn placement(self, chose: Placement) -> Placement {
         match (chose, self) {
-            (Placement::ByFormat, Self::Claude) => Placement::AfterResults,
+            (Placement::ByFormat, Self::Claude | Self::ClaudeOnBedrock) => Placement::AfterResults,
             (Placement::ByFormat, Self::Mistral | Self::Other) => Placement::InsideResult,
             _ => chose,
         }

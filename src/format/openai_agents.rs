@@ -1,6 +1,6 @@
 //! The function items of the OpenAI Agents SDK. Its other items are those of Responses.
 
-use super::place::PLAIN_USER_MESSAGE;
+use super::place::{PLAIN_USER_MESSAGE, is_from_program, is_open_to_text};
 use super::{Format, Message, Place, Placement, Reading, Role, openai_responses};
 use crate::tasks::ToolOutput;
 use crate::value::Kind;
@@ -21,9 +21,9 @@ fn read<'a>(message: &Message<'a>, reading: &mut Reading<'a>) {
     } else {
         reading.result(item.get("callId"), item, |item| ToolOutput::new(item.get("output"), false));
         let output = item.get("output");
-        reading.blocks_text =
-            !(output.is(Kind::Text) || output.is(Kind::List) || output.get("text").is(Kind::Text));
+        reading.blocks_text = !(is_open_to_text(output) || output.get("text").is(Kind::Text));
     }
+    reading.blocks_text |= is_from_program(item);
 }
 
 fn place<'a>(message: &Message<'a>, placement: Placement) -> Place<'a> {

@@ -38,6 +38,6 @@ fn place<'a>(message: &Message<'a>, placement: Placement) -> Place<'a> {
     match placement {
         _ if message.role == "user" => Place::end_of(message.content_spot(), TEXT_PART),
         Placement::AfterResults => Place::NewMessage,
-        _ => Place::end_of_result(&message.spot()),
+        _ => Place::end_of_result(message.content_spot()),
     }
 }

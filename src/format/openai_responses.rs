@@ -1,11 +1,10 @@
 //! The input items of OpenAI Responses.
 
-use super::place::PLAIN_USER_MESSAGE;
-use super::{Format, Message, Place, Placement, Reading, Role, Template};
+use super::place::{INPUT_TEXT, PLAIN_USER_MESSAGE, is_from_program, is_open_to_text};
+use super::{Format, Message, Place, Placement, Reading, Role};
 use crate::tasks::{CallId, ToolOutput};
 use crate::value::Kind;
 
-const INPUT_TEXT: Template = r#"{"type":"input_text","text":"$"}"#;
 /// The Agents SDK spells it `callId` on the items that it otherwise shares.
 const ID_KEYS: &[&str] = &["call_id", "callId"];
 
@@ -13,10 +12,17 @@ pub static FORMAT: Format =
     Format { name: "openai-responses", claims, read, place, user_message: PLAIN_USER_MESSAGE };
 
 fn claims(message: &Message<'_>) -> bool {
+    let is_from_user = message.role == "user" && !message.has_part(&["text", "tool_result"]);
     // A whole Anthropic response, stored as it came, has the type `message` too.
     (message.role.is_empty() && !message.kind.is_empty())
-        || (message.kind == "message" && message.content.is(Kind::Text))
-        || message.has_part(&["input_text", "input_image", "input_file", "output_text"])
+        || (message.kind == "message" && (message.content.is(Kind::Text) || is_from_user))
+        || message.has_part(&[
+            "input_text",
+            "input_image",
+            "input_file",
+            "input_video",
+            "output_text",
+        ])
 }
 
 fn read<'a>(message: &Message<'a>, reading: &mut Reading<'a>) {
@@ -39,7 +45,7 @@ fn read<'a>(message: &Message<'a>, reading: &mut Reading<'a>) {
         (kind, _) if kind.ends_with("_output") || kind.ends_with("_result") => {
             reading.result(item.any(ID_KEYS), item, |it| ToolOutput::new(it.get("output"), false));
             let takes_text = matches!(kind, "function_call_output" | "custom_tool_call_output")
-                && matches!(item.get("output").kind(), Kind::Text | Kind::List);
+                && is_open_to_text(item.get("output"));
             reading.blocks_text = !takes_text;
         }
         (kind, _) if is_providers(kind) => {
@@ -52,6 +58,7 @@ fn read<'a>(message: &Message<'a>, reading: &mut Reading<'a>) {
         }
         _ => {}
     }
+    reading.blocks_text |= is_from_program(item);
 }
 
 /// Reasoning, and tools that the provider runs or defines.

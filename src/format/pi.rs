@@ -53,6 +53,6 @@ fn place<'a>(message: &Message<'a>, placement: Placement) -> Place<'a> {
             Place::end_of(message.spot().get("summary"), TEXT_PART)
         }
         Placement::AfterResults => Place::NewMessage,
-        _ => Place::end_of_result(&message.spot()),
+        _ => Place::end_of_result(message.content_spot()),
     }
 }

@@ -1,7 +1,11 @@
 //! The places in a message that can take a block.
+//!
+//! Only shapes that are known to be safe are written into. A format marks any other result with
+//! `blocks_text`, and the reminder waits for the next message that can take it.
 
 use serde::Serialize;
 
+use super::MAX_PARTS;
 use crate::value::{Kind, Value};
 
 /// JSON in which the string `"$"` stands for the block.
@@ -11,6 +15,8 @@ pub type Template = &'static str;
 pub const TEXT_PART: Template = r#"{"type":"text","text":"$"}"#;
 /// The text part of formats whose parts have no type.
 pub const BARE_TEXT_PART: Template = r#"{"text":"$"}"#;
+/// The text part of OpenAI Responses.
+pub const INPUT_TEXT: Template = r#"{"type":"input_text","text":"$"}"#;
 /// A user message with string content.
 pub const PLAIN_USER_MESSAGE: Template = r#"{"role":"user","content":"$"}"#;
 
@@ -64,12 +70,30 @@ impl<'a> Place<'a> {
         if content.value.is(Kind::List) { Self::Parts(content, part) } else { Self::Text(content) }
     }
 
-    /// The end of the `content` of a result, which may be left out.
-    pub(super) fn end_of_result(result: &Spot<'a>) -> Self {
-        let content = result.get("content");
+    /// The end of what a tool gave back, which may be left out.
+    pub(super) fn end_of_result(content: Spot<'a>) -> Self {
         match content.value.kind() {
             Kind::Text | Kind::List => Self::end_of(content, TEXT_PART),
             _ => Self::Json(content, None),
         }
     }
+}
+
+/// Whether content is a string, or a list of nothing but texts, pictures and files.
+pub(super) fn is_open_to_text(content: Value<'_>) -> bool {
+    let is_plain = |part: Value<'_>| {
+        let kind = part.word("type");
+        // As in `input_image`, `image_url` and `file-data`.
+        let medium = kind.trim_start_matches("input_").split(['_', '-']).next();
+        matches!(
+            medium,
+            Some("text" | "image" | "audio" | "video" | "media" | "file" | "document" | "json")
+        )
+    };
+    content.is(Kind::Text) || (content.is(Kind::List) && content.items(MAX_PARTS).all(is_plain))
+}
+
+/// Whether a call was made by a program that the provider runs, which then parses the result.
+pub(super) fn is_from_program(call: Value<'_>) -> bool {
+    !matches!(&*call.get("caller").word("type"), "" | "direct")
 }

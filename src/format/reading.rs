@@ -55,12 +55,18 @@ impl<'a> ToolResult<'a> {
 
     /// The call that it answers.
     pub fn call_id(&self) -> CallId {
-        CallId::given(self.id).unwrap_or_else(|| CallId::named(&self.name()))
+        CallId::given(self.id).unwrap_or_else(|| {
+            let is_ollamas = self.holder.get("tool_name").exists();
+            CallId::named(&self.holder.word(if is_ollamas { "tool_name" } else { "name" }))
+        })
     }
 
     /// What the tool gave back.
     pub fn output(&self) -> ToolOutput<'a> {
-        (self.open)(self.holder)
+        let output = (self.open)(self.holder);
+        // Hosts add a status to the results of any format.
+        let has_failed = matches!(&*self.holder.word("status"), "failed" | "error");
+        ToolOutput { is_error: output.is_error || has_failed, ..output }
     }
 }
 

@@ -54,7 +54,10 @@ pub fn holds_block(message: &Message<'_>, block: &str) -> bool {
 fn texts<'a>(message: &Message<'a>) -> Vec<Value<'a>> {
     let typed = message.parts.iter().filter(|part| part.is_text()).map(|part| part.value);
     let untyped = message.value.get("parts").items(MAX_PARTS);
-    let parts = typed.chain(untyped.filter(|part| !part.get("thought").is(Kind::True)));
+    let parts = typed
+        .chain(untyped.filter(|part| {
+            !part.get("thought").is(Kind::True) && part.word("type") != "reasoning"
+        }));
     let whole = [message.content, message.value.get("summary")];
     whole
         .into_iter()

@@ -4,18 +4,20 @@ use serde::Deserialize;
 
 use super::summary::is_summary;
 use super::{Format, MAX_PARTS, Message, Model, Place, Placement, Reading, Role, Template};
-use super::{ai_sdk, anthropic, bedrock, gemini, langchain};
+use super::{ai_sdk, ai_sdk_ui, anthropic, bedrock, gemini, gemini_interactions, langchain};
 use super::{openai_agents, openai_chat, openai_responses, pi};
 
 /// The first that claims a message reads it. The last claims every message.
 static FORMATS: &[&Format] = &[
     &langchain::FORMAT,
     &openai_agents::FORMAT,
+    &gemini_interactions::FORMAT,
     &openai_responses::FORMAT,
     &anthropic::FORMAT,
     &ai_sdk::FORMAT,
     &pi::FORMAT,
     &bedrock::FORMAT,
+    &ai_sdk_ui::FORMAT,
     &gemini::FORMAT,
     &openai_chat::FORMAT,
 ];
@@ -56,14 +58,20 @@ pub fn read<'a>(message: &Message<'a>) -> Reading<'a> {
     reading
 }
 
-/// Where a block goes at the end of `message`.
-pub fn place<'a>(message: &Message<'a>, placement: Placement) -> Place<'a> {
-    (format_of(message).place)(message, placement)
+/// Where a block goes at the end of `message`, if the host `chose` this placement.
+pub fn place<'a>(message: &Message<'a>, model: Model, chose: Placement) -> Place<'a> {
+    let format = format_of(message);
+    // LangChain's Bedrock class does not merge a user message with the results before it.
+    let is_unmerged = model == Model::ClaudeOnBedrock && format.name == langchain::FORMAT.name;
+    let placement = if is_unmerged { Placement::InsideResult } else { model.placement(chose) };
+    (format.place)(message, placement)
 }
 
 /// Whether two user messages in a row would be refused.
 pub fn must_alternate(message: &Message<'_>, model: Model) -> bool {
-    model == Model::Mistral || format_of(message).name == bedrock::FORMAT.name
+    model == Model::Mistral
+        || format_of(message).name == bedrock::FORMAT.name
+        || langchain::is_from_bedrock(message)
 }
 
 /// The shape of a user message that can follow `message`.

@@ -87,7 +87,7 @@ impl Request<'_> {
         let message = Message::new(self.messages.at(position));
         let place = match sent.is_continuation {
             true => Place::NewMessage,
-            false => format::place(&message, self.context.model.placement(self.placement)),
+            false => format::place(&message, self.context.model, self.placement),
         };
         let (path, action) = match place {
             Place::Text(text) => {

@@ -58,7 +58,8 @@ impl<'a> Scanned<'a> {
                 result_ids.fold(fingerprint, Fingerprint::join)
             },
             without_calls: has_both.then(by_words),
-            tools,
+            // A reply of `useChat` holds the results of its own calls.
+            tools: reading.calls.len().abs_diff(results.len()) as u32,
             has_unique_id,
             is_reply,
             is_item: reading.role == Role::ReplyItem,
