@@ -17,6 +17,8 @@ import { z } from "zod";
 const [FIRST_TIMED, LAST] = [400, 600];
 const MODEL = "claude-opus-5-5";
 const KILOBYTE = "x".repeat(1000);
+/** Quotes and line breaks are escaped in JSON, which is the slow case for reading a body. */
+const CODE = 'const name = "value"; // a line of code\n'.repeat(25);
 const NAMES = ["work", "write_todos"];
 const schema = z.looseObject({});
 
@@ -186,17 +188,24 @@ export async function pi() {
   return script.times;
 }
 
+/** Gives the adapter's times, and those of `JSON.parse` and `JSON.stringify` on the same bodies. */
 export async function plainFetch() {
   const script = new Script();
-  const send = forFetch({ key: "a", fetch: async (_, { body }) => script.next(body) });
+  const roundTrips = [];
+  // A string that was joined from pieces is copied into one when it is first read, as it is to be sent.
+  const joined = (text) => (text.charCodeAt(text.length >> 1), text);
+  const send = forFetch({ key: "a", fetch: async (_, { body }) => script.next(joined(body)) });
   const messages = [{ role: "user", content: "Go." }];
   const tools = NAMES.map((name) => ({ name }));
   for (;;) {
-    const body = JSON.stringify({ model: MODEL, messages, tools });
+    const body = joined(JSON.stringify({ model: MODEL, messages, tools }));
+    const start = performance.now();
+    joined(JSON.stringify(JSON.parse(body)));
+    roundTrips.push(performance.now() - start);
     script.enter();
     const call = await send("http://127.0.0.1/v1/messages", { method: "POST", body });
-    if (!call) return script.times;
-    const result = { type: "tool_result", tool_use_id: call.id, content: KILOBYTE };
+    if (!call) return { times: script.times, roundTrips: roundTrips.slice(-script.times.length) };
+    const result = { type: "tool_result", tool_use_id: call.id, content: CODE };
     messages.push({ role: "assistant", content: [{ type: "tool_use", ...call }] });
     messages.push({ role: "user", content: [result] });
   }

@@ -3,7 +3,7 @@
 import { build } from "../scripts/build.mjs";
 import { installPackages } from "../scripts/shell.mjs";
 import { setDir, useSet } from "../tests/frameworks/sets.mjs";
-import { median } from "./measure.mjs";
+import { median, percent } from "./measure.mjs";
 
 await build();
 await installPackages(setDir);
@@ -28,11 +28,12 @@ async function lastOf(runs, loop) {
   return loop();
 }
 
+const fetched = await plainFetch();
 const others = {
   "shouldertap/pi": await lastOf(10, pi),
   "shouldertap/ai-sdk": await lastOf(10, aiSdk),
   "shouldertap/openai-agents": await lastOf(3, openaiAgents),
-  "shouldertap/fetch": await lastOf(1, plainFetch),
+  "shouldertap/fetch": fetched.times,
 };
 const [bare, todoList, ours] = await lastOf(4, () => inTurns(["bare", "todoList", "shouldertap"]));
 const overBare = (times) => times.map((time, at) => time - bare[at]);
@@ -53,3 +54,7 @@ console.log(
 );
 console.log(`A whole LangChain step without middleware takes ${micros(bare)} µs.`);
 console.table(Object.fromEntries(Object.entries(added).map(([name, times]) => [name, row(times)])));
+console.log(
+  `shouldertap/fetch takes ${percent(median(fetched.times), median(fetched.roundTrips))} of the time`,
+  `that parsing and writing the same body takes (${micros(fetched.roundTrips)} µs).`,
+);

@@ -1,42 +1,19 @@
 import type { LanguageModelMiddleware } from "ai";
 import type { Llm } from "../companion/types.js";
-import { taskTools } from "../index.js";
-import type { Context, TaskToolName } from "../types.js";
-import { Adapter, type Outgoing } from "./shared/adapter.js";
-import type { Reply } from "./shared/conversation.js";
+import type { TaskToolName } from "../types.js";
+import { contextOf, isKept, threadOf } from "./ai-sdk/context.js";
+import { markOf, type OnReply, replyOf, watch } from "./ai-sdk/replies.js";
+import { type TaskTool, toolsFor } from "./ai-sdk/task-tools.js";
+import type { Message, Model, Params } from "./ai-sdk/types.js";
+import { roundOf } from "./ai-sdk/until-done.js";
+import { LastReplies } from "./request/last-replies.js";
+import { Recent } from "./request/recent.js";
+import { Adapter } from "./shared/adapter.js";
 import type { AdapterOptions, Controls } from "./shared/types.js";
 
+export type { TaskTool };
+export { untilDone } from "./ai-sdk/until-done.js";
 export type { AdapterEvent, Store } from "./shared/types.js";
-
-type Call = Parameters<NonNullable<LanguageModelMiddleware["transformParams"]>>[0];
-type Model = Call["model"];
-type Params = Call["params"];
-type Message = Params["prompt"][number];
-type StreamPart =
-  Awaited<ReturnType<Model["doStream"]>>["stream"] extends ReadableStream<infer Part>
-    ? Part
-    : never;
-
-type JsonSchema = () => Record<string, unknown>;
-
-/** Spelled out, because Mastra does not take the AI SDK 7's own `Tool` type. */
-export interface TaskTool {
-  /** Absent. Mastra's types ask for an id and the AI SDK's forbid one; `never` suits both. */
-  id: never;
-  description: string;
-  inputSchema: {
-    "~standard": {
-      version: 1;
-      vendor: string;
-      validate: (value: unknown) => { value: unknown };
-      jsonSchema: { input: JsonSchema; output: JsonSchema };
-    };
-  };
-  execute: (
-    input: unknown,
-    options: { toolCallId: string; messages: unknown[] },
-  ) => Promise<string>;
-}
 
 export type AiSdkOptions = AdapterOptions<Params, Model>;
 
@@ -49,42 +26,43 @@ export type AiSdkAdapter = LanguageModelMiddleware &
 /** Language-model middleware for the AI SDK and Mastra: give it to `wrapLanguageModel`. */
 export function shouldertap(options: AiSdkOptions = {}): AiSdkAdapter {
   const adapter = new Adapter(options, { modelToLlm, summaryOf });
-  const replyTakers = new WeakMap<Params, Outgoing<Message>["onReply"]>();
+  const lastReplies = new LastReplies(options.maxConversations);
+  // The ids of replies that the server holds, and that nothing but results may follow.
+  const awaitingResults = new Recent<true>();
+  const replyTakers = new WeakMap<Params, OnReply>();
   return {
     ...adapter.controls,
     specificationVersion: "v3",
     taskTools: (key = adapter.fixedKey) => toolsFor(adapter, key),
 
     async transformParams({ params, model }) {
-      const { shouldertap: ours, openai = {}, azure } = params.providerOptions ?? {};
-      const responses = azure ?? openai;
-      const thread = Object(params.providerOptions?.anthropic?.thread);
-      const follows = responses.previousResponseId ?? thread.previousMessageId;
-      const context: Context = {
-        format: "ai-sdk",
-        model: model.modelId,
-        tools: params.tools?.map(({ name }) => name) ?? (thread.previousMessageId ? undefined : []),
-        serverHistory: follows ?? (responses.conversation ? true : undefined),
-      };
-      const { messages, onReply } = await adapter.request({
-        request: params,
-        thread: ours?.key ?? params.headers?.["x-thread-id"] ?? responses.conversation,
-        sub: ours?.agent === "sub",
-        messages: params.prompt,
-        context,
+      const { agent, compacted } = params.providerOptions?.shouldertap ?? {};
+      const origin = { request: params, thread: threadOf(params), sub: agent === "sub" };
+      const last = lastReplies.follow(adapter.keyOf(origin), params.prompt, markOf);
+      const context = contextOf(params, model);
+      context.compacted = compacted === true || last.goesOn;
+      context.hold = awaitingResults.has(String(context.serverHistory));
+      const step = { ...origin, messages: params.prompt, context };
+      const { messages, onReply } = await adapter.request(step);
+      const prompt =
+        roundOf(params)?.(messages, (reply) =>
+          adapter.continues({ ...step, messages: [...params.prompt, reply] }),
+        ) ?? messages;
+      const outgoing = prompt === params.prompt ? params : { ...params, prompt };
+      if (!onReply || context.agent) return outgoing;
+      replyTakers.set(outgoing, async ({ mark, takesOnlyResults, ...reply }) => {
+        // A request without tools is a summariser's or the like, and no step of the agent.
+        if (context.tools?.length !== 0) last.replied(mark);
+        if (!isKept(params, model, context)) return;
+        if (takesOnlyResults && reply.id) awaitingResults.set(reply.id, true);
+        await onReply(reply);
       });
-      const outgoing = messages === params.prompt ? params : { ...params, prompt: messages };
-      const mayChain = model.provider.endsWith(".responses") && responses.store !== false;
-      if (context.serverHistory || thread.type || mayChain) replyTakers.set(outgoing, onReply);
       return outgoing;
     },
 
     async wrapGenerate({ doGenerate, params }) {
       const result = await doGenerate();
-      await replyTakers.get(params)?.({
-        id: result.response?.id,
-        calls: result.content.flatMap(callsIn),
-      });
+      await replyTakers.get(params)?.(replyOf(result.response?.id, result.content));
       return result;
     },
 
@@ -94,24 +72,6 @@ export function shouldertap(options: AiSdkOptions = {}): AiSdkAdapter {
       return onReply ? { ...result, stream: result.stream.pipeThrough(watch(onReply)) } : result;
     },
   };
-}
-
-function callsIn(part: { type: string }): Reply["calls"] {
-  if (part.type !== "tool-call") return [];
-  const { toolName, input, toolCallId } = part as Extract<StreamPart, { type: "tool-call" }>;
-  return [{ name: toolName, input, id: toolCallId }];
-}
-
-function watch(onReply: (reply: Reply) => Promise<void>): TransformStream<StreamPart, StreamPart> {
-  const reply: Reply = { id: undefined, calls: [] };
-  return new TransformStream({
-    async transform(part, controller) {
-      if (part.type === "response-metadata") reply.id = part.id ?? reply.id;
-      reply.calls.push(...callsIn(part));
-      if (part.type === "finish") await onReply(reply);
-      controller.enqueue(part);
-    },
-  });
 }
 
 /** Anthropic's own compaction is the only one that the AI SDK marks in a prompt. */
@@ -136,35 +96,4 @@ function modelToLlm(candidate: object): Llm | undefined {
       usage: { inputTokens: usage.inputTokens.total, outputTokens: usage.outputTokens.total },
     };
   };
-}
-
-function toolsFor(adapter: Adapter<Params, Model>, key: string | undefined) {
-  // A tool is shown the history without the reply that calls it. The calls of one step share
-  // that array, so it gathers them, and two parallel creations get two ids.
-  const callsOfStep = new WeakMap<object, object[]>();
-  const tools = taskTools.map(({ name, description, parameters }) => {
-    const schema = () => ({ ...structuredClone(parameters) });
-    const tool: Omit<TaskTool, "id"> = {
-      description,
-      // A Standard Schema needs no import. The executor checks the input itself.
-      inputSchema: {
-        "~standard": {
-          version: 1,
-          vendor: "shouldertap",
-          validate: (value) => ({ value }),
-          jsonSchema: { input: schema, output: schema },
-        },
-      },
-      execute(input, { toolCallId, messages }) {
-        const call = { type: "tool-call", toolCallId, toolName: name, input };
-        const content = [...(callsOfStep.get(messages) ?? []), call];
-        callsOfStep.set(messages, content);
-        const history = [...messages, { role: "assistant", content }];
-        const scope = { key, history, format: "ai-sdk" };
-        return adapter.runTaskTool({ name, input, id: toolCallId }, scope);
-      },
-    };
-    return [name, tool];
-  });
-  return Object.fromEntries(tools) as Record<TaskToolName, TaskTool>;
 }

@@ -12,6 +12,9 @@ import { z } from "zod/v3";
 import type { Llm, LlmRequest } from "../companion/types.js";
 import { taskTools } from "../index.js";
 import type { Context } from "../types.js";
+import { LastReplies, replyMark } from "./request/last-replies.js";
+import { Notices } from "./request/notices.js";
+import { toolNames } from "./request/offered-tools.js";
 import { Adapter, type Origin } from "./shared/adapter.js";
 import type { Checkpoint } from "./shared/store.js";
 import type { AdapterOptions, Controls, StopOptions } from "./shared/types.js";
@@ -50,6 +53,8 @@ export function shouldertap({
   ...options
 }: LangChainOptions = {}): LangChainAdapter {
   const adapter = new Adapter(options, { modelToLlm, summaryOf });
+  const notices = new Notices(adapter.pool);
+  const lastReplies = new LastReplies(options.maxConversations);
   // A field takes one write a step, and outer middleware may call the model twice in one.
   const stepsWritten = new WeakSet<object>();
   // `afterAgent` is shown neither the model nor the tools, so each request's last message
@@ -62,13 +67,16 @@ export function shouldertap({
     async wrapModelCall(request, handler) {
       const { state, runtime, model, tools } = request;
       const checkpoint = checkpointOf(state);
+      const origin = originOf(runtime);
+      const last = lastReplies.follow(adapter.keyOf(origin), request.messages, markOf);
       const context = {
         format: "langchain",
         model: nameOf(model),
-        tools: tools.map((one) => String(one.name ?? Object(one).function?.name)),
+        tools: toolNames(tools, notices),
+        compacted: last.goesOn,
       };
       const { messages } = await adapter.request({
-        ...originOf(runtime),
+        ...origin,
         checkpoint: stepsWritten.has(state.messages) ? undefined : checkpoint,
         messages: request.messages,
         context,
@@ -78,6 +86,7 @@ export function shouldertap({
       );
       // Structured output comes in another shape, which must be passed on. The next step writes.
       if (!AIMessage.isInstance(reply)) return reply;
+      last.replied(markOf(reply));
       const answered = state.messages.at(-1);
       if (continueOnStop && answered) contexts.set(answered, context);
       if (checkpoint.update === undefined) return reply;
@@ -136,6 +145,11 @@ function nameOf(model: object): string | undefined {
   const fields = Object(model).bound ?? model;
   const name = fields.model ?? fields.modelName ?? fields._defaultConfig?.model;
   return typeof name === "string" ? name : undefined;
+}
+
+function markOf(message: BaseMessage) {
+  if (message?.type !== "ai") return undefined;
+  return replyMark((message as AIMessage).tool_calls?.at(-1)?.id, () => message.text ?? "");
 }
 
 function summaryOf(message: BaseMessage): string | undefined {

@@ -1,6 +1,9 @@
 import type { AgentInputItem, FunctionTool, Model, ModelRequest, RunContext } from "@openai/agents";
 import type { Llm } from "../companion/types.js";
 import { taskTools } from "../index.js";
+import { LastReplies, replyMark } from "./request/last-replies.js";
+import { LoadedTools } from "./request/loaded-tools.js";
+import { Notices } from "./request/notices.js";
 import { Adapter } from "./shared/adapter.js";
 import { tapError } from "../errors.js";
 import type { AdapterOptions, Controls } from "./shared/types.js";
@@ -19,7 +22,14 @@ export interface OpenAIAgentsAdapter extends Model, Controls {
   taskTools: (key?: string | ((context: RunContext) => string)) => FunctionTool[];
 }
 
-type Shared = Adapter<ModelRequest, Model>;
+/** What the wrappers for all conversations of one model have in common. */
+interface Shared {
+  adapter: Adapter<ModelRequest, Model>;
+  model: Model;
+  name: string | undefined;
+  tools: LoadedTools;
+  lastReplies: LastReplies;
+}
 
 /** Wraps a model of the OpenAI Agents SDK: give the result to an agent or a runner as `model`. */
 export function shouldertap(
@@ -33,43 +43,52 @@ export function shouldertap(
     );
   }
   const adapter = new Adapter(options, { modelToLlm });
-  return wrap(adapter, model, modelName ?? Object(model)._model, undefined);
+  const shared = {
+    adapter,
+    model,
+    name: modelName ?? Object(model)._model,
+    tools: new LoadedTools(new Notices(adapter.pool)),
+    lastReplies: new LastReplies(options.maxConversations),
+  };
+  return wrap(shared, undefined);
 }
 
-function wrap(
-  adapter: Shared,
-  model: Model,
-  name: string | undefined,
-  key: string | undefined,
-): OpenAIAgentsAdapter {
+function wrap(shared: Shared, key: string | undefined): OpenAIAgentsAdapter {
+  const { adapter, model } = shared;
   async function prepare(request: ModelRequest) {
-    const { input, previousResponseId, conversationId } = request;
+    const { input, previousResponseId, conversationId, tools } = request;
     const items: AgentInputItem[] =
       typeof input === "string" ? [{ role: "user", content: input }] : input;
-    const storedTools = request.prompt !== undefined && request.tools.length === 0;
+    const origin = { request, thread: key ?? conversationId };
+    const offer = shared.tools.offer(tools, items, previousResponseId || conversationId);
+    const last = shared.lastReplies.follow(adapter.keyOf(origin), items, markOf);
+    const storedTools = request.prompt !== undefined && tools.length === 0;
     const { messages, onReply } = await adapter.request({
-      request,
-      thread: key ?? conversationId,
+      ...origin,
       messages: items,
       context: {
         format: "openai-agents",
-        model: name,
-        tools: storedTools ? undefined : request.tools.map((tool) => tool.name),
+        model: shared.name,
+        tools: storedTools ? undefined : offer.names,
         serverHistory: previousResponseId || (conversationId ? true : undefined),
+        compacted: last.goesOn,
       },
     });
     return {
       outgoing: messages === items ? request : { ...request, input: messages },
-      replied: (id: string | undefined, output: AgentInputItem[]) =>
-        onReply?.({ id, calls: output.flatMap(callsIn) }),
+      replied(id: string | undefined, output: AgentInputItem[]) {
+        offer.keepUnder(conversationId ?? id);
+        if (tools.length > 0) last.replied(output.map(markOf).findLast(Boolean));
+        return onReply?.({ id, calls: output.flatMap(callsIn) });
+      },
     };
   }
 
-  return {
+  const members: OpenAIAgentsAdapter = {
     ...adapter.controls,
     supportsPromptModelSelection: model.supportsPromptModelSelection ?? false,
     getRetryAdvice: (failure) => model.getRetryAdvice?.(failure),
-    conversation: (key) => wrap(adapter, model, name, key),
+    conversation: (key) => wrap(shared, key),
     taskTools: (given = key ?? adapter.fixedKey) => toolsFor(adapter, given),
 
     async getResponse(request) {
@@ -87,6 +106,28 @@ function wrap(
       }
     },
   };
+  return Object.setPrototypeOf(members, standInFor(model));
+}
+
+/**
+ * The class and every other member of `model`. The SDK picks a sandbox's tools by the name of the
+ * class, and a method such as `close` needs the private fields of the model itself.
+ */
+function standInFor(model: Model): Model {
+  return new Proxy(Object.create(model), {
+    get(_, name) {
+      const member = Reflect.get(model, name);
+      const isMethod = typeof member === "function" && !(name in Object.prototype);
+      return isMethod ? member.bind(model) : member;
+    },
+  });
+}
+
+function markOf(item: AgentInputItem) {
+  const { type, role, callId, content } = Object(item);
+  const parts: { text?: string }[] = role === "assistant" && Array.isArray(content) ? content : [];
+  const text = () => parts.map((part) => part?.text ?? "").join("");
+  return replyMark(String(type).endsWith("_call") ? callId : undefined, text);
 }
 
 function callsIn(item: AgentInputItem) {
@@ -118,7 +159,7 @@ function modelToLlm(candidate: object): Llm | undefined {
 }
 
 function toolsFor(
-  adapter: Shared,
+  adapter: Shared["adapter"],
   key: string | ((context: RunContext) => string) | undefined,
 ): FunctionTool[] {
   if (!key)

@@ -1,29 +1,44 @@
 import type { Reply } from "../shared/conversation.js";
 
-/** An item of a Responses reply, or a block of an Anthropic one. */
+export interface WireReply extends Reply {
+  /** Code or a tool that Anthropic runs is waiting, so the next request may hold only results. */
+  takesOnlyResults: boolean;
+}
+
+/** An item of a Responses reply, a block of Anthropic's or a step of a Gemini interaction. */
 interface Item {
   type: string;
   name: string;
   id?: string;
   call_id?: string;
+  tool_use_id?: string;
+  caller?: { type: string } | null;
   input?: unknown;
-  arguments?: string;
+  arguments?: unknown;
+  /** The arguments so far, while they stream. */
+  pieces?: string;
 }
 
 interface Whole {
   id?: string;
   output?: Item[];
   content?: Item[];
+  steps?: Item[];
 }
 
 interface StreamEvent {
-  type: string;
-  response: Whole;
-  message: Whole;
+  type?: string;
+  event_type?: string;
+  response?: Whole;
+  message?: Whole;
+  interaction?: Whole;
   index: number;
-  content_block: Item;
-  delta: { partial_json?: string };
+  content_block?: Item;
+  step?: Item;
+  delta: { partial_json?: string; arguments?: string };
 }
+
+const CALL_TYPES = ["function_call", "custom_tool_call", "tool_use"];
 
 /** Takes the text of a body piece by piece, then `undefined`. Gives the reply once it is whole. */
 type Reader = (text: string | undefined) => Whole | undefined;
@@ -31,7 +46,7 @@ type Reader = (text: string | undefined) => Whole | undefined;
 /** The same response. `onReply` has the tool calls before the client has the end of the body. */
 export function watchReply(
   response: Response,
-  onReply: (reply: Reply) => Promise<void>,
+  onReply: (reply: WireReply) => Promise<void>,
   onFault: (error: unknown) => void,
 ): Response {
   if (!response.ok || !response.body) return response;
@@ -58,15 +73,19 @@ export function watchReply(
   return Object.defineProperty(watched, "url", { value: response.url });
 }
 
-function replyOf({ id, output, content }: Whole): Reply {
-  const calls = (output ?? content ?? [])
-    .filter(({ type }) => type === "function_call" || type === "tool_use")
+function replyOf({ id, output, content, steps }: Whole): WireReply {
+  const calls = (output ?? content ?? steps ?? [])
+    .filter(({ type }) => CALL_TYPES.includes(type))
     .map((call) => ({
       name: call.name,
-      input: call.arguments || call.input,
+      input: call.pieces || call.arguments || call.input,
       id: call.call_id ?? call.id,
     }));
-  return { id, calls };
+  const waits = ({ type, id, caller }: Item) =>
+    type === "tool_use"
+      ? (caller?.type ?? "direct") !== "direct"
+      : type.endsWith("_tool_use") && !content?.some((block) => block.tool_use_id === id);
+  return { id, calls, takesOnlyResults: content?.some(waits) ?? false };
 }
 
 function jsonReader(): Reader {
@@ -79,15 +98,28 @@ function jsonReader(): Reader {
 
 function eventReader(): Reader {
   let unfinished = "";
-  // Responses ends with the whole reply. Anthropic's has to be put together.
-  const message: Whole & { content: Item[] } = { content: [] };
+  // Responses ends with the whole reply. The others have to be put together.
+  let id: string | undefined;
+  const content: Item[] = [];
   function take(event: StreamEvent): Whole | undefined {
-    if (event.type === "message_start") Object.assign(message, event.message);
-    if (event.type === "content_block_start") message.content[event.index] = event.content_block;
-    const block = event.type === "content_block_delta" ? message.content[event.index] : undefined;
-    if (block) block.arguments = (block.arguments ?? "") + (event.delta.partial_json ?? "");
-    if (event.type === "message_stop") return message;
-    return /^response\.(completed|incomplete)$/.test(event.type) ? event.response : undefined;
+    id ??= (event.message ?? event.interaction)?.id;
+    const started = event.content_block ?? event.step;
+    if (started) content[event.index] = started;
+    const item = content[event.index];
+    switch (event.event_type ?? event.type) {
+      case "content_block_delta":
+      case "step.delta": {
+        const piece = event.delta.partial_json ?? event.delta.arguments;
+        if (item && typeof piece === "string") item.pieces = (item.pieces ?? "") + piece;
+        return undefined;
+      }
+      case "message_stop":
+      case "interaction.completed":
+        return { ...(id && { id }), content };
+      case "response.completed":
+      case "response.incomplete":
+        return event.response;
+    }
   }
   return (text = "\n") => {
     const lines = text.split("\n");

@@ -1,6 +1,5 @@
 import { taskTools } from "../../index.js";
 import { tapError } from "../../errors.js";
-import type { WireFormat } from "./endpoints.js";
 
 type Schema = { type: "object"; [keyword: string]: unknown };
 type Named = { name: string; description: string };
@@ -11,7 +10,10 @@ export interface WireTools {
   "openai-responses": Named & { type: "function"; parameters: Schema; strict: false };
   anthropic: Named & { input_schema: Schema };
   gemini: { functionDeclarations: (Named & { parametersJsonSchema: Schema })[] };
+  "gemini-interactions": Named & { type: "function"; parameters: Schema };
 }
+
+export type WireFormat = keyof WireTools;
 
 export function taskToolsFor<Format extends WireFormat>(format: Format): WireTools[Format][] {
   const tools = structuredClone(taskTools).map((tool) => ({
@@ -30,6 +32,7 @@ export function taskToolsFor<Format extends WireFormat>(format: Format): WireToo
         })),
       },
     ],
+    "gemini-interactions": tools.map((tool) => ({ type: "function", ...tool })),
   };
   if (Object.hasOwn(byFormat, format)) return byFormat[format];
   throw tapError("INVALID_OPTION", `format must be one of ${Object.keys(byFormat).join(", ")}`);

@@ -30,6 +30,12 @@ function* anthropic(body) {
     if (blocks.slice(0, answered.length).some((block) => block.type !== "tool_result")) {
       yield `turn ${at}: tool_result blocks must come first`;
     }
+    for (const { content } of ofType(blocks, "tool_result")) {
+      const types = new Set(Array.isArray(content) ? content.map(({ type }) => type) : []);
+      if (types.size > 1 && (types.has("tool_reference") || types.has("search_result"))) {
+        yield `turn ${at}: tool references and search results cannot be mixed with other content`;
+      }
+    }
     if (role === "user" && awaitsServer(before) && blocks.length > answered.length) {
       yield `turn ${at}: only tool_result blocks may follow a pending server tool`;
     }
@@ -71,16 +77,28 @@ function* mistral(body) {
   if (body.messages.at(-1)?.role === "assistant") yield "the last role must be user or tool";
 }
 
+const CLIENT_CALLS = [
+  "function",
+  "custom_tool",
+  "apply_patch",
+  "computer",
+  "local_shell",
+  "shell",
+].map((tool) => `${tool}_call`);
+
 function* openaiResponses({ input }) {
   if (typeof input === "string") return;
-  const waiting = new Set();
+  const waiting = new Map();
   for (const [at, item] of input.entries()) {
-    if (item.type === "function_call") waiting.add(item.call_id);
-    if (item.type === "function_call_output" && !waiting.delete(item.call_id)) {
-      yield `item ${at} answers no function call`;
+    if (CLIENT_CALLS.includes(item.type)) waiting.set(item.call_id, item.type);
+    if (CLIENT_CALLS.some((call) => item.type === `${call}_output`)) {
+      const call = waiting.get(item.call_id);
+      if (item.type !== `${call}_output`) yield `item ${at} answers no ${item.type.slice(0, -7)}`;
+      waiting.delete(item.call_id);
     }
     const next = input[at + 1];
-    const continues = next?.role === "assistant" || /_call$|^reasoning$/.test(next?.type);
+    const continues =
+      next?.role === "assistant" || /_call$|^(reasoning|program|program_output)$/.test(next?.type);
     if (item.type === "reasoning" && !continues) yield `item ${at}: reasoning without its item`;
   }
   if (waiting.size > 0) yield "a function call has no output";
@@ -100,6 +118,15 @@ function* gemini({ contents }) {
     }
   }
   if (contents.at(-1)?.role === "model") yield "requests ending with a model turn are refused";
+}
+
+function* geminiInteractions({ input }) {
+  const steps = [input].flat();
+  const ids = (type, field) => ofType(steps, type).map((step) => step[field]);
+  if (!sameIds(ids("function_call", "id"), ids("function_result", "call_id"))) {
+    yield "function results do not match the calls";
+  }
+  if (steps.at(-1)?.type === "model_output") yield "requests ending with a model turn are refused";
 }
 
 function* bedrock({ messages, modelId = "" }) {
@@ -124,6 +151,7 @@ const rules = {
   mistral,
   "openai-responses": openaiResponses,
   gemini,
+  "gemini-interactions": geminiInteractions,
   bedrock,
 };
 

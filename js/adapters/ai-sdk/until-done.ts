@@ -1,0 +1,80 @@
+// The AI SDK ends its loop at the first reply without a tool call, and middleware cannot change
+// that. So going on takes a loop around the call.
+import type { ModelMessage } from "ai";
+import { tapError } from "../../errors.js";
+import type { Message, Params } from "./types.js";
+
+/** What the loop reads of the settings of `generateText` and `streamText`. */
+interface Settings {
+  prompt?: string | ModelMessage[] | undefined;
+  messages?: ModelMessage[] | undefined;
+  providerOptions?: Record<string, object> | undefined;
+  abortSignal?: AbortSignal | undefined;
+}
+
+/** What it reads of their results. */
+interface Result {
+  finishReason: string | PromiseLike<string>;
+  response: unknown;
+}
+
+type GoesOn = (reply: Message) => Promise<boolean>;
+
+/** Told of each request by the middleware. Gives the prompt to send. */
+type Round = (prompt: Message[], goesOn: GoesOn) => Message[];
+
+const GO_ON: Message = { role: "user", content: [{ type: "text", text: "Continue." }] };
+
+/**
+ * Calls `generateText` or `streamText`, and again while the agent stops with work left: at most
+ * twice more. Yields the result of each call. The model needs the middleware, and the call a key.
+ */
+export async function* untilDone<Call extends (settings: never) => Result | PromiseLike<Result>>(
+  call: Call,
+  settings: Parameters<Call>[0],
+): AsyncGenerator<Awaited<ReturnType<Call>>, void> {
+  if (typeof call !== "function") {
+    throw tapError("INVALID_OPTION", "untilDone takes generateText or streamText, then settings");
+  }
+  const { prompt, messages = prompt, providerOptions, abortSignal, ...rest } = settings as Settings;
+  let history: ModelMessage[] | undefined =
+    typeof messages === "string" ? [{ role: "user", content: messages }] : messages;
+  for (let isFirst = true; ; isFirst = false) {
+    let goesOn: GoesOn | undefined;
+    const round: Round = (outgoing, ask) => {
+      goesOn = ask;
+      // The continuation was lost on the way, and providers refuse a prompt that ends in a reply.
+      return !isFirst && outgoing.at(-1)?.role === "assistant" ? [...outgoing, GO_ON] : outgoing;
+    };
+    const shouldertap = { ...providerOptions?.shouldertap, round };
+    const result = await call({
+      ...rest,
+      messages: history,
+      abortSignal,
+      providerOptions: { ...providerOptions, shouldertap },
+    } as never);
+    yield result as Awaited<ReturnType<Call>>;
+
+    // A stream has told its own reader of a failure.
+    const added = await messagesOfStop(result).catch(() => []);
+    const reply = added.at(-1);
+    if (reply?.role !== "assistant" || abortSignal?.aborted) return;
+    if (!(await goesOn?.(reply as Message)) || abortSignal?.aborted) return;
+    history = [...(history ?? []), ...added];
+  }
+}
+
+/** For the middleware: there if `untilDone` made the call. */
+export function roundOf({ providerOptions, responseFormat }: Params): Round | undefined {
+  const round: unknown = providerOptions?.shouldertap?.round;
+  // A second structured answer would replace the first.
+  const isText = responseFormat?.type !== "json";
+  return typeof round === "function" && isText ? (round as Round) : undefined;
+}
+
+/** The messages that a call added, if it ended because the model had no more to say. */
+async function messagesOfStop(result: Result): Promise<ModelMessage[]> {
+  if ((await result.finishReason) !== "stop") return [];
+  // From version 7, `response` holds only the last step.
+  return (await Object(result).responseMessages) ?? Object(await result.response).messages;
+}
