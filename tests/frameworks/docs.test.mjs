@@ -39,7 +39,9 @@ for (const page of readdirSync(pages).filter((page) => newest || page !== "mastr
       assertNoRefusal(server);
       const last = server.requests.at(-1);
       assert.ok(last, "the example reaches the model");
-      if (last.tools.includes("TaskList")) assert.equal(remindersIn(last).length, 1);
+      // With its tasks open, the scripted model is sent on twice where the example asks for that.
+      const expected = code.includes("untilDone") ? 3 : 1;
+      if (last.tools.includes("TaskList")) assert.equal(remindersIn(last).length, expected);
     });
   }
 }

@@ -14,7 +14,10 @@ describe("openai", () => {
   proveServerHeld(openai, "openai-responses", ["chain", "conversation"]);
 });
 
-describe("@google/genai", () => prove(google));
+describe("@google/genai", () => {
+  prove(google);
+  proveServerHeld(google, "gemini-interactions", ["chain"]);
+});
 
 describe("@anthropic-ai/sdk", () => {
   prove(anthropic);

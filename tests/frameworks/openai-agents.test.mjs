@@ -1,5 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { OpenAIResponsesWSModel, Runner } from "@openai/agents";
+import { Manifest, SandboxAgent } from "@openai/agents/sandbox";
+import { UnixLocalSandboxClient } from "@openai/agents/sandbox/local";
+import OpenAI from "openai";
 import { shouldertap } from "shouldertap/openai-agents";
 import { serve } from "./checks.mjs";
 import * as host from "./hosts/openai-agents.mjs";
@@ -23,4 +27,28 @@ test("a model's name, or task tools without a key, are refused at once", () => {
   assert.throws(() => shouldertap("gpt-5.6"), refused(/Model object/));
   const model = shouldertap(host.modelOf("http://127.0.0.1", "mistral"));
   assert.throws(() => model.taskTools(), refused(/needs a key/));
+});
+
+for (const wire of ["openai-chat", "openai-responses"]) {
+  test(`P6: a SandboxAgent sends the same request with the wrapper as without: ${wire}`, async (t) => {
+    const server = await serve(t, () => ({ text: "Done." }));
+    const bare = host.modelOf(server.url, wire);
+    for (const model of [bare, shouldertap(bare), shouldertap(bare).conversation("a")]) {
+      const agent = new SandboxAgent({ name: "main", model, defaultManifest: new Manifest() });
+      const sandbox = { client: new UnixLocalSandboxClient() };
+      await new Runner({ tracingDisabled: true }).run(agent, "Go.", { sandbox });
+    }
+    const [expected, ...wrapped] = server.requests.map(({ raw }) => raw);
+    assert.match(expected, /apply_patch/);
+    assert.deepEqual(wrapped, [expected, expected]);
+  });
+}
+
+test("P6: the wrapper has the class and the other members of its model", async () => {
+  const client = new OpenAI({ baseURL: "http://127.0.0.1/v1", apiKey: "test" });
+  const bare = Object.assign(new OpenAIResponsesWSModel(client, "gpt-5.6"), { name: "mine" });
+  const model = shouldertap(bare).conversation("a");
+  assert.ok(model instanceof OpenAIResponsesWSModel);
+  assert.equal(model.name, "mine");
+  assert.equal(await model.close(), undefined, "a method reaches the model's private fields");
 });

@@ -1,7 +1,9 @@
+import { createAmazonBedrock } from "@ai-sdk/amazon-bedrock";
 import { createAnthropic } from "@ai-sdk/anthropic";
+import { createGoogleGenerativeAI } from "@ai-sdk/google";
 import { createOpenAI } from "@ai-sdk/openai";
 import { generateText, stepCountIs, streamText, tool, wrapLanguageModel } from "ai";
-import { shouldertap } from "shouldertap/ai-sdk";
+import { shouldertap, untilDone } from "shouldertap/ai-sdk";
 import { load, MODELS, PNG, results, save, schemas, SUB_SYSTEM, SYSTEM } from "./common.mjs";
 
 export const wires = ["anthropic", "mistral", "gateway", "openai-responses"];
@@ -9,13 +11,20 @@ export const wires = ["anthropic", "mistral", "gateway", "openai-responses"];
 export function modelOf(url, wire) {
   const settings = { baseURL: `${url}/v1`, apiKey: "test" };
   if (wire === "anthropic") return createAnthropic(settings)(MODELS[wire]);
+  if (wire === "gemini") return createGoogleGenerativeAI(settings)(MODELS[wire]);
+  if (wire === "gemini-interactions")
+    return createGoogleGenerativeAI(settings).interactions(MODELS.gemini);
+  if (wire === "bedrock") return createAmazonBedrock({ ...settings, region: "test" })(MODELS[wire]);
   return createOpenAI(settings)[wire === "openai-responses" ? "responses" : "chat"](MODELS[wire]);
 }
 
 export const plainTool = (name) =>
   tool({ description: name, inputSchema: schemas[name], execute: async () => results[name] });
 
-export function start({ url, wire, stream, disk, options, builtIn, keyed = true }) {
+export const addedBy = async (result) =>
+  (await result.responseMessages) ?? (await result.response).messages;
+
+export function start({ url, wire, stream, disk, options, builtIn, keyed = true, goesOn }) {
   const adapter = shouldertap(options);
   const model = wrapLanguageModel({ model: modelOf(url, wire), middleware: adapter });
   const toolsOf = (key) => ({
@@ -25,13 +34,16 @@ export function start({ url, wire, stream, disk, options, builtIn, keyed = true 
 
   async function run(settings) {
     let failure;
-    const all = { model, stopWhen: stepCountIs(50), ...settings };
-    const result = stream
-      ? streamText({ ...all, onError: ({ error }) => (failure = error) })
-      : await generateText(all);
-    await result.consumeStream?.();
-    if (failure) throw failure;
-    return (await result.responseMessages) ?? (await result.response).messages;
+    const onError = ({ error }) => (failure = error);
+    const all = { model, stopWhen: stepCountIs(50), onError, ...settings };
+    const call = stream ? streamText : generateText;
+    const added = [];
+    for await (const result of goesOn ? untilDone(call, all) : [call(all)]) {
+      await result.consumeStream?.();
+      if (failure) throw failure;
+      added.push(...(await addedBy(result)));
+    }
+    return added;
   }
 
   async function turn(chat, text, image) {

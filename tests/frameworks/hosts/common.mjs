@@ -8,6 +8,7 @@ export const MODELS = {
   gateway: "anthropic/claude-opus-5-5",
   mistral: "mistral-large-latest",
   "openai-responses": "gpt-5.6",
+  bedrock: "us.anthropic.claude-opus-5-5-v1:0",
   gemini: "gemini-3.6-flash",
 };
 

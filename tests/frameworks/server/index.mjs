@@ -7,14 +7,16 @@ import { render } from "./replies.mjs";
 
 function providerOf(path, body) {
   if (path.includes("enerateContent")) return "gemini";
+  if (path.includes("/interactions")) return "gemini-interactions";
+  if (path.includes("/converse")) return "bedrock";
   if (path.includes("/responses")) return "openai-responses";
   if (path.includes("/messages")) return "anthropic";
   return body.model.startsWith("mistral") ? "mistral" : "openai-chat";
 }
 
 const toolNames = (body) =>
-  (body.tools ?? [])
-    .flatMap((tool) => tool.functionDeclarations ?? tool)
+  (body.tools ?? body.toolConfig?.tools ?? [])
+    .flatMap((tool) => tool.functionDeclarations ?? tool.toolSpec ?? tool)
     .map((tool) => tool.function?.name ?? tool.name);
 
 /** What `previous_response_id`, `conversation` and Anthropic's threads keep on the server. */
@@ -24,9 +26,8 @@ class HeldHistories {
 
   /** The request as the model sees it. */
   whole(body) {
-    const before = this.#byId.get(
-      body.previous_response_id ?? body.conversation ?? body.thread?.previous_message_id,
-    );
+    const follows = body.previous_response_id ?? body.previous_interaction_id;
+    const before = this.#byId.get(follows ?? body.conversation ?? body.thread?.previous_message_id);
     if (body.thread?.type === "continue") {
       return { ...before, messages: [...before.messages, ...body.messages] };
     }
@@ -48,8 +49,8 @@ class HeldHistories {
 }
 
 /**
- * `script(request)` gives `{ text }`, `{ calls }` or `{ status }`. A request belongs to the chat
- * that `[chat NAME]` in it names, and there to a lane: "sub" if it holds SUBAGENT, "aside" if it
+ * `script(request)` gives `{ text }`, `{ calls }`, `{ status }` or a `{ whole }` body. A request
+ * belongs to the chat that `[chat NAME]` in it names, and there to a lane: "sub" if it holds SUBAGENT, "aside" if it
  * offers no tools, or else "main". `step` counts the replies of a lane, from 1.
  */
 export async function startServer(script) {
@@ -61,12 +62,13 @@ export async function startServer(script) {
     const sent = JSON.parse(raw);
     const provider = providerOf(path, sent);
     const body = held.whole(sent);
+    if (provider === "bedrock") body.modelId = path.split("/").at(-2);
     const text = JSON.stringify(body);
     const tools = toolNames(body);
     const chat = /\[chat ([\w-]+)\]/.exec(text)?.[1];
     const lane = text.includes("SUBAGENT") ? "sub" : tools.length > 0 ? "main" : "aside";
     const { step, attempt } = steps.get(`${chat} ${lane}`) ?? { step: 1, attempt: 1 };
-    const request = { provider, chat, lane, step, attempt, tools, raw, headers, body, text };
+    const request = { path, provider, chat, lane, step, attempt, tools, raw, headers, body, text };
     Object.assign(request, { units: wireUnits(provider, body), refusal: refusal(provider, body) });
     const id = `reply_${requests.push(request)}`;
     if (request.refusal) return { status: 400, message: request.refusal };
@@ -77,6 +79,7 @@ export async function startServer(script) {
     if (reply.status) return { status: reply.status, message: "scripted failure" };
     // The same ids in every chat, as some providers give them.
     const calls = reply.calls?.map((call, at) => ({ id: `call_${lane}_${step}_${at}`, ...call }));
+    if (reply.whole) return reply;
     const rendered = render[provider]({ ...reply, calls }, body, id);
     held.keep(id, body, rendered.kept);
     return { ...rendered, streams: sent.stream || path.includes("stream") };

@@ -1,18 +1,21 @@
 // One scripted reply, `{ text }` or `{ calls }`, in each provider's form: whole and as events.
+// `native` holds items in the provider's own form, which go first. They are not streamed in pieces.
 import { thinkingSignature } from "../../js/strict/rules.mjs";
 
 /** Arguments arrive in pieces, as they do from a real model. */
 const halves = (text) => [text.slice(0, text.length / 2), text.slice(text.length / 2)];
 
-function anthropic({ text, calls = [], compaction }, body, id) {
+function anthropic({ text, calls = [], compaction, native = [] }, body, id) {
   const content = [
     ...(compaction ? [{ type: "compaction", content: compaction }] : []),
     { type: "thinking", thinking: "Next step.", signature: thinkingSignature(body) },
+    ...native,
     ...(text ? [{ type: "text", text }] : []),
     ...calls.map((call) => ({ type: "tool_use", ...call })),
   ];
   const usage = { input_tokens: 10, output_tokens: 5 };
-  const stop = { stop_reason: calls.length > 0 ? "tool_use" : "end_turn", stop_sequence: null };
+  const usesTool = content.some(({ type }) => type === "tool_use");
+  const stop = { stop_reason: usesTool ? "tool_use" : "end_turn", stop_sequence: null };
   const whole = { id, type: "message", role: "assistant", model: body.model, content, usage };
   const pieces = {
     compaction: ({ content }) => [{ content: null }, { type: "compaction_delta", content }],
@@ -31,7 +34,7 @@ function anthropic({ text, calls = [], compaction }, body, id) {
     ],
   };
   const blocks = content.flatMap((block, index) => {
-    const [empty, ...deltas] = pieces[block.type](block);
+    const [empty, ...deltas] = pieces[block.type]?.(block) ?? [{}];
     return [
       { type: "content_block_start", index, content_block: { ...block, ...empty } },
       ...deltas.map((delta) => ({ type: "content_block_delta", index, delta })),
@@ -73,11 +76,12 @@ function chat({ text = null, calls = [] }, body, id) {
   };
 }
 
-function responses({ text, calls = [] }, body, id) {
+function responses({ text, calls = [], native = [] }, body, id) {
   const part = { type: "output_text", text, annotations: [] };
   const status = "completed";
   const output = [
     { type: "reasoning", id: `rs_${id}`, summary: [] },
+    ...native,
     ...(text
       ? [{ type: "message", id: `msg_${id}`, role: "assistant", status, content: [part] }]
       : []),
@@ -105,7 +109,7 @@ function responses({ text, calls = [] }, body, id) {
         { arguments: "" },
         { type: "response.function_call_arguments.delta", ...at, delta: item.arguments },
       ],
-    }[item.type];
+    }[item.type] ?? [{}];
     return [
       { type: "response.output_item.added", output_index, item: { ...item, ...empty } },
       ...deltas,
@@ -123,18 +127,62 @@ function responses({ text, calls = [] }, body, id) {
   };
 }
 
-function gemini({ text, calls = [] }) {
+function gemini({ text, calls = [], native = [] }) {
   const parts = calls.map(({ name, input }, at) => ({
     functionCall: { name, args: input },
     ...(at === 0 && { thoughtSignature: "c2lnbmVk" }),
   }));
-  const content = { role: "model", parts: text ? [{ text }] : parts };
+  const content = { role: "model", parts: [...native, ...(text ? [{ text }] : parts)] };
   const whole = { candidates: [{ index: 0, content, finishReason: "STOP" }] };
   return { whole, events: [whole] };
 }
 
+function interaction({ text, calls = [] }, body, id) {
+  const steps = [
+    { type: "thought", signature: "c2lnbmVk" },
+    ...(text ? [{ type: "model_output", content: [{ type: "text", text }] }] : []),
+    ...calls.map(({ id, name, input }) => ({ type: "function_call", id, name, arguments: input })),
+  ];
+  const head = { id, model: body.model, status: text ? "completed" : "requires_action" };
+  const events = steps.flatMap((step, index) => {
+    const pieces = step.arguments ? halves(JSON.stringify(step.arguments)) : [];
+    return [
+      { event_type: "step.start", index, step: step.arguments ? { ...step, arguments: {} } : step },
+      ...pieces.map((piece) => ({
+        event_type: "step.delta",
+        index,
+        delta: { type: "arguments_delta", arguments: piece },
+      })),
+      { event_type: "step.stop", index },
+    ];
+  });
+  return {
+    whole: { ...head, steps },
+    kept: steps,
+    events: [
+      { event_type: "interaction.created", interaction: { ...head, status: "in_progress" } },
+      ...events,
+      { event_type: "interaction.completed", interaction: head },
+    ],
+  };
+}
+
+/** Never streamed: Bedrock's events are binary. */
+function bedrock({ text, calls = [] }) {
+  const uses = calls.map(({ id, name, input }) => ({ toolUse: { toolUseId: id, name, input } }));
+  return {
+    whole: {
+      output: { message: { role: "assistant", content: text ? [{ text }] : uses } },
+      stopReason: text ? "end_turn" : "tool_use",
+      usage: { inputTokens: 10, outputTokens: 5, totalTokens: 15 },
+    },
+  };
+}
+
 export const render = {
   anthropic,
+  bedrock,
+  "gemini-interactions": interaction,
   gemini,
   mistral: chat,
   "openai-chat": chat,

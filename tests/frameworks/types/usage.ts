@@ -5,11 +5,11 @@ import { Agent as PiAgent, type AgentOptions } from "@earendil-works/pi-agent-co
 import { GoogleGenAI } from "@google/genai";
 import { ChatAnthropic } from "@langchain/anthropic";
 import { Agent, OpenAIResponsesModel, Runner } from "@openai/agents";
-import { generateText, wrapLanguageModel } from "ai";
+import { generateText, streamText, wrapLanguageModel } from "ai";
 import Keyv from "keyv";
 import { createAgent, todoListMiddleware } from "langchain";
 import OpenAI from "openai";
-import { shouldertap as forAiSdk } from "shouldertap/ai-sdk";
+import { shouldertap as forAiSdk, untilDone } from "shouldertap/ai-sdk";
 import { shouldertap as forFetch } from "shouldertap/fetch";
 import { shouldertap as forLangChain } from "shouldertap/langchain";
 import { shouldertap as forAgents } from "shouldertap/openai-agents";
@@ -26,6 +26,11 @@ export async function aiSdk() {
   const model = wrapLanguageModel({ model: claude, middleware });
   const result = await generateText({ model, prompt: "Go.", tools: middleware.taskTools("a") });
   result.staticToolResults[0]?.output satisfies string | undefined;
+  const settings = { model, prompt: "Go.", tools: middleware.taskTools("a") };
+  for await (const each of untilDone(generateText, settings)) each.text satisfies string;
+  for await (const each of untilDone(streamText, settings)) void each.toUIMessageStream();
+  // @ts-expect-error The settings are checked as those of the call itself.
+  untilDone(generateText, { prompt: "Go." });
   // @ts-expect-error The AI SDK gives middleware no way to go on.
   forAiSdk({ continueOnStop: true });
 }
