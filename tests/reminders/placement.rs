@@ -128,6 +128,8 @@ fn the_tests_build_messages_for_every_format_that_the_core_reads() {
     let context = json!({ "format": "unknown" });
     let error = shouldertap::reminder::Context::new((&context).into()).err().unwrap();
     let mut read: Vec<_> = error.message.split_once("one of ").unwrap().1.split(", ").collect();
+    // It has no message for each step, as these scenarios need. tests/placement.rs covers it.
+    read.retain(|name| *name != "ai-sdk-ui");
     let mut built = FORMATS.map(|format| format.name);
     read.sort();
     built.sort();

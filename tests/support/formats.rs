@@ -7,7 +7,7 @@ use serde_json::{Value as Json, json};
 
 use super::Call;
 
-pub static FORMATS: [&Format; 9] = [
+pub static FORMATS: [&Format; 10] = [
     &OPENAI_CHAT,
     &OPENAI_RESPONSES,
     &ANTHROPIC,
@@ -16,6 +16,7 @@ pub static FORMATS: [&Format; 9] = [
     &OPENAI_AGENTS,
     &PI,
     &GEMINI,
+    &GEMINI_INTERACTIONS,
     &BEDROCK,
 ];
 
@@ -260,6 +261,28 @@ pub static GEMINI: Format = Format {
             json!({ "functionResponse": result })
         });
         vec![json!({ "role": "user", "parts": parts })]
+    },
+};
+
+pub static GEMINI_INTERACTIONS: Format = Format {
+    name: "gemini-interactions",
+    flags_errors: true,
+    system: None,
+    user: |words| json!({ "type": "user_input", "content": [text_part(words)] }),
+    say: |words| json!({ "type": "model_output", "content": [text_part(words)] }),
+    ask: |calls| {
+        each(
+            calls,
+            |it| json!({ "type": "function_call", "id": it.id, "name": it.name, "arguments": it.input }),
+        )
+    },
+    answer: |calls| {
+        each(calls, |it| {
+            json!({
+                "type": "function_result", "call_id": it.id, "name": it.name,
+                "result": as_text(&it.output), "is_error": it.is_error,
+            })
+        })
     },
 };
 
