@@ -5,7 +5,7 @@ import { contextOf, isKept, threadOf } from "./ai-sdk/context.js";
 import { markOf, type OnReply, replyOf, watch } from "./ai-sdk/replies.js";
 import { type TaskTool, toolsFor } from "./ai-sdk/task-tools.js";
 import type { Message, Model, Params } from "./ai-sdk/types.js";
-import { roundOf } from "./ai-sdk/until-done.js";
+import { GO_ON, roundOf } from "./ai-sdk/until-done.js";
 import { LastReplies } from "./request/last-replies.js";
 import { Recent } from "./request/recent.js";
 import { Adapter } from "./shared/adapter.js";
@@ -43,11 +43,15 @@ export function shouldertap(options: AiSdkOptions = {}): AiSdkAdapter {
       context.compacted = compacted === true || last.goesOn;
       context.hold = awaitingResults.has(String(context.serverHistory));
       const step = { ...origin, messages: params.prompt, context };
-      const { messages, onReply } = await adapter.request(step);
-      const prompt =
-        roundOf(params)?.(messages, (reply) =>
-          adapter.continues({ ...step, messages: [...params.prompt, reply] }),
-        ) ?? messages;
+      const followsStop = roundOf(params)?.((reply) =>
+        adapter.continues({ ...step, messages: [...step.messages, reply] }),
+      );
+      let sent = await adapter.request(step);
+      if (followsStop && sent.messages.at(-1)?.role === "assistant") {
+        step.messages = [...step.messages, GO_ON];
+        sent = await adapter.request(step);
+      }
+      const { messages: prompt, onReply } = sent;
       const outgoing = prompt === params.prompt ? params : { ...params, prompt };
       if (!onReply || context.agent) return outgoing;
       replyTakers.set(outgoing, async ({ mark, takesOnlyResults, ...reply }) => {

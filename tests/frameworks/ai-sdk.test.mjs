@@ -7,7 +7,7 @@ import { shouldertap, untilDone } from "shouldertap/ai-sdk";
 import { assertAppendOnly, assertNoRefusal, remindedAt, remindersIn, serve } from "./checks.mjs";
 import * as host from "./hosts/ai-sdk.mjs";
 import { prove, proveContinuation, proveHint, summaryFor } from "./proof.mjs";
-import { plan, planThenWork, subjects } from "./server/scripts.mjs";
+import { EARLY_STOP, plan, planThenWork, subjects } from "./server/scripts.mjs";
 import { newest } from "./sets.mjs";
 
 prove(host);
@@ -49,7 +49,7 @@ for (const stream of [false, true]) {
           providerOptions: { openai: { previousResponseId: steps.at(-1).response.id } },
         },
     });
-    assert.equal(await result.text, "Stopping here.");
+    assert.equal(await result.text, EARLY_STOP);
     assert.deepEqual(remindedAt(server.lane("a")), [9, 17]);
     assertAppendOnly(server.lane("a"));
   });

@@ -5,7 +5,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
 import { promisify } from "node:util";
 import { assertNoRefusal, remindersIn, serve } from "./checks.mjs";
-import { plan } from "./server/scripts.mjs";
+import { EARLY_STOP, plan } from "./server/scripts.mjs";
 import { newest } from "./sets.mjs";
 
 const pages = new URL("../../docs/frameworks/", import.meta.url);
@@ -15,7 +15,7 @@ const register = new URL("register.mjs", import.meta.url).href;
 function script(request) {
   const plans = request.tools.some((name) => ["TaskCreate", "write_todos"].includes(name));
   if (plans && request.step === 1) return plan(request);
-  if (!request.tools.includes("TaskList") || request.step > 8) return { text: "Done." };
+  if (!request.tools.includes("TaskList") || request.step > 8) return { text: EARLY_STOP };
   return { calls: [{ name: "TaskList", input: {} }] };
 }
 
@@ -39,8 +39,8 @@ for (const page of readdirSync(pages).filter((page) => newest || page !== "mastr
       assertNoRefusal(server);
       const last = server.requests.at(-1);
       assert.ok(last, "the example reaches the model");
-      // With its tasks open, the scripted model is sent on twice where the example asks for that.
-      const expected = code.includes("untilDone") ? 3 : 1;
+      // With its tasks open, the scripted model is sent on once where the example asks for that.
+      const expected = code.includes("untilDone") ? 2 : 1;
       if (last.tools.includes("TaskList")) assert.equal(remindersIn(last).length, expected);
     });
   }

@@ -15,7 +15,7 @@ import { z } from "zod";
 import { assertAppendOnly, assertClean, remindedAt, remindersIn, serve } from "./checks.mjs";
 import * as host from "./hosts/langchain.mjs";
 import { HINT, prove, proveContinuation, proveHint, proveLongLoop, summaryFor } from "./proof.mjs";
-import { planThenWork, subjects, work } from "./server/scripts.mjs";
+import { EARLY_STOP, planThenWork, subjects, work } from "./server/scripts.mjs";
 
 prove(host);
 
@@ -78,7 +78,7 @@ test("a hint that comes during a run stays out of the agent's stream", async (t)
   const agent = host.start({ ...setup, disk: new Map() });
   const streamed = await agent.turn("a", "[chat a] Go.");
   assert.deepEqual(hints, [HINT]);
-  assert.ok(streamed.includes("Stopping here.") && !streamed.includes(HINT));
+  assert.ok(streamed.includes(EARLY_STOP) && !streamed.includes(HINT));
 });
 
 for (const stream of [false, true]) {

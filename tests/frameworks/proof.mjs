@@ -95,18 +95,19 @@ export async function proveHint(t, script, run) {
   return server;
 }
 
-/** The scripted model stops at step 3, and every time after, with its tasks open. */
+/** The scripted model stops at step 3, and at every other step after it, with its tasks open. */
 export async function proveContinuation(t, start, setup) {
-  const server = await serve(t, planThenWork(3));
+  const stops = (step) => [3, 5, 7, 8, 10, 12].includes(step);
+  const server = await serve(t, (r) => planThenWork(stops(r.step) ? 0 : Infinity)(r));
   const all = { ...setup, url: server.url, disk: new Map() };
   const options = { ...setup.options, continueOnStop: true };
   await start({ ...all, options }).turn("a", "[chat a] Go.");
-  assert.deepEqual(remindedAt(server.lane("a")), [4, 5]);
-  assert.equal(server.lane("a").length, 5, "two continuations, then it may stop");
+  assert.deepEqual(remindedAt(server.lane("a")), [4, 6]);
+  assert.equal(server.lane("a").length, 7, "two continuations, then it may stop");
 
   const restarted = start({ ...all, options });
   await restarted.turn("a", "Once more.");
-  assert.deepEqual(remindedAt(server.lane("a")), [4, 5, 7, 8]);
+  assert.deepEqual(remindedAt(server.lane("a")), [4, 6, 9, 11]);
   assertNoRefusal(server);
   assertAppendOnly(server.lane("a"));
   assertClean(await restarted.stored("a"));

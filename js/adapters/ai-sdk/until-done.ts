@@ -20,10 +20,14 @@ interface Result {
 
 type GoesOn = (reply: Message) => Promise<boolean>;
 
-/** Told of each request by the middleware. Gives the prompt to send. */
-type Round = (prompt: Message[], goesOn: GoesOn) => Message[];
+/** Told by the middleware how to ask about each request. Says whether this call goes on from a stop. */
+type Round = (goesOn: GoesOn) => boolean;
 
-const GO_ON: Message = { role: "user", content: [{ type: "text", text: "Continue." }] };
+/** The tap has the same limit, but takes `GO_ON` for the person and would count afresh. */
+const MAX_CALLS = 3;
+
+/** For a prompt that was pruned of its continuation: providers refuse one that ends in a reply. */
+export const GO_ON: Message = { role: "user", content: [{ type: "text", text: "Continue." }] };
 
 /**
  * Calls `generateText` or `streamText`, and again while the agent stops with work left: at most
@@ -39,12 +43,11 @@ export async function* untilDone<Call extends (settings: never) => Result | Prom
   const { prompt, messages = prompt, providerOptions, abortSignal, ...rest } = settings as Settings;
   let history: ModelMessage[] | undefined =
     typeof messages === "string" ? [{ role: "user", content: messages }] : messages;
-  for (let isFirst = true; ; isFirst = false) {
+  for (let calls = 1; ; calls++) {
     let goesOn: GoesOn | undefined;
-    const round: Round = (outgoing, ask) => {
+    const round: Round = (ask) => {
       goesOn = ask;
-      // The continuation was lost on the way, and providers refuse a prompt that ends in a reply.
-      return !isFirst && outgoing.at(-1)?.role === "assistant" ? [...outgoing, GO_ON] : outgoing;
+      return calls > 1;
     };
     const shouldertap = { ...providerOptions?.shouldertap, round };
     const result = await call({
@@ -58,7 +61,7 @@ export async function* untilDone<Call extends (settings: never) => Result | Prom
     // A stream has told its own reader of a failure.
     const added = await messagesOfStop(result).catch(() => []);
     const reply = added.at(-1);
-    if (reply?.role !== "assistant" || abortSignal?.aborted) return;
+    if (reply?.role !== "assistant" || abortSignal?.aborted || calls === MAX_CALLS) return;
     if (!(await goesOn?.(reply as Message)) || abortSignal?.aborted) return;
     history = [...(history ?? []), ...added];
   }

@@ -20,10 +20,13 @@ export function plan({ chat, tools }, done = 0) {
   return { calls: subjects(chat).map(create) };
 }
 
+/** A stop that waits for nobody, so that the agent may be sent on. */
+export const EARLY_STOP = "Step one is done. Next I will port the parser.";
+
 /** Plans, works without a write, and stops at step `last`. */
 export const planThenWork = (last) => (request) => {
   if (request.step === 1) return plan(request);
-  return request.step >= last ? { text: "Stopping here." } : work();
+  return request.step >= last ? { text: EARLY_STOP } : work();
 };
 
 /** Writes at 1, 13 and 32. 9 is retried, and 21 opens the second turn. */
