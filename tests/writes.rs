@@ -3,8 +3,6 @@
 mod support;
 
 use shouldertap::tag::defuse;
-use shouldertap::tasks::CallId;
-use shouldertap::tasks::dialect::Dialects;
 use support::*;
 
 const BEFORE: [&str; 2] = ["1:Write the parser:in_progress", "2:Test it:pending"];
@@ -15,9 +13,11 @@ fn started(format: &'static Format) -> Conversation {
     chat
 }
 
+/// The reason in the event for a call.
 fn unread_reason(call: &Call) -> Option<&'static str> {
-    let read = Dialects::default().read_call(CallId::named(""), &call.name, (&call.input).into());
-    read.expect("a task call").unread_reason()
+    let mut chat = started(&ANTHROPIC);
+    chat.step([call.clone()]).request();
+    Some(chat.reasons("task-write")[1]).filter(|reason| !reason.is_empty())
 }
 
 #[test]
@@ -217,6 +217,10 @@ fn arguments_that_cannot_be_read_have_a_reason() {
     assert_eq!(unread_reason(&cut_off), Some("unreadable"));
     assert_eq!(unread_reason(&todo_write(&[("A", "pending"); 5_001])), Some("too-large"));
     assert_eq!(unread_reason(&todo_write(OPEN)), None);
+    assert_eq!(
+        Conversation::default().report(cut_off.bare()).reasons("task-write"),
+        ["unreadable"]
+    );
 }
 
 /// Version 0.1.0 wrote the snapshot, and misread each of the calls in its history.

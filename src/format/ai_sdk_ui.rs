@@ -4,7 +4,7 @@
 use super::place::TEXT_PART;
 use super::{Format, MAX_PARTS, Message, Place, Reading, Role};
 use crate::tasks::ToolOutput;
-use crate::value::{Kind, Value};
+use crate::value::{Kind, Value, Word};
 
 pub static FORMAT: Format = Format {
     name: "ai-sdk-ui",
@@ -32,7 +32,7 @@ fn read<'a>(message: &Message<'a>, reading: &mut Reading<'a>) {
             ("assistant", "dynamic-tool") => read_tool(part, part.word("toolName"), reading),
             ("assistant", kind) => {
                 if let Some(name) = kind.strip_prefix("tool-") {
-                    read_tool(part, name.to_owned(), reading);
+                    read_tool(part, name.to_owned().into(), reading);
                 }
             }
             _ => {}
@@ -40,7 +40,7 @@ fn read<'a>(message: &Message<'a>, reading: &mut Reading<'a>) {
     }
 }
 
-fn read_tool<'a>(part: Value<'a>, name: String, reading: &mut Reading<'a>) {
+fn read_tool<'a>(part: Value<'a>, name: Word, reading: &mut Reading<'a>) {
     let id = part.get("toolCallId");
     reading.call(id, name, part.get("input"));
     if part.word("state").starts_with("output-") {

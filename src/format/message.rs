@@ -1,7 +1,7 @@
 //! The few fields by which a message's format is told, fetched once.
 
 use super::place::{Key, Spot};
-use crate::value::Value;
+use crate::value::{Value, Word};
 
 /// Parts and calls of one message are read up to this many. No reminder goes on a longer one.
 pub const MAX_PARTS: usize = 4_096;
@@ -9,7 +9,7 @@ pub const MAX_PARTS: usize = 4_096;
 /// One item of a message's content.
 pub struct Part<'a> {
     /// Its `type`.
-    pub kind: String,
+    pub kind: Word,
     /// The part itself.
     pub value: Value<'a>,
 }
@@ -26,9 +26,9 @@ pub struct Message<'a> {
     /// The message itself.
     pub value: Value<'a>,
     /// Its `role`.
-    pub role: String,
+    pub role: Word,
     /// Its `type`.
-    pub kind: String,
+    pub kind: Word,
     /// Its `content`.
     pub content: Value<'a>,
     /// The items of `content`, if that is a list.

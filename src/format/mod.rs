@@ -29,5 +29,5 @@ pub use message::{MAX_PARTS, Message};
 pub use model::{Model, Placement};
 pub use place::{Key, Place, Template};
 pub use reading::{Call, Reading, Role, ToolResult};
-pub use speech::{Speaker, closing_words, holds_block, speech};
+pub use speech::{Speaker, holds_block, speech};
 pub use table::{NamedFormat, must_alternate, place, read, user_message_after};

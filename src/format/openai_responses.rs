@@ -2,7 +2,7 @@
 
 use super::place::{INPUT_TEXT, PLAIN_USER_MESSAGE, is_from_program, is_open_to_text};
 use super::{Format, Message, Place, Placement, Reading, Role};
-use crate::tasks::{CallId, ToolOutput};
+use crate::tasks::{ToolOutput, read_id};
 use crate::value::Kind;
 
 /// The Agents SDK spells it `callId` on the items that it otherwise shares.
@@ -51,7 +51,7 @@ fn read<'a>(message: &Message<'a>, reading: &mut Reading<'a>) {
         (kind, _) if is_providers(kind) => {
             reading.role = Role::ReplyItem;
             let id = item.any(ID_KEYS);
-            if CallId::given(id).is_some() {
+            if read_id(id).is_some() {
                 reading.call(id, item.word("name"), item.get("action"));
             }
             reading.text = item.any(&["id", "encrypted_content"]);

@@ -1,8 +1,8 @@
 //! What the core needs to know about one message, whatever its format.
 
 use super::Message;
-use crate::tasks::{CallId, ToolOutput};
-use crate::value::{Kind, Value};
+use crate::tasks::{CallId, ToolOutput, read_id};
+use crate::value::{Kind, Value, Word};
 
 /// The part that a message plays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,7 +26,7 @@ pub struct Call<'a> {
     /// Its id as the host gave it, which may be absent.
     pub id: Value<'a>,
     /// The tool's name.
-    pub name: String,
+    pub name: Word,
     /// The arguments, as a record or as JSON text.
     pub input: Value<'a>,
 }
@@ -34,7 +34,7 @@ pub struct Call<'a> {
 impl Call<'_> {
     /// What its result will refer to.
     pub fn call_id(&self) -> CallId {
-        CallId::given(self.id).unwrap_or_else(|| CallId::named(&self.name))
+        CallId::new(read_id(self.id), &self.name)
     }
 }
 
@@ -49,16 +49,17 @@ pub struct ToolResult<'a> {
 
 impl<'a> ToolResult<'a> {
     /// The tool's name, in the formats that give it.
-    pub fn name(&self) -> String {
+    pub fn name(&self) -> Word {
         self.holder.word("name")
     }
 
     /// The call that it answers.
     pub fn call_id(&self) -> CallId {
-        CallId::given(self.id).unwrap_or_else(|| {
-            let is_ollamas = self.holder.get("tool_name").exists();
-            CallId::named(&self.holder.word(if is_ollamas { "tool_name" } else { "name" }))
-        })
+        if let Some(id) = read_id(self.id) {
+            return CallId::new(Some(id), "");
+        }
+        let is_ollamas = self.holder.get("tool_name").exists();
+        CallId::new(None, &self.holder.word(if is_ollamas { "tool_name" } else { "name" }))
     }
 
     /// What the tool gave back.
@@ -111,7 +112,7 @@ impl<'a> Reading<'a> {
         matches!(self.role, Role::Input | Role::Reply | Role::ReplyItem)
     }
 
-    pub(super) fn call(&mut self, id: Value<'a>, name: String, input: Value<'a>) {
+    pub(super) fn call(&mut self, id: Value<'a>, name: Word, input: Value<'a>) {
         self.calls.push(Call { id, name, input });
     }
 

@@ -40,12 +40,6 @@ pub fn speech(messages: Value<'_>, index: usize, limit: usize) -> Option<(Speake
     Some((speaker, pieces.filter(|piece| !piece.is_empty()).collect::<Vec<_>>().join("\n")))
 }
 
-/// The last `length` UTF-16 units of a reply's text.
-pub fn closing_words(message: &Message<'_>, length: usize) -> String {
-    let last = texts(message).into_iter().rfind(|text| !text.is_empty());
-    last.and_then(|text| text.tail(length)).unwrap_or_default()
-}
-
 /// Whether one of the message's texts ends with this block.
 pub fn holds_block(message: &Message<'_>, block: &str) -> bool {
     texts(message).iter().any(|text| text.ends_with_block(block))

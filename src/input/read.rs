@@ -120,7 +120,7 @@ impl<'a> Input<'a> {
         copy: std::result::Result<Json, Refusal>,
     ) -> Result<T> {
         let json = copy.map_err(|refusal| self.refuse(refusal))?;
-        serde_path_to_error::deserialize(json).map_err(|error| self.explain(&error))
+        serde_path_to_error::deserialize(&json).map_err(|error| self.explain(&error))
     }
 
     fn path(self, keys: impl Iterator<Item = String>) -> String {

@@ -1,6 +1,6 @@
 //! Enters newly read messages in the log.
 
-use std::collections::BTreeSet;
+use rustc_hash::FxHashSet;
 
 use super::Event;
 use super::history::Scanned;
@@ -9,7 +9,7 @@ use super::policy::Policy;
 use crate::fingerprint::Fingerprint;
 use crate::format::ToolResult;
 use crate::tasks::dialect::read_result;
-use crate::tasks::{CallId, Change, Outcome, TaskCall};
+use crate::tasks::{CallId, Outcome, TaskCall};
 
 /// How many entries back a call in the history is looked for among those reported earlier.
 const REPORTED_LOOKBACK: usize = 32;
@@ -43,7 +43,7 @@ pub struct Append {
     /// Its replies are not requests to count or to add to.
     pub uncounted: bool,
     /// The messages of the history before, some of which a compaction keeps.
-    pub seen: BTreeSet<Fingerprint>,
+    pub seen: FxHashSet<Fingerprint>,
     /// The calls in those have had their effect.
     pub skips_seen_calls: bool,
     /// Where a summary stands, which is no news.
@@ -100,7 +100,7 @@ impl Append {
             return;
         }
         if !inbox.hand_over(&call) && self.tells_writes && call.writes() {
-            let reason = (call.change == Change::Oversized).then_some("too-large");
+            let reason = call.unread_reason();
             let request = log.now.counters.requests;
             news.events.push(Event { reason, ..Event::task_write(&call.tool, request) });
         }

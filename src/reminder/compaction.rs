@@ -27,7 +27,7 @@ pub fn carry_over(
     let stays = |at: usize| carries && at < head && at + 1 < turns.len();
     let kept: Vec<_> = log.sent().iter().filter(|sent| stays(sent.message)).cloned().collect();
     let prunes_every_step = !has_summary && is_just_compacted(log);
-    let shown = list_shown_by(&turns);
+    let shown = if carries { list_shown_by(&turns) } else { TaskList::default() };
     if let Some(last) = turns.last_mut().filter(|last| carries && last.message.is_summary) {
         // A Responses item is otherwise part of a reply, and nothing may be added after a reply.
         last.message.is_reply &= !last.message.is_item;

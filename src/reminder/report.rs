@@ -8,7 +8,7 @@ use super::log::Entry;
 use crate::error::{Error, Result};
 use crate::input::Input;
 use crate::tasks::dialect::{Dialects, read_result};
-use crate::tasks::{CallId, Change, MAX_TASKS, TaskCall, ToolOutput, tools};
+use crate::tasks::{CallId, Change, MAX_TASKS, TaskCall, ToolOutput, read_id, tools};
 use crate::value::{MAX_JSON_LENGTH, MAX_WORD_LENGTH, Value};
 
 #[derive(Default, Deserialize)]
@@ -22,8 +22,8 @@ struct Flags {
 pub struct Report<'a> {
     pub follower: &'a mut Follower,
     pub dialects: &'a Dialects,
-    /// The tool of each write that is new.
-    pub writes: Vec<String>,
+    /// The writes that are new.
+    pub writes: Vec<TaskCall>,
 }
 
 impl Report<'_> {
@@ -49,7 +49,7 @@ impl Report<'_> {
     pub fn bare_call(&mut self, bare: Value<'_>) -> Result<()> {
         let name = Input::argument("call.name", bare.get("name")).words(u16::MAX.into())?;
         let Flags { is_error, .. } = Input::argument("call", bare).pick(&["isError"])?;
-        let id = CallId::given(bare.get("id")).unwrap_or_else(|| CallId::named(&name));
+        let id = CallId::new(read_id(bare.get("id")), &name);
         let call = self.dialects.read_call(id, &name, bare.get("input"));
         if call.as_ref().is_some_and(|call| call.change == Change::Oversized) {
             let unit = format!("tasks or {MAX_JSON_LENGTH} characters");
@@ -76,7 +76,7 @@ impl Report<'_> {
         options.only(&["id", "showOpen"])?;
         let Flags { show_open, .. } = options.pick(&["showOpen"])?;
         let (tool, words) = (name.parse()?, name.words(MAX_WORD_LENGTH)?);
-        let id = CallId::given(options.value.get("id")).unwrap_or_else(|| CallId::named(&words));
+        let id = CallId::new(read_id(options.value.get("id")), &words);
         let call = Dialects::default().read_call(id, &words, input);
         let call = call.ok_or_else(|| name.must_be("the name of a built-in task tool"))?;
         self.call(&call, 0);
@@ -96,7 +96,7 @@ impl Report<'_> {
 
     fn call(&mut self, call: &TaskCall, lookback: usize) {
         if self.follower.inbox.report(call, lookback, &self.follower.log) && call.writes() {
-            self.writes.push(call.tool.clone());
+            self.writes.push(call.clone());
         }
     }
 }

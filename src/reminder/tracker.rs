@@ -162,7 +162,7 @@ impl Tracker {
     pub fn set_tasks(&mut self, list: Value<'_>) -> Result<()> {
         let tasks = read_host_list(Input::argument("list", list))?;
         if self.follower.inbox.set_tasks(tasks, &self.follower.log) {
-            self.tell_write("");
+            self.tell_write("", None);
         }
         Ok(())
     }
@@ -324,16 +324,16 @@ impl Tracker {
         let mut report =
             Report { follower: &mut self.follower, dialects: &self.dialects, writes: Vec::new() };
         let result = take(&mut report)?;
-        report.writes.iter().for_each(|tool| self.tell_write(tool));
+        report.writes.iter().for_each(|call| self.tell_write(&call.tool, call.unread_reason()));
         if !self.follower.inbox.is_empty() {
             self.revise();
         }
         Ok(result)
     }
 
-    fn tell_write(&mut self, tool: &str) {
+    fn tell_write(&mut self, tool: &str, reason: Option<&'static str>) {
         let request = self.follower.log.counters_with_request(&self.policy).requests;
-        self.tell(Event::task_write(tool, request));
+        self.tell(Event { reason, ..Event::task_write(tool, request) });
         self.revise();
     }
 

@@ -1,9 +1,7 @@
 //! A call of a task tool.
 
-use super::task::read_id;
 use super::{Change, Outcome};
 use crate::fingerprint::Fingerprint;
-use crate::value::Value;
 
 /// What ties a result to its call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,14 +13,12 @@ pub enum CallId {
 }
 
 impl CallId {
-    /// The host's id, if `id` is one.
-    pub fn given(id: Value<'_>) -> Option<Self> {
-        read_id(id).map(|id| Self::Given(Fingerprint::of(id)))
-    }
-
-    /// What stands in for the id of a call of this tool.
-    pub fn named(tool: &str) -> Self {
-        Self::Name(Fingerprint::of(tool))
+    /// The id that the host has `given` to a call of `tool`, or else what stands in for one.
+    pub fn new(given: Option<String>, tool: &str) -> Self {
+        given.map_or_else(
+            || Self::Name(Fingerprint::of(tool)),
+            |id| Self::Given(Fingerprint::of(id)),
+        )
     }
 
     /// The fingerprint, of whichever kind.

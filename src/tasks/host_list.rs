@@ -1,7 +1,6 @@
 //! The list that a host gives to `setTasks`.
 
-use std::collections::BTreeSet;
-
+use rustc_hash::FxHashSet;
 use serde::Deserialize;
 
 use super::task::{MAX_TEXT, read_id};
@@ -17,7 +16,7 @@ struct Fields {
 
 /// Reads the list whole, or refuses it. A task may be any object that has the three fields.
 pub fn read_host_list(list: Input<'_>) -> Result<Vec<Task>> {
-    let mut ids = BTreeSet::new();
+    let mut ids = FxHashSet::default();
     let items = list.list(MAX_TASKS, "tasks")?.items(MAX_TASKS).enumerate();
     let tasks = items.map(|(index, item)| {
         let name = format!("list.{index}");

@@ -18,4 +18,4 @@ pub use host_list::read_host_list;
 pub use list::TaskList;
 pub use output::ToolOutput;
 pub use state::TaskState;
-pub use task::{MAX_TASKS, Status, Task, read_list};
+pub use task::{MAX_TASKS, Status, Task, read_id, read_list};

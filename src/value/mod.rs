@@ -3,4 +3,4 @@
 mod json;
 mod view;
 
-pub use view::{Kind, MAX_JSON_LENGTH, MAX_WORD_LENGTH, Source, Value};
+pub use view::{Kind, MAX_JSON_LENGTH, MAX_WORD_LENGTH, Source, Value, Word};

@@ -1,5 +1,6 @@
 //! One value of the host's, and the few questions that its source has to answer about it.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use crate::fingerprint::Fingerprint;
@@ -9,6 +10,9 @@ use crate::tag::{CLOSE, OPEN};
 pub const MAX_JSON_LENGTH: usize = 1_000_000;
 /// Roles, types and tool names are shorter than this.
 pub const MAX_WORD_LENGTH: usize = 256;
+
+/// A short text that recurs, such as a role, a type or a tool's name.
+pub type Word = Cow<'static, str>;
 
 /// The shapes that the core tells apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,6 +53,11 @@ pub trait Source {
     fn number(&self, handle: u32) -> f64;
     /// A copy of part of a text. Half a character at its end is left out.
     fn slice(&self, handle: u32, range: Range<usize>) -> String;
+    /// A text that is likely to recur, or `""` if it is too long for a word.
+    fn word(&self, handle: u32) -> Word {
+        let is_short = self.length(handle) <= MAX_WORD_LENGTH;
+        if is_short { self.slice(handle, 0..MAX_WORD_LENGTH).into() } else { "".into() }
+    }
     /// Whether a text holds `needle`.
     fn contains(&self, handle: u32, needle: &'static str) -> bool;
     /// Whether the text before `end` ends with `needle`.
@@ -138,9 +147,9 @@ impl<'a> Value<'a> {
     }
 
     /// A short text field, such as a role or a status, or `""`.
-    pub fn word(self, key: &'static str) -> String {
-        let word = self.get(key).head(MAX_WORD_LENGTH + 1);
-        word.filter(|word| word.len() <= MAX_WORD_LENGTH).unwrap_or_default()
+    pub fn word(self, key: &'static str) -> Word {
+        let field = self.get(key);
+        field.source_of(Kind::Text).map_or("".into(), |it| it.word(field.handle))
     }
 
     fn slice(self, range: Range<usize>) -> Option<String> {

@@ -11,6 +11,8 @@ const MAX_LENGTH = 2 ** 30;
 
 /** @type {any[]} */
 const slots = [];
+/** @type {Map<string, number>} */
+const wordNumbers = new Map();
 
 /** @param {unknown} value */
 function kindOf(value) {
@@ -87,6 +89,18 @@ export function slice(slot, start, end) {
   const text = slots[slot];
   const splitsPair = end < text.length && text.codePointAt(end - 1) > 0xffff;
   return text.slice(start, splitsPair ? end - 1 : end);
+}
+
+/**
+ * Numbers a text in the order of first sight, or gives -1 if it is too long or there are too many.
+ * @param {number} slot @param {number} maxLength @param {number} maxCount
+ */
+export function wordNumber(slot, maxLength, maxCount) {
+  const text = slots[slot];
+  if (text.length > maxLength) return -1;
+  const known = wordNumbers.get(text);
+  if (known !== undefined || wordNumbers.size >= maxCount) return known ?? -1;
+  return wordNumbers.set(text, wordNumbers.size).size - 1;
 }
 
 /** @param {number} slot @param {string} needle @returns {boolean} */

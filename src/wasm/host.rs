@@ -6,7 +6,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use wasm_bindgen::prelude::*;
 
-use crate::value::{Kind, MAX_WORD_LENGTH, Source, Value};
+use crate::value::{Kind, MAX_WORD_LENGTH, Source, Value, Word};
 
 // With `i32` throughout, wasm-bindgen imports a function as it is, with no wrapper around it.
 #[wasm_bindgen(module = "/src/wasm/host.js")]
@@ -22,6 +22,8 @@ extern "C" {
     fn length(slot: i32) -> i32;
     fn number(slot: i32) -> f64;
     fn slice(slot: i32, start: i32, end: i32) -> String;
+    #[wasm_bindgen(js_name = wordNumber)]
+    fn word_number(slot: i32, max_length: i32, max_count: i32) -> i32;
     fn contains(slot: i32, needle: &JsValue) -> bool;
     #[wasm_bindgen(js_name = endsWith)]
     fn ends_with(slot: i32, needle: &JsValue, end: i32) -> bool;
@@ -30,6 +32,8 @@ extern "C" {
     fn parse(slot: i32, end: i32) -> i32;
 }
 
+/// Words are kept for good, so there is a limit to them.
+const MAX_WORDS: i32 = 2_048;
 const KIND_BITS: u32 = 4;
 const KINDS: [Kind; 8] = {
     use Kind::*;
@@ -96,6 +100,23 @@ impl Source for Slots {
 
     fn slice(&self, slot: u32, range: Range<usize>) -> String {
         slice(slot as i32, range.start as i32, range.end.try_into().unwrap_or(i32::MAX))
+    }
+
+    /// Every message has several words, so each crosses once and is known by its number from then on.
+    fn word(&self, slot: u32) -> Word {
+        thread_local!(static WORDS: RefCell<Vec<&'static str>> = const { RefCell::new(Vec::new()) });
+        let copy = || self.slice(slot, 0..MAX_WORD_LENGTH);
+        let Ok(number) =
+            usize::try_from(word_number(slot as i32, MAX_WORD_LENGTH as i32, MAX_WORDS))
+        else {
+            return if self.length(slot) > MAX_WORD_LENGTH { "".into() } else { copy().into() };
+        };
+        WORDS.with_borrow_mut(|words| {
+            if number == words.len() {
+                words.push(copy().leak());
+            }
+            words.get(number).copied().unwrap_or_default().into()
+        })
     }
 
     fn contains(&self, slot: u32, needle: &'static str) -> bool {

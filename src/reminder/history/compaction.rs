@@ -3,7 +3,7 @@
 //! A rewind is the old history up to some point, then nothing or messages that a conversation could
 //! have gone on with. Each sign here is something that a rewind cannot show.
 
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 
 use super::Alignment;
 use super::align::OVERLAP;
@@ -20,7 +20,7 @@ pub struct Parting<'a> {
     /// Older messages than the shared ones are gone.
     has_slid: bool,
     /// The latest place in `old` of each message, and of the words of each reply that made calls.
-    places: BTreeMap<Fingerprint, usize>,
+    places: FxHashMap<Fingerprint, usize>,
 }
 
 impl<'a> Parting<'a> {

@@ -4,7 +4,7 @@ use crate::fingerprint::Fingerprint;
 use crate::format::{self, Call, Message, Reading, Role, ToolResult};
 use crate::reminder::log::LoggedMessage;
 use crate::tasks::dialect::{Dialects, read_result};
-use crate::tasks::{CallId, Outcome, TaskCall};
+use crate::tasks::{CallId, Outcome, TaskCall, read_id};
 use crate::value::Value;
 
 /// The longest history.
@@ -31,10 +31,12 @@ impl<'a> Scanned<'a> {
         let is_reply = reading.role != Role::Input;
         let side = Fingerprint(is_reply.into());
         let (mut fingerprint, mut task_calls) = (side, Vec::new());
-        let has_unique_id = reading.calls.first().is_some_and(|first| is_unique(first.id));
-        for call in &reading.calls {
-            let id = call.call_id();
-            fingerprint = fingerprint.join(id.fingerprint()).and(&call.name);
+        let mut has_unique_id = false;
+        for (index, call) in reading.calls.iter().enumerate() {
+            let given = read_id(call.id);
+            has_unique_id |= index == 0 && given.as_deref().is_some_and(is_unique);
+            let id = CallId::new(given, &call.name);
+            fingerprint = fingerprint.join(id.fingerprint()).and(&*call.name);
             if !has_unique_id {
                 fingerprint = fingerprint.join(arguments_of(call));
             }
@@ -74,14 +76,14 @@ impl<'a> Scanned<'a> {
 
 /// Whether the id of a reply's first call tells that reply from any other. Some servers number the
 /// calls anew in each reply, from 0 or 1, and some give all the same short id.
-fn is_unique(id: Value<'_>) -> bool {
-    const RANDOM_LENGTH: usize = 16;
-    let end = id.tail(RANDOM_LENGTH).or(id.number().map(|it| it.to_string())).unwrap_or_default();
-    let stem = end.trim_end_matches(|char: char| char.is_ascii_digit());
-    let is_numbered = !stem.ends_with(|char: char| char.is_ascii_alphanumeric());
-    match end.strip_prefix(stem).and_then(|digits| digits.parse::<u64>().ok()) {
-        Some(number) if is_numbered || end.len() < RANDOM_LENGTH => number > 1,
-        _ => end.len() >= RANDOM_LENGTH,
+fn is_unique(id: &str) -> bool {
+    let is_long = id.len() >= 16;
+    let digits = id.bytes().rev().take_while(u8::is_ascii_digit).count();
+    let (stem, number) = id.as_bytes().split_at(id.len() - digits);
+    match number {
+        [] => is_long,
+        [b'0' | b'1'] => is_long && stem.last().is_some_and(u8::is_ascii_alphanumeric),
+        _ => true,
     }
 }
 

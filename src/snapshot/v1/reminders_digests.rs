@@ -3,7 +3,9 @@
 //! A snapshot does not hold the messages that they were made from, so each is replaced when its
 //! message is seen again. Until then it is kept as it is, in later formats too.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashMap;
 
 use super::digest::{Digest, mix, sampled, whole};
 use super::released_calls::released_change;
@@ -88,8 +90,8 @@ fn ids_in(saved: &mut Saved) -> Vec<&mut Fingerprint> {
 #[derive(Default)]
 struct Known {
     /// In order, since format 1 gives some different messages one digest.
-    messages: BTreeMap<u64, VecDeque<Fingerprint>>,
-    ids: BTreeMap<u64, Fingerprint>,
+    messages: FxHashMap<u64, VecDeque<Fingerprint>>,
+    ids: FxHashMap<u64, Fingerprint>,
     has_first: bool,
 }
 

@@ -21,7 +21,7 @@ impl TryFrom<String> for KnownTool {
     type Error = &'static str;
 
     fn try_from(name: String) -> Result<Self, Self::Error> {
-        let is_known = known_tools().any(|tool| tool == name);
+        let is_known = known_tool(&name) == Some(&name);
         is_known.then_some(Self(name)).ok_or("a known task tool, such as TodoWrite")
     }
 }
@@ -30,7 +30,7 @@ impl Dialects {
     /// A call of any tool, if it touches the task list.
     pub fn read_call(&self, id: CallId, name: &str, input: Value<'_>) -> Option<TaskCall> {
         let alias = self.0.iter().find(|(alias, _)| is_named(name, alias)).map(|(_, it)| &*it.0);
-        let tool = alias.or_else(|| known_tools().find(|tool| is_named(name, tool)));
+        let tool = alias.or_else(|| known_tool(name));
         let (name, (dialect, change)) = match tool {
             None => in_other_tool(name, input)?,
             Some(_) if is_oversized(input) => (name, (&todos::DIALECT, Change::Oversized)),
@@ -76,8 +76,11 @@ fn is_oversized(value: Value<'_>) -> bool {
     value.len() > if value.is(Kind::List) { MAX_TASKS } else { MAX_JSON_LENGTH }
 }
 
-fn known_tools<'a>() -> impl Iterator<Item = &'a str> {
-    DIALECTS.iter().flat_map(|dialect| dialect.tools).copied()
+fn known_tool(name: &str) -> Option<&'static str> {
+    // This runs for every call of a history, and the last letter rules out most tools.
+    let is_it =
+        |tool: &&str| tool.as_bytes().last() == name.as_bytes().last() && is_named(name, tool);
+    DIALECTS.iter().find_map(|dialect| dialect.tools.iter().copied().find(is_it))
 }
 
 /// Whether `name` is `tool`, bare or behind a server's prefix.
