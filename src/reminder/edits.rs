@@ -5,7 +5,7 @@ use std::rc::Rc;
 use serde::Serialize;
 
 use super::Context;
-use super::follower::Follower;
+use super::follow::Follower;
 use super::log::Sent;
 use crate::format::{self, Key, MAX_PARTS, Message, Place, Placement, Template};
 use crate::value::{Kind, Value};

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::follower::Follower;
+use super::follow::Follower;
 use super::history::{Scan, align};
 use super::log::Entry;
 use crate::error::{Error, Result};

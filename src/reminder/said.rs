@@ -1,6 +1,6 @@
 //! Where the person spoke in a history, in terms that a restart or a fork leaves the same.
 
-use super::append::News;
+use super::News;
 use super::log::LoggedMessage;
 use crate::fingerprint::Fingerprint;
 

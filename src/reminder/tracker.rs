@@ -4,15 +4,14 @@ use serde::Serialize;
 
 use super::context::Agent;
 use super::edits::{self, Request};
-use super::follower::Follower;
+use super::follow::Follower;
 use super::history::MAX_MESSAGES;
 use super::log::{Entry, Sent};
-use super::policy::{MAX_TEXT, Policy, Stop};
+use super::policy::{MAX_TEXT, Policy};
 use super::report::Report;
 use super::said::{Said, said};
-use super::{Context, Edit, Event, News, Saved};
+use super::{Context, Edit, Event, News, Saved, decide};
 use crate::error::{Error, Result};
-use crate::format::{self, Message};
 use crate::input::Input;
 use crate::tag;
 use crate::tasks::dialect::Dialects;
@@ -21,10 +20,6 @@ use crate::value::{Kind, Value};
 
 /// The host's own reminders that may wait for a request.
 const MAX_HOST_TEXTS: usize = 100;
-/// How many items at the end of a reply are searched for its last words.
-const CLOSING_ITEMS: usize = 4;
-/// How much of a message is read to decide on a stop, in UTF-16 units.
-const STOP_TEXT: usize = 50_000;
 
 /// Follows one conversation's tasks and decides on its reminders.
 pub struct Tracker {
@@ -112,7 +107,11 @@ impl Tracker {
             }
             self.revise();
         }
-        let new = self.reminder_now(is_new, context);
+        let (new, event) = decide::reminder(&mut self.follower.log, context, &self.policy);
+        event.into_iter().filter(|_| is_new).for_each(|event| self.tell(event));
+        if !self.policy.is_sticky() {
+            self.revise();
+        }
         Ok((self.edits(messages, context, new.as_ref()), news))
     }
 
@@ -125,8 +124,12 @@ impl Tracker {
         let Some(news) = self.follow(messages, context)? else {
             return Ok((None, News::default()));
         };
-        let goes_on = self.policy.settings.enabled
-            && (self.follower.log.now.turn.continued || self.send_on(messages, context));
+        let is_continued = |follower: &Follower| follower.log.now.turn.continued;
+        if self.policy.settings.enabled && !is_continued(&self.follower) {
+            let event = decide::stop(&mut self.follower, messages, context, &self.policy);
+            event.into_iter().for_each(|event| self.tell(event));
+        }
+        let goes_on = self.policy.settings.enabled && is_continued(&self.follower);
         Ok((goes_on.then(|| self.edits(messages, context, None)), news))
     }
 
@@ -234,74 +237,6 @@ impl Tracker {
         Ok(Some(news))
     }
 
-    /// The reminder for the request being made. In sticky mode this spends nothing: the request
-    /// is counted when its reply arrives, just as a rebuild counts it.
-    fn reminder_now(&mut self, is_new: bool, context: &Context<'_>) -> Option<Sent> {
-        let (log, policy) = (&mut self.follower.log, &self.policy);
-        let is_sticky = policy.is_sticky();
-        let message = log.messages().iter().rposition(|it| is_sticky || it.from_person);
-        let obstacle = (log.now.turn.obstacle())
-            .or((!is_sticky && context.hold).then_some("hold"))
-            .or(message.is_none().then_some("no-human-message"));
-        let (due, request) = (log.now.due(policy), log.now.counters.requests.saturating_add(1));
-        let (added, is_continuation) = (obstacle.is_none().then_some(due), log.now.turn.continued);
-        let text = added.and_then(|due| log.now.reminder(due, policy));
-        if !is_sticky {
-            log.now.counters.count_request(added, is_continuation);
-            self.revise();
-        }
-        match (due.reason().filter(|_| is_new && !is_continuation), &text, obstacle) {
-            (Some(reason), Some(text), _) => self.tell_reminder(reason, text, request),
-            (Some(_), None, Some(obstacle)) => {
-                self.tell(Event { request: Some(request), ..Event::new("reminder-held", obstacle) })
-            }
-            _ => {}
-        }
-        Some(Sent { message: message?, text: text?.into(), is_continuation: false })
-    }
-
-    /// Logs a continuation after the last reply, unless the agent may stop. Says whether it did.
-    fn send_on(&mut self, messages: Value<'_>, context: &Context<'_>) -> bool {
-        let Follower { log, inbox, positions, .. } = &mut self.follower;
-        let turns = log.messages().iter().zip(&positions.turns).rev();
-        let words = |(_, at): (_, &usize)| {
-            format::speech(messages, *at, STOP_TEXT).map(|(_, words)| words).unwrap_or_default()
-        };
-        let items = turns.clone().take_while(|(it, _)| it.is_reply).take(CLOSING_ITEMS);
-        let reply = items.map(words).fold(String::new(), |later, words| words + "\n" + &later);
-        let state = inbox.preview(log).into_owned();
-        let stop = Stop {
-            list: &state.tasks.list(),
-            last: positions.turns.last().map(|at| Message::new(messages.at(*at))),
-            reply: &reply,
-            answered: &turns.clone().find(|(it, _)| !it.is_reply).map(words).unwrap_or_default(),
-            prompt: &turns.clone().find(|(it, _)| it.from_person).map(words).unwrap_or_default(),
-            has_stopped: state.turn.has_stopped(),
-            continuations: state.turn.continuations,
-            aborted: context.aborted,
-            hold: context.hold,
-        };
-        // An agent that was sent on and only talked has said its last word.
-        let has_declined = state.turn.idle_since_continuation.then_some("no-progress");
-        match stop.reason_to_allow().or(has_declined) {
-            Some("no-open-task") => {}
-            Some(reason) => self.tell(Event::new("reminder-held", reason)),
-            None => {
-                log.ask();
-                inbox.deliver(log);
-                let text = self.policy.continuation(stop.list, &state.counters.host_texts);
-                log.push_entry(Entry::Continue(text.clone()));
-                self.tell_reminder(
-                    "continuation",
-                    &text,
-                    state.counters.requests.saturating_add(1),
-                );
-                return true;
-            }
-        }
-        false
-    }
-
     fn edits(&self, messages: Value<'_>, context: &Context<'_>, new: Option<&Sent>) -> Vec<Edit> {
         let placement = self.policy.settings.placement;
         Request { follower: &self.follower, messages, context, placement }.edits(new)
@@ -334,20 +269,12 @@ impl Tracker {
     fn tell_write(&mut self, tool: &str, reason: Option<&'static str>) {
         let request = self.follower.log.counters_with_request(&self.policy).requests;
         self.tell(Event { reason, ..Event::task_write(tool, request) });
-        self.revise();
-    }
-
-    fn tell_reminder(&mut self, reason: &'static str, text: &str, request: u32) {
-        self.tell(Event {
-            chars: Some(text.encode_utf16().count() as u32),
-            request: Some(request),
-            open: Some(self.follower.log.now.tasks.list().open().count() as u32),
-            ..Event::new("reminder", reason)
-        });
-        self.revise();
     }
 
     fn tell(&mut self, event: Event) {
+        if matches!(event.kind, "reminder" | "task-write") {
+            self.revise();
+        }
         let tasks = (self.events.is_some() && event.kind == "task-write").then(|| self.tasks());
         if let Some(events) = &mut self.events {
             events.push(Event { tasks, ..event });

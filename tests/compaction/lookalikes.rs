@@ -70,6 +70,17 @@ fn a_rewind_to_the_summary_gives_the_request_that_was_sent_then() {
 }
 
 #[test]
+fn editing_what_the_person_wrote_after_a_compaction_is_a_rewind() {
+    let mut chat = at_work(&ANTHROPIC);
+    chat.say("Halfway.").user("Why?").request();
+    chat.history.splice(1..chat.history.len() - 2, ANTHROPIC.user("So far."));
+    chat.write(&[("Later", "pending")]).request();
+    chat.history.truncate(3);
+    assert_eq!(chat.user("How?").tasks(), BOTH);
+    assert!(chat.blocks()[0].contains("Test it"), "the list is still hidden");
+}
+
+#[test]
 fn w5_a_window_slides_over_calls_that_all_have_one_id() {
     for (format, id) in
         FORMATS.into_iter().zip(["call_0", "0", "functions.Read:0", "same"].iter().cycle())

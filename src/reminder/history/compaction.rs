@@ -27,12 +27,8 @@ impl<'a> Parting<'a> {
     pub fn new(old: &'a [LoggedMessage], new: &'a [LoggedMessage], at: Alignment) -> Self {
         let old = old.get(at.dropped..).unwrap_or_default();
         let (shared, old) = old.split_at_checked(at.shared).unwrap_or_default();
-        let known_by = |(place, message): (usize, &LoggedMessage)| {
-            [Some(message.fingerprint), message.without_calls]
-                .into_iter()
-                .flatten()
-                .map(move |it| (it, place))
-        };
+        let known_by =
+            |(place, it): (usize, &LoggedMessage)| it.fingerprints().map(move |it| (it, place));
         Self {
             shared,
             old,

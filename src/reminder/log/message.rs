@@ -26,6 +26,11 @@ pub struct LoggedMessage {
 }
 
 impl LoggedMessage {
+    /// Each fingerprint that it may come back with.
+    pub fn fingerprints(&self) -> impl Iterator<Item = Fingerprint> + use<> {
+        [self.fingerprint].into_iter().chain(self.without_calls)
+    }
+
     /// Whether the two are one message, seen twice.
     pub fn is(&self, other: &Self) -> bool {
         self.fingerprint == other.fingerprint

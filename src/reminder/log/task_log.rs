@@ -98,6 +98,12 @@ impl TaskLog {
         self.record.entries.push((self.record.messages.len(), entry));
     }
 
+    /// Notes that the model cannot see the list, here or after a rewind within these messages.
+    pub fn hide_list(&mut self) {
+        self.record.start.counters.list_hidden = true;
+        self.push_entry(Entry::ListHidden);
+    }
+
     fn note_sent(&mut self, text: &str, is_continuation: bool) {
         if let Some(message) = self.record.messages.len().checked_sub(1) {
             self.sent.push(Sent { message, text: text.into(), is_continuation });

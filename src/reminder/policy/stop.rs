@@ -22,25 +22,27 @@ pub struct Stop<'a> {
     pub has_stopped: bool,
     /// Continuations since the person last wrote.
     pub continuations: u32,
+    /// It was sent on and has only talked since, so it has said its last word.
+    pub idle_since_continuation: bool,
     pub aborted: bool,
     pub hold: bool,
 }
 
 impl Stop<'_> {
-    /// Why the agent may stop, or `None` if it should go on.
+    /// Why an agent with open tasks may stop, or `None` if it should go on.
     pub fn reason_to_allow(&self) -> Option<&'static str> {
         let stop_reason = self.last.as_ref().map(|last| last.value.word("stopReason"));
         let was_cut = matches!(stop_reason.as_deref(), Some("aborted" | "error"));
         let is_called_off = cancels(self.prompt)
             || [self.prompt, self.answered].into_iter().any(marks_interruption);
         let reasons = [
-            (self.list.open().next().is_none(), "no-open-task"),
             (!self.list.has_work(), "blocked"),
             (!self.has_stopped, "not-a-stop"),
             (self.aborted || was_cut || is_called_off, "aborted"),
             (self.hold, "hold"),
             (waits(self.reply), "question"),
             (self.continuations >= MAX_CONTINUATIONS, "limit"),
+            (self.idle_since_continuation, "no-progress"),
         ];
         reasons.into_iter().find_map(|(applies, reason)| applies.then_some(reason))
     }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::reminder::log::{self, LoggedMessage};
-use crate::reminder::{Saved, earlier, follower, policy};
+use crate::reminder::{Saved, follow, policy};
 use crate::snapshot::frozen::{Frozen, Hex, frozen};
 use crate::snapshot::v1::tasks::{Change, Outcome, Task};
 use crate::tasks;
@@ -61,8 +61,8 @@ frozen! {
         earlier: Earlier,
         notes: Notes,
     };
-    struct Earlier for earlier::Earlier { replaced: Option<Record>, rewound: Option<Record> };
-    struct Notes for follower::Notes {
+    struct Earlier for follow::Earlier { replaced: Option<Record>, rewound: Option<Record> };
+    struct Notes for follow::Notes {
         follows_reply: Option<Hex>,
         earlier_replies: Vec<Hex>,
         instructions: Hex,

@@ -1,7 +1,7 @@
 //! Histories that a tap has left, and that may come back.
 
-use super::history::{OVERLAP, align};
-use super::log::{LoggedMessage, Record};
+use crate::reminder::history::{OVERLAP, align};
+use crate::reminder::log::{LoggedMessage, Record};
 
 #[derive(Clone, Default)]
 pub struct Earlier {

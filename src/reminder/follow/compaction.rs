@@ -1,20 +1,24 @@
 //! Carries the tasks over a compaction, and has them listed if it hid them.
 
+use rustc_hash::FxHashSet;
+
 use super::append::{Append, News};
-use super::history::{Compaction, Scanned};
-use super::log::{Entry, Inbox, Record, State, TaskLog};
-use super::policy::Policy;
+use crate::fingerprint::Fingerprint;
+use crate::reminder::history::{Compaction, Scanned};
+use crate::reminder::log::{Inbox, LoggedMessage, Record, State, TaskLog};
+use crate::reminder::policy::Policy;
 use crate::tasks::dialect::read_result;
 use crate::tasks::{TaskList, TaskState, listing};
 
 /// Makes `log` that of the compacted history, and gives the record that it had.
 pub fn carry_over(
-    Compaction { head, has_summary }: Compaction,
+    compaction: Compaction,
     mut turns: Vec<Scanned<'_>>,
     (log, inbox): (&mut TaskLog, &mut Inbox),
     policy: &Policy,
     news: &mut News,
 ) -> Record {
+    let Compaction { head, has_summary } = compaction;
     let mut start = log.state_to_carry(policy);
     let had_history = !log.messages().is_empty();
     let has_tasks = !inbox.preview(log).tasks.list().all().is_empty();
@@ -32,21 +36,15 @@ pub fn carry_over(
         // A Responses item is otherwise part of a reply, and nothing may be added after a reply.
         last.message.is_reply &= !last.message.is_item;
     }
-    for (index, turn) in turns.iter_mut().enumerate() {
-        let unchanged = log.messages().get(index).filter(|_| index < head);
-        turn.message.came_with_compaction =
-            unchanged.map_or(had_history, |it| it.came_with_compaction);
+    let seen = log.messages().iter().flat_map(LoggedMessage::fingerprints).collect();
+    if had_history {
+        mark_what_came(compaction, &mut turns, log.messages(), &seen);
     }
 
     let old = std::mem::replace(log, TaskLog::starting(start)).into_record();
     let append = Append {
         uncounted: carries || !policy.settings.replays,
-        seen: old
-            .messages
-            .iter()
-            .flat_map(|it| [Some(it.fingerprint), it.without_calls])
-            .flatten()
-            .collect(),
+        seen,
         skips_seen_calls: carries,
         summary_at: (had_history && has_summary).then_some(head),
         kept,
@@ -61,9 +59,29 @@ pub fn carry_over(
         || log.sent().last().is_some_and(|sent| lists_just(&sent.text, &lines));
     let was_listed = prunes_every_step && state.counters.listed_after_compaction;
     if carries && !is_in_sight && !was_listed {
-        log.push_entry(Entry::ListHidden);
+        log.hide_list();
     }
     old
+}
+
+/// Marks the messages that a later compaction may replace. What the person writes after the summary
+/// is left out, so that editing it is still a rewind.
+fn mark_what_came(
+    Compaction { head, has_summary }: Compaction,
+    turns: &mut [Scanned<'_>],
+    old: &[LoggedMessage],
+    seen: &FxHashSet<Fingerprint>,
+) {
+    let mut may_be_summary = has_summary;
+    for (index, Scanned { message, .. }) in turns.iter_mut().enumerate() {
+        if let Some(unchanged) = old.get(index).filter(|_| index < head) {
+            message.came_with_compaction = unchanged.came_with_compaction;
+            continue;
+        }
+        message.came_with_compaction = may_be_summary || !message.from_person;
+        may_be_summary &=
+            !(message.is_summary || message.is_reply && seen.contains(&message.fingerprint));
+    }
 }
 
 /// Whether no request has been answered since the last compaction.

@@ -1,18 +1,16 @@
-//! Keeps the log in step with the host's history through growth, rewinds, slides and compactions.
+//! Takes the log from the last history to the next.
 
-use super::Context;
 use super::append::{Append, News};
 use super::compaction::carry_over;
 use super::earlier::{Earlier, Which};
-use super::history::{Alignment, Clues, Positions, Relation, Scan};
-use super::log::{Entry, Inbox, Record, TaskLog};
-use super::policy::{Counters, Policy};
-use crate::fingerprint::Fingerprint;
+use super::locate::{Known, Located};
+use super::{Notes, Saved};
+use crate::reminder::Context;
+use crate::reminder::history::{Alignment, Positions, Relation, Scan};
+use crate::reminder::log::{Entry, Inbox, TaskLog};
+use crate::reminder::policy::{Counters, Policy};
 use crate::tasks::dialect::Dialects;
 use crate::value::Value;
-
-/// A request that follows one of this many earlier replies is known to be late.
-const EARLIER_REPLIES: usize = 8;
 
 #[derive(Clone, Default)]
 pub struct Follower {
@@ -21,47 +19,6 @@ pub struct Follower {
     pub positions: Positions,
     earlier: Earlier,
     pub notes: Notes,
-}
-
-/// What is remembered of the last requests beside their messages.
-#[derive(Clone, Default)]
-pub struct Notes {
-    /// Where the provider holds the history: the reply that the last request followed.
-    pub follows_reply: Option<Fingerprint>,
-    /// And those that the requests before it followed.
-    pub earlier_replies: Vec<Fingerprint>,
-    /// The system messages of the last history that was read whole.
-    pub instructions: Fingerprint,
-    /// The host has called `compacted()`, and no such history has come yet.
-    pub awaits_compaction: bool,
-}
-
-/// The task side of a snapshot.
-#[derive(Default)]
-pub struct Saved {
-    pub(crate) rules: u32,
-    pub(crate) record: Record,
-    /// Used in ephemeral mode, where they do not follow from the record.
-    pub(crate) counters: Counters,
-    pub(crate) inbox: Vec<Entry>,
-    pub(crate) earlier: Earlier,
-    pub(crate) notes: Notes,
-}
-
-impl Saved {
-    /// The current history and the earlier ones.
-    pub(crate) fn records(&mut self) -> impl Iterator<Item = &mut Record> {
-        [&mut self.record].into_iter().chain(self.earlier.records())
-    }
-}
-
-/// A history, read and placed.
-struct Read<'a> {
-    scan: Scan<'a>,
-    /// Set if `relation` is to an earlier history, and not to the current one.
-    returns_to: Option<Which>,
-    relation: Relation,
-    instructions: Fingerprint,
 }
 
 impl Follower {
@@ -99,8 +56,14 @@ impl Follower {
         dialects: &Dialects,
         policy: &Policy,
     ) -> Result<News, &'static str> {
-        let Read { scan, returns_to, relation, instructions } =
-            self.read(messages, context, dialects);
+        let known = Known {
+            log: &self.log,
+            positions: &self.positions,
+            earlier: &self.earlier,
+            notes: &self.notes,
+        };
+        let Located { scan, returns_to, relation, instructions } =
+            known.locate(messages, context, dialects);
         if scan.turns.is_empty() {
             return Err("no-messages");
         }
@@ -129,50 +92,8 @@ impl Follower {
             news.notable = true;
         }
         self.take(scan, relation, policy, &mut news);
-        self.note_request(context.follows_reply, instructions);
+        self.notes.take_request(context.follows_reply, instructions);
         Ok(news)
-    }
-
-    /// Reads only the end of a history that goes on, and all of any other.
-    fn read<'a>(
-        &self,
-        messages: Value<'a>,
-        context: &Context<'_>,
-        dialects: &Dialects,
-    ) -> Read<'a> {
-        let (current, notes) = (self.log.messages(), &self.notes);
-        let may_go_on = context.follows_reply.is_none() && self.earlier.rewound.is_none();
-        if may_go_on
-            && let Some((scan, known)) = self.positions.read_end(messages, current, dialects)
-        {
-            let (relation, instructions) = (Relation::Longer(known), notes.instructions);
-            return Read { scan, returns_to: None, relation, instructions };
-        }
-        let scan = Scan::whole(messages, dialects);
-        let (new, instructions) = (scan.messages(), scan.instructions(messages));
-        if context.follows_reply.is_some() {
-            let follows_same_reply = context.follows_reply == notes.follows_reply;
-            let relation = Relation::of_increment(&new, current, follows_same_reply);
-            return Read { scan, returns_to: None, relation, instructions };
-        }
-        let clues = Clues {
-            was_compacted: notes.awaits_compaction,
-            is_no_rewind: context.compacted,
-            has_new_instructions: instructions != notes.instructions,
-        };
-        let to_current = Relation::of(&new, current, clues);
-        let earlier = self.earlier.find(&new, current).filter(|_| !clues.was_compacted);
-        let to_earlier =
-            earlier.map(|(which, it)| (which, Relation::of(&new, &it.messages, clues)));
-        let (returns_to, relation) = match (to_earlier, to_current) {
-            // Of two histories that it could be a compaction of, the current one has the newer list.
-            (Some((_, Relation::Compacted(_))), Relation::Compacted(it)) if it.head > 0 => {
-                (None, to_current)
-            }
-            (Some((which, relation)), _) => (Some(which), relation),
-            (None, _) => (None, to_current),
-        };
-        Read { scan, returns_to, relation, instructions }
     }
 
     /// Takes the log to where the new history goes on from, and appends the rest.
@@ -245,17 +166,5 @@ impl Follower {
                 self.inbox.0.splice(..0, told);
             }
         }
-    }
-
-    fn note_request(&mut self, follows_reply: Option<Fingerprint>, instructions: Fingerprint) {
-        let last = std::mem::replace(&mut self.notes.follows_reply, follows_reply);
-        // The default stands for a reply whose id the host does not know.
-        if last != follows_reply && follows_reply.is_some() {
-            self.notes
-                .earlier_replies
-                .splice(..0, last.filter(|last| *last != Fingerprint::default()));
-            self.notes.earlier_replies.truncate(EARLIER_REPLIES);
-        }
-        self.notes.instructions = instructions;
     }
 }

@@ -2,12 +2,12 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Event;
-use super::history::Scanned;
-use super::log::{Entry, Inbox, LoggedMessage, Sent, TaskLog};
-use super::policy::Policy;
 use crate::fingerprint::Fingerprint;
 use crate::format::ToolResult;
+use crate::reminder::Event;
+use crate::reminder::history::Scanned;
+use crate::reminder::log::{Entry, Inbox, LoggedMessage, Sent, TaskLog};
+use crate::reminder::policy::Policy;
 use crate::tasks::dialect::read_result;
 use crate::tasks::{CallId, Outcome, TaskCall};
 
@@ -22,10 +22,10 @@ pub struct News {
     /// Those of them that a person wrote.
     pub from_person: u32,
     /// Where each new message of the person's is: in the log, and in the host's array.
-    pub(super) person_at: Vec<(usize, usize)>,
-    pub(super) events: Vec<Event>,
+    pub(crate) person_at: Vec<(usize, usize)>,
+    pub(crate) events: Vec<Event>,
     /// Whether more changed than the number of messages.
-    pub(super) notable: bool,
+    pub(crate) notable: bool,
 }
 
 impl News {
