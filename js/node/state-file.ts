@@ -7,12 +7,18 @@ import { readJson, writeJson, writeText } from "./files.js";
 import type { Folder } from "./folder.js";
 import { withLock } from "./lock.js";
 
+/** Milliseconds for the request to leave before a write holds up the process. */
+const HEAD_START = 100;
+/** Milliseconds. Waiting for a lock holds up the whole process, and quotes can be stored later. */
+const BACKGROUND_PATIENCE = 100;
+
 /** Keeps one tap in step with a project's `state.json` and `decisions.json`. */
 export class StateFile {
   /** Set when the program asks for something that only makes sense with stored state. */
   mayCreate = false;
   readonly #sharing: Sharing;
   #savedSummary: string;
+  #hasHeard = false;
   #timer: NodeJS.Timeout | undefined;
 
   constructor(
@@ -37,7 +43,7 @@ export class StateFile {
   }
 
   /** Loads, and stores the tap's changes to the project. After a fault they wait for the next. */
-  sync(): void {
+  sync(patience?: number): void {
     clearTimeout(this.#timer);
     this.#timer = undefined;
     try {
@@ -46,7 +52,9 @@ export class StateFile {
       // Most calls only read, which needs no lock.
       const hasUnshared = () => call((core) => core.hasUnshared());
       if (!hasUnshared()) this.load();
-      if (hasUnshared()) this.#write((stored) => call((core) => core.projectSnapshot(stored)));
+      if (hasUnshared()) {
+        this.#write((stored) => call((core) => core.projectSnapshot(stored)), patience);
+      }
     } catch (error) {
       const { code, message } = error as TapError;
       if (code !== "DISPOSED") this.#sharing.emit({ type: "project-error", message });
@@ -57,12 +65,13 @@ export class StateFile {
   syncSoon(): void {
     const { listens, call } = this.#sharing;
     if (!listens || this.#timer || !call((core) => core.hasHeard())) return;
-    this.#timer = setTimeout(() => this.sync());
+    this.#hasHeard = true;
+    this.#timer = setTimeout(() => this.sync(BACKGROUND_PATIENCE), HEAD_START);
   }
 
   /** Does now what `syncSoon` has put off. */
   flush(): void {
-    if (this.#timer) this.sync();
+    if (this.#hasHeard) this.sync();
   }
 
   /** Stores the conversation as well, and the tap's decision on `id` if one is named. */
@@ -77,12 +86,14 @@ export class StateFile {
     });
   }
 
-  #write(snapshotFrom: (stored: unknown) => unknown): void {
-    withLock(this.folder.state, () => {
+  #write(snapshotFrom: (stored: unknown) => unknown, patience?: number): void {
+    const write = () => {
       const snapshot = snapshotFrom(this.load());
       this.folder.keepPrivateFilesOutOfGit();
       writeJson(this.folder.state, snapshot);
       this.#sharing.call((core) => core.projectStored());
-    });
+      this.#hasHeard = false;
+    };
+    withLock(this.folder.state, write, patience);
   }
 }

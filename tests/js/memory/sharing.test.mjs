@@ -1,7 +1,7 @@
 // Several taps on one project folder. Every model here is scripted.
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
-import { readdirSync } from "node:fs";
+import { mkdirSync, readdirSync, rmdirSync } from "node:fs";
 import { test } from "node:test";
 import { setTimeout as pause } from "node:timers/promises";
 import { promisify } from "node:util";
@@ -68,7 +68,8 @@ test("without lookForHint, quotes only join the calls that were made anyway", as
     // One is disposed of, and the others are just left.
     if (at === 0) project.dispose();
   }
-  await pause(5);
+  // Longer than the taps wait before they write.
+  await pause(150);
   assert.deepEqual(await openProject(root, { llm }).refreshHint(), []);
   assert.equal(prompts.length, 0);
   assert.equal((await openProject(root, { llm }).onSummaryRefreshed("Built the cart.")).length, 1);
@@ -136,6 +137,19 @@ test("processes that find hints at once lose none, and show a common one once", 
   assert.deepEqual(shown.join("").trim().split("\n").sort(), all);
   const pending = openProject(root).pendingHints();
   assert.deepEqual(pending.map(({ content }) => content).sort(), all);
+});
+
+test("a lock that another process holds only puts the quotes off", async (context) => {
+  const { root, read, path } = folderWithState(context);
+  const [words] = REPEATED.English.said;
+  const { reply: reported, give } = delayed();
+  const project = openProject(root, { llm: () => "NONE", onEvent: give });
+  mkdirSync(path(".shouldertap/state.json.lock"));
+  project.onPreLlmRequest(requestsOf(words)[0]);
+  assert.match((await reported()).message, /in use/);
+  rmdirSync(path(".shouldertap/state.json.lock"));
+  project.dispose();
+  assert.ok(read(".shouldertap/state.json").includes(words));
 });
 
 test("the cooldown is the project's, and turns in any conversation end it", async (context) => {
