@@ -20,24 +20,26 @@ function personsLines(summary) {
   return lines.map((line) => line.trim()).filter((line) => line.length >= 20);
 }
 
-/** What the budget cuts, and what reaches the model, with each summary on a tap of its own. */
+/** What the budget cuts, and what reaches the model, when it is asked about every summary. */
 async function measureCuts(days) {
   const totals = { cut: 0, lost: 0, lines: 0, sent: 0 };
+  let prompt;
+  const llm = ({ messages }) => ((prompt = messages[1].content), "NONE");
+  const { events, onEvent } = watch();
+  const tap = createTap({ llm, onEvent });
   for (const { summary, memory } of days) {
-    let prompt;
-    const llm = ({ messages }) => ((prompt = messages[1].content), "NONE");
-    const { events, onEvent } = watch();
-    const tap = createTap({ llm, memory, onEvent });
-    await tap.onSummaryRefreshed(summary);
+    await tap.onSummaryRefreshed(summary, { memory });
+    events.length = 0;
+    await tap.refreshHint();
     const cuts = events.filter(({ type }) => type === "prompt-cut");
     // The tap's copy is masked, as the prompt is.
     const lines = personsLines(tap.summary().text);
-    tap.dispose();
     totals.cut += Math.min(cuts.length, 1);
     totals.lost += cuts.reduce((sum, { chars }) => sum + chars, 0);
     totals.lines += lines.length;
     totals.sent += lines.filter((line) => prompt.includes(line)).length;
   }
+  tap.dispose();
   return {
     "prompts cut": totals.cut,
     "characters cut": totals.lost,
