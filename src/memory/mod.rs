@@ -25,6 +25,7 @@ pub(crate) mod project;
 mod questions;
 mod secrets;
 mod settings;
+mod sharing;
 mod state;
 
 pub use accept::AcceptOptions;

@@ -2,7 +2,6 @@
 
 use serde::Serialize;
 
-use super::sharing::Sharing;
 use crate::error::{Code, Result};
 use crate::input::Input;
 use crate::memory::conversation::Progress;
@@ -11,6 +10,7 @@ use crate::memory::project::{Suggestion, decisions};
 use crate::memory::questions::prompt;
 use crate::memory::secrets::Secrets;
 use crate::memory::settings::Settings;
+use crate::memory::sharing::Sharing;
 use crate::memory::state::State;
 use crate::value::Value;
 

@@ -6,22 +6,9 @@
 use super::base::Companion;
 use crate::error::{Code, Result};
 use crate::memory::outcome::Outcome;
+use crate::memory::project::Quote;
 use crate::memory::project::quotes::{MAX_QUOTE_LENGTH, MAX_QUOTES, quotable};
-use crate::memory::project::{Project, Quote};
 use crate::memory::state::State;
-
-/// What a tap of a shared project knows beside its state. No snapshot keeps it.
-#[derive(Default)]
-pub struct Sharing {
-    pub is_joined: bool,
-    /// The project as it was last read or written.
-    last_stored: Option<Box<Project>>,
-    /// The person's messages, not masked yet: that can wait until the request is out.
-    heard: Vec<Quote>,
-    /// The id of a hint that is not shown before it is stored.
-    pub unshown: Option<String>,
-    was_withdrawn: bool,
-}
 
 impl Companion {
     /// Makes it one of a project's taps.
