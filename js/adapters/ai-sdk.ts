@@ -7,7 +7,7 @@ import { type TaskTool, toolsFor } from "./ai-sdk/task-tools.js";
 import type { Message, Model, Params } from "./ai-sdk/types.js";
 import { GO_ON, roundOf } from "./ai-sdk/until-done.js";
 import { LastReplies } from "./request/last-replies.js";
-import { Recent } from "./request/recent.js";
+import { Recent } from "./shared/recent.js";
 import { Adapter } from "./shared/adapter.js";
 import type { AdapterOptions, Controls } from "./shared/types.js";
 

@@ -1,10 +1,7 @@
 //! The few fields by which a message's format is told, fetched once.
 
-use super::place::{Key, Spot};
+use super::place::{Key, MAX_PARTS, Spot};
 use crate::value::{Value, Word};
-
-/// Parts and calls of one message are read up to this many. No reminder goes on a longer one.
-pub const MAX_PARTS: usize = 4_096;
 
 /// One item of a message's content.
 pub struct Part<'a> {

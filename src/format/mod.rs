@@ -25,9 +25,9 @@ mod summary;
 mod table;
 
 pub use definition::Format;
-pub use message::{MAX_PARTS, Message};
+pub use message::Message;
 pub use model::{Model, Placement};
-pub use place::{Key, Place, Template};
+pub use place::{Key, MAX_PARTS, Place, Template};
 pub use reading::{Call, Reading, Role, ToolResult};
 pub use speech::{Speaker, holds_block, speech};
 pub use table::{NamedFormat, must_alternate, place, read, user_message_after};

@@ -5,8 +5,10 @@
 
 use serde::Serialize;
 
-use super::MAX_PARTS;
 use crate::value::{Kind, Value};
+
+/// Parts and calls of one message are read up to this many. No reminder goes on a longer one.
+pub const MAX_PARTS: usize = 4_096;
 
 /// JSON in which the string `"$"` stands for the block.
 pub type Template = &'static str;

@@ -1,7 +1,7 @@
 import { agentOf } from "../request/agent-mark.js";
 import { LoadedTools } from "../request/loaded-tools.js";
 import { Notices } from "../request/notices.js";
-import { Recent } from "../request/recent.js";
+import { Recent } from "../shared/recent.js";
 import type { Adapter } from "../shared/adapter.js";
 import { isSigned, textOf } from "./body.js";
 import {

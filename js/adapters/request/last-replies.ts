@@ -1,4 +1,4 @@
-import { Recent } from "./recent.js";
+import { Recent } from "../shared/recent.js";
 
 /** What a reply is known by when it comes back in a history. */
 export interface ReplyMark {

@@ -1,6 +1,6 @@
 import type { Notices } from "./notices.js";
 import { toolNames, toolsAddedBy } from "./offered-tools.js";
-import { Recent } from "./recent.js";
+import { Recent } from "../shared/recent.js";
 
 export interface Offer {
   /** For `context.tools`. */

@@ -23,6 +23,8 @@ export interface Origin<Request> {
   /** The host marks it as a sub-agent's or a summariser's. */
   sub?: boolean | undefined;
   checkpoint?: Checkpoint | undefined;
+  /** Set by `keyOf`, so that the user's `key` function is asked once a request. */
+  found?: { key: string | undefined };
 }
 
 export interface Step<Request, Message> extends Origin<Request> {
@@ -155,7 +157,11 @@ export class Adapter<Request, Model = never> {
     }
   }
 
-  keyOf({ request, thread }: Origin<Request>): string | undefined {
+  keyOf(origin: Origin<Request>): string | undefined {
+    return (origin.found ??= { key: this.#findKey(origin) }).key;
+  }
+
+  #findKey({ request, thread }: Origin<Request>): string | undefined {
     const { key } = this.#options;
     const named = typeof key === "function" ? this.#ask(() => asKey(key(request))) : undefined;
     // A fixed key comes last, so that it never merges threads that the host keeps apart.

@@ -5,6 +5,7 @@ import type { Tap, TapOptions } from "../../types.js";
 import { type Attempt, Conversation } from "./conversation.js";
 import { Loan } from "./loan.js";
 import { Projects } from "./projects.js";
+import { Recent } from "./recent.js";
 import { type Checkpoint, checkpointSlot, storeSlot, within } from "./store.js";
 import type { AdapterEvent, AdapterOptions, FaultEvent } from "./types.js";
 import { type Outcome, type Replica, type Slot, Turns, update } from "./update.js";
@@ -27,6 +28,8 @@ export class Pool {
   readonly #live = new Map<string, Conversation>();
   /** The latest keys that were forgotten, so that a late tool call does not start them again. */
   readonly #forgotten = new Set<string>();
+  /** The last reason that was told for each key whose requests cannot be read. */
+  readonly #unreadable = new Recent<string>();
   readonly #turns = new Turns();
   readonly #projects: Projects;
 
@@ -130,6 +133,12 @@ export class Pool {
   }
 
   emit(event: AdapterEvent): void {
+    const cause = unreadableBecause(event);
+    if (cause !== undefined) {
+      // The conversation's next request will be just as unreadable.
+      if (this.#unreadable.get(event.key ?? "") === cause) return;
+      this.#unreadable.set(event.key ?? "", cause);
+    }
     // A listener that throws or rejects is no reason to stop a request.
     new Promise((resolve) => resolve(this.#options.onEvent?.(event))).catch(() => {});
   }
@@ -262,6 +271,12 @@ export class Pool {
     if (!this.#options.onEvent) return this.#tapOptions;
     return { ...this.#tapOptions, onEvent: (event) => this.emit({ ...event, key }) };
   }
+}
+
+function unreadableBecause(event: AdapterEvent): string | undefined {
+  if (event.type === "skipped" && event.reason === "no-messages") return event.reason;
+  const isRefused = event.type === "fault" && event.reason === "request";
+  return isRefused && event.error instanceof Error ? event.error.message : undefined;
 }
 
 /** For a conversation that lives only in memory. */

@@ -18,6 +18,19 @@ test("tasks outlive a compaction under their own key only", async () => {
   assert.match((await send("a", summary))[0].content, /Secret plan/);
 });
 
+test("a history that cannot be read is told of once for each conversation", async () => {
+  const { send, events } = open();
+  const odd = [{ speaker: "person", words: "Hi" }];
+  for (const key of ["a", "a", "b", "a"]) assert.deepEqual(await send(key, odd), odd);
+  assert.deepEqual(
+    events.map(({ reason, key }) => [reason, key]),
+    [
+      ["no-messages", "a"],
+      ["no-messages", "b"],
+    ],
+  );
+});
+
 test("a fixed key does not merge conversations that have their own", async () => {
   const { send } = open({ key: "default" });
   await send("a", historyAt(3, "Secret plan"));
