@@ -1,5 +1,6 @@
+import { secretRules } from "./secret-rules.js";
 import base64 from "./wasm/bytes.js";
-import { initSync } from "./wasm/shouldertap.js";
+import { initSync, useSecretRules } from "./wasm/shouldertap.js";
 
 let isLoaded = false;
 
@@ -11,5 +12,6 @@ export function load(): void {
   // `Uint8Array.from` with a callback takes several times as long as the compilation.
   for (let index = 0; index < binary.length; index++) module[index] = binary.charCodeAt(index);
   initSync({ module });
+  useSecretRules(secretRules);
   isLoaded = true;
 }

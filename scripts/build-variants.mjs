@@ -33,10 +33,12 @@ export function buildCommonJs(modules, outDir) {
 }
 
 const WORKERD_LOADER = `import module from "../js/wasm/shouldertap_bg.wasm";
-import { initSync } from "./wasm/shouldertap.js";
+import { secretRules } from "./secret-rules.js";
+import { initSync, useSecretRules } from "./wasm/shouldertap.js";
 
 export function load() {
   initSync({ module });
+  useSecretRules(secretRules);
 }
 `;
 

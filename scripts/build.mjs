@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { buildCommonJs, buildWorkerd } from "./build-variants.mjs";
+import { bundleSecretRules } from "./bundle-secret-rules.mjs";
 import { filesIn } from "./files.mjs";
 import { failPlainly, installPackages, root, run, say, tool, whenChanged } from "./shell.mjs";
 import { requireRust } from "./toolchain.mjs";
@@ -24,7 +25,12 @@ export function build({ install = true, quick = process.env.SHOULDERTAP_QUICK ==
     () => run(process.execPath, ["scripts/build-wasm.mjs", join(modules, "wasm"), profile]),
     profile,
   );
-  step("js", ["tsconfig.json", "scripts/build.mjs"], "js", compileTypeScript);
+  step(
+    "js",
+    ["tsconfig.json", "package-lock.json", "scripts/build.mjs", "scripts/bundle-secret-rules.mjs"],
+    "js",
+    compileTypeScript,
+  );
   step("variants", ["scripts/build-variants.mjs"], "pkg/js", () => {
     buildCommonJs(modules, join(pkg, "cjs"));
     buildWorkerd(modules, join(pkg, "workerd"));
@@ -45,6 +51,7 @@ function compileTypeScript() {
   }
   // `npm test` checks the types. That needs the frameworks, which a git install should not fetch.
   run(tool("tsc"), ["--noCheck"]);
+  bundleSecretRules(modules);
   const bin = join(modules, "cli", "main.js");
   if (existsSync(bin)) chmodSync(bin, 0o755);
 }

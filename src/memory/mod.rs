@@ -36,4 +36,5 @@ pub use layers::{HostLayers, MAX_LAYER_LENGTH};
 pub use outcome::{Ask, Event, Outcome};
 pub use project::{DecisionsFile, MAX_ID_LENGTH, Quote, Suggestion};
 pub use questions::summary::read as read_summary;
+pub use secrets::use_secret_rules;
 pub use state::State;

@@ -7,6 +7,7 @@ mod convert;
 pub mod host;
 mod instance;
 mod reminders;
+mod secret_rules;
 mod sharing;
 
 pub use companion::on_summary_refreshed;

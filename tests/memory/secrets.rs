@@ -64,3 +64,61 @@ fn a_value_named_later_is_taken_out_of_what_was_kept() {
     assert!(prompt.contains("Deploy with [secret]?"));
     assert!(!session.snapshot().to_string().contains("FAKE"));
 }
+
+fn assert_masked(cases: &[(&str, &str)]) {
+    for (text, masked) in cases {
+        assert_eq!(in_prompt(text), *masked);
+        assert_eq!(in_prompt(masked), *masked);
+    }
+}
+
+#[test]
+fn x1_no_line_of_a_private_key_is_left() {
+    let [begin, end] = ["BEGIN", "END"].map(|edge| format!("-----{edge} RSA PRIVATE KEY-----"));
+    let body = "ZmFrZQ+/\n".repeat(3);
+    let pem = format!("{begin}\n{body}{end}");
+    assert_masked(&[
+        (&format!("PRIVATE_KEY=\"{pem}\"\nNext"), "PRIVATE_KEY=\"[secret]\"\nNext"),
+        (&format!("API_KEY={pem} and {pem}."), "API_KEY=[secret] and [secret]."),
+        (&format!("k: \"\\n{}\"", pem.replace('\n', "\\n")), "k: \"\\n[secret]\""),
+        (&format!("> {}", pem.replace('\n', "\r\n> ")), "> [secret]"),
+        (&format!("It ends so:\n{body}{end}\nNext"), "It ends so:\n[secret]\nNext"),
+        (&format!("PRIVATE_KEY='{body}' Next"), "PRIVATE_KEY='[secret]' Next"),
+    ]);
+}
+
+#[test]
+fn x2_headers_urls_and_prose_are_masked() {
+    let key = "Fake0123".repeat(3);
+    assert_masked(&[
+        (&format!("Clipped: ghp_{key}…"), "Clipped: [secret]…"),
+        (
+            &format!("https://chat.example/api/webhooks/1/{key} ok"),
+            "https://chat.example/[secret] ok",
+        ),
+        (&format!("-H 'Cookie: a=1; sid={key}' -v"), "-H 'Cookie: [secret]' -v"),
+        ("Set-Cookie: sid=\"fake\" was sent", "Set-Cookie: [secret] was sent"),
+        ("redis://:f@ke!@cache.example", "redis://:[secret]@cache.example"),
+        ("The passphrase was correct fake horse. Next", "The passphrase was [secret]. Next"),
+        ("the passphrase was \"a fake one\" then", "the passphrase was \"[secret]\" then"),
+        ("The password for the db is fakefish.", "The password for the db is [secret]."),
+        ("the password was fake-fish today", "the password was [secret] today"),
+        ("パスフレーズは「にせの ことば」です", "パスフレーズは「[secret]」です"),
+        ("パスワードは fakefish でした", "パスワードは [secret] でした"),
+    ]);
+}
+
+#[test]
+fn x3_what_only_looks_like_a_secret_is_left_alone() {
+    for text in [
+        "token: use the design token",
+        "Reverted 394f81f0a1b2c3d4e5f60718293a4b5c6d7e8f90 and fix-394f81f0a1b2c3d4e5f60718293a4b5c",
+        "key: packages/design-system/src/components/v2/DatePicker/internal/useCalendarGrid.test.tsx",
+        "SSH_KEY=~/.ssh/id_ed25519",
+        "The passphrase is stored in the vault. The password was wrong, and the password is hashed.",
+        "Cookie: the banner is done. See https://docs.example/webhooks/verifying-signatures",
+        "パスワードは bcrypt でハッシュ化する",
+    ] {
+        assert_eq!(in_prompt(text), text);
+    }
+}

@@ -1,0 +1,1 @@
+// Stands in for a module of Node's that a bundle imports and never calls.
