@@ -6,9 +6,9 @@ use serde::Serialize;
 use similar::algorithms::{Capture, Replace, myers};
 use similar::{ChangeTag, group_diff_ops};
 
-use super::language::markdown::{self, Block, Line};
-use super::language::{list_marker, text, words_of};
-use super::secrets::Secrets;
+use super::addition::{addition, without_imports};
+use super::language::{text, words_of};
+use super::secrets::{MASK, Secrets};
 use crate::error::{Code, Result};
 
 const CONTEXT_LINES: usize = 2;
@@ -65,14 +65,20 @@ pub fn place_of(words: &str, memory: &str, secrets: &Secrets) -> Option<usize> {
 /// The change that `edits` make to `memory`. A line that is there already is not added again.
 pub fn apply(memory: &str, edits: &[Edit], secrets: &Secrets) -> Result<Change> {
     let lines = lines_of(memory);
-    let mut rewritten: Vec<(usize, Option<&str>)> = Vec::new();
-    let mut added: Vec<&str> = Vec::new();
-    for Edit { old, new } in edits {
-        let is_there = |words: &str| lines.iter().any(|line| words_of(line) == words);
-        match (old.as_ref().map(|old| place_of(old, memory, secrets)), new.as_deref()) {
+    let mut rewritten: Vec<(usize, Option<String>)> = Vec::new();
+    let mut added: Vec<String> = Vec::new();
+    for Edit { old, new: given } in edits {
+        let new = given.as_ref().map(|new| without_imports(new, old.as_deref().unwrap_or("")));
+        if new.as_ref().is_some_and(|new| new.contains(MASK)) {
+            let message = "the rule holds [secret] in place of a secret; word it without that";
+            return Err(Code::InvalidInput.error(message));
+        }
+        let is_new = |line: &&str| [&new, given].iter().any(|it| it.as_deref() == Some(line));
+        let is_there = lines.iter().any(|line| is_new(&words_of(line)));
+        match (old.as_ref().map(|old| place_of(old, memory, secrets)), new) {
             (Some(Some(place)), new) => rewritten.push((place, new)),
-            (None, Some(new)) if !is_there(new) && !added.contains(&new) => added.push(new),
-            (Some(None), Some(new)) if !is_there(new) => {
+            (None, Some(new)) if !is_there && !added.contains(&new) => added.push(new),
+            (Some(None), Some(_)) if !is_there => {
                 return Err(Code::InvalidInput.error("memory has changed since this was proposed"));
             }
             _ => {}
@@ -80,31 +86,40 @@ pub fn apply(memory: &str, edits: &[Edit], secrets: &Secrets) -> Result<Change> 
     }
 
     let mut splices = Vec::new();
-    let mut revised: Vec<String> = Vec::new();
+    // The lines that stay, each with where it ended in the old text.
+    let mut kept: Vec<(String, usize)> = Vec::new();
     let mut start = 0;
     for (place, line) in lines.iter().enumerate() {
         let end = start + text::length(line);
         if let Some((_, new)) = rewritten.iter().find(|(target, _)| *target == place) {
-            let text = new.map(|new| reworded(line, new));
-            revised.extend(text.clone());
+            let text = new.as_ref().map(|new| reworded(line, new));
+            kept.extend(text.clone().map(|text| (text, end)));
             // A byte order mark belongs to the file, not to its first line.
             let mark = if line.starts_with('\u{feff}') { "\u{feff}" } else { "" };
             splices.push(Splice { start, end, text: text.unwrap_or(mark.into()) });
         } else {
-            revised.push((*line).into());
+            kept.push(((*line).into(), end));
         }
         start = end;
     }
-    if !added.is_empty() {
-        let (new_lines, ending) = (as_items(&added, &revised), line_ending(memory));
-        let unended =
-            revised.last().is_some_and(|last| !last.ends_with(['\r', '\n']) && last != "\u{feff}");
-        let block = new_lines.join(ending);
-        let text = if unended { [ending, &block].concat() } else { block + ending };
-        splices.push(Splice { start: END, end: END, text });
-        revised.extend(new_lines);
+
+    let mut revised: Vec<&str> = kept.iter().map(|(line, _)| line.as_str()).collect();
+    if added.is_empty() {
+        return Ok(Change { splices, diff: diff(&lines, &revised) });
     }
-    let revised: Vec<&str> = revised.iter().map(String::as_str).collect();
+    let file: Vec<&str> = revised.iter().map(|line| bare(line)).collect();
+    let (place, new_lines) = addition(&added, &file);
+    let (before, ending) = (kept.get(place.wrapping_sub(1)), line_ending(memory));
+    let unended =
+        before.is_some_and(|(line, _)| !line.ends_with(['\r', '\n']) && line != "\u{feff}");
+    let block = new_lines.join(ending);
+    let text = if unended { [ending, &block].concat() } else { block + ending };
+    let start = before.filter(|_| place < kept.len()).map_or(END, |(_, end)| *end);
+    let earlier = splices.partition_point(|splice| splice.start < start);
+    splices.insert(earlier, Splice { start, end: start, text });
+    let later = revised.split_off(place);
+    revised.extend(new_lines.iter().map(String::as_str));
+    revised.extend(later);
     Ok(Change { splices, diff: diff(&lines, &revised) })
 }
 
@@ -143,50 +158,4 @@ fn line_ending(memory: &str) -> &'static str {
         all if 2 * memory.matches("\r\n").count() > all => "\r\n",
         _ => "\n",
     }
-}
-
-/// The lines that add `rules` to the end of a file, in the style of its own lists.
-fn as_items(rules: &[&str], file: &[String]) -> Vec<String> {
-    // One more item shows whether it would land in a block of code that was left open.
-    let mut lines = markdown::read(file.iter().map(|line| bare(line)).chain(["- item"]));
-    let opening = if lines.pop().is_some_and(|item| item.block == Block::Code) {
-        let fence = lines.iter().rfind(|line| line.block == Block::Fence);
-        fence.and_then(|line| line.text.trim().split(|char| !matches!(char, '`' | '~')).next())
-    } else {
-        // HTML runs on to the next blank line.
-        lines.last().filter(|line| line.text.starts_with('<')).map(|_| "")
-    };
-
-    lines.retain(|line| !line.text.trim().is_empty());
-    let last_list = lines.rsplit(|line| !line.in_list).next().unwrap_or_default();
-    let mut latest = markers(last_list);
-    let last = latest.next().unwrap_or_else(|| {
-        let bullet = markers(&lines).find(|marker| marker.number.is_none());
-        Marker { indent: "", number: None, mark: bullet.map_or("- ", |bullet| bullet.mark) }
-    });
-    // Some lists number every item 1.
-    let step = u32::from(latest.next().is_none_or(|before| before.number != last.number));
-    let items = (1..).zip(rules).map(|(nth, rule)| {
-        let number = last.number.map(|number| number.saturating_add(step * nth).to_string());
-        [last.indent, &number.unwrap_or_default(), last.mark, rule].concat()
-    });
-    opening.map(String::from).into_iter().chain(items).collect()
-}
-
-/// What stands before the words of a list item.
-struct Marker<'a> {
-    indent: &'a str,
-    number: Option<u32>,
-    mark: &'a str,
-}
-
-/// The markers of the outermost items, last first.
-fn markers<'a>(lines: &[Line<'a>]) -> impl Iterator<Item = Marker<'a>> {
-    lines.iter().rev().filter(|line| line.starts_item).filter_map(|line| {
-        let unindented = line.text.trim_start();
-        let (marker, _) = list_marker(unindented)?;
-        let mark = marker.trim_start_matches(|char: char| char.is_ascii_digit());
-        let number = marker.strip_suffix(mark)?.parse().ok();
-        Some(Marker { indent: line.text.strip_suffix(unindented)?, number, mark })
-    })
 }

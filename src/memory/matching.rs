@@ -30,13 +30,18 @@ impl Claim {
     /// The sentence or line of `layer` on the same subject, if there is one.
     pub fn closest(&self, layer: &str) -> Option<(Likeness, String)> {
         let sentences = statements(layer);
-        let sentences = sentences.iter().map(|statement| (&*statement.text, statement.prose));
+        let sentences = sentences.iter().map(|it| (&*it.text, it.prose, it.forbidden));
         // A rule may run over two sentences.
         let has_two =
             |line: &&str| line.trim_end_matches('。').contains('。') || line.contains(". ");
-        let lines = text::lines(layer).map(words_of).filter(has_two).map(|line| (line, false));
-        let alike = sentences.chain(lines).filter_map(|(line, is_sentence)| {
-            let likeness = self.compare(line)?;
+        let lines =
+            text::lines(layer).map(words_of).filter(has_two).map(|line| (line, false, false));
+        let alike = sentences.chain(lines).filter_map(|(line, is_sentence, forbidden)| {
+            let mut likeness = self.compare(line)?;
+            // "Use npm" under "Don't" says what "Never use npm" says.
+            if forbidden && !Terms::of(line).directive {
+                likeness = self.terms.compare(&Terms::of(line).denied())?;
+            }
             (is_sentence || likeness.overlap >= NEARLY_ALL).then_some((likeness, line))
         });
         let (likeness, line) = alike

@@ -12,6 +12,7 @@
 //! passes it to each step, and only [`Companion::accept`] and its preview say how to change it.
 
 mod accept;
+mod addition;
 mod answer;
 mod checked;
 mod companion;

@@ -170,3 +170,41 @@ fn an_earlier_hint_is_not_given_again() {
     assert_eq!(session.verdict("Two.", "Shall we record that dates are stored as UTC?"), "repeat");
     assert_eq!(session.verdict("Three.", "Prices in cents keep coming up; worth saving?"), "shown");
 }
+
+#[test]
+fn m8_another_number_is_a_conflict_and_a_denial_of_something_else_is_none() {
+    assert_verdicts(
+        "disagrees",
+        &[
+            ("Use port 3000", "Use port 8080"),
+            ("Use Node 20.", "Always use Node 22."),
+            ("ポート3000を使う", "ポート８０８０を使う"),
+        ],
+    );
+    assert_verdicts(
+        "shown",
+        &[
+            ("The API server uses port 3000.", "The docs server uses port 8080."),
+            ("Do not use mocks in integration tests.", "Use mocks in unit tests."),
+            ("Push to the feature branch.", "Do not push to the main branch."),
+            ("Do not commit generated files.", "Do not commit on Fridays."),
+            ("結合テストでモックを使わない", "単体テストでモックを使う"),
+        ],
+    );
+}
+
+#[test]
+fn m8_a_line_under_a_forbidding_heading_is_a_denial() {
+    let memory = "## Don't\n- Use npm.\n- Never squash commits.\n## Tools\n- Use Vitest.\n";
+    let japanese = "## 禁止事項\n- モックを使う\n";
+    assert_verdicts("disagrees", &[(memory, "Use npm."), (japanese, "モックを使う")]);
+    assert_verdicts(
+        "in-memory",
+        &[
+            (memory, "Never use npm."),
+            (memory, "Never squash commits."),
+            (memory, "Use Vitest."),
+            (japanese, "モックを使わない"),
+        ],
+    );
+}

@@ -9,6 +9,7 @@ mod footprint;
 mod format_1;
 mod objections;
 mod pacing;
+mod placement;
 mod prompts;
 mod replies;
 mod revisions;

@@ -39,13 +39,27 @@ impl Terms {
         // "Use pnpm" with a few words of explanation is still "Use pnpm".
         let padded =
             old_share == known.weight && known.has(Role::Choice) && overlap * 2 >= SAME_SUBJECT;
-        if !(overlap >= SAME_SUBJECT || said_already || padded) {
+        // "Use port 3000" and "Use port 8080" are too short to overlap much.
+        let numbers = [self.own_weight(known, is_number), known.own_weight(self, is_number)];
+        let renumbered = !numbers.contains(&0);
+        let but_for_numbers = self.weight + known.weight - numbers.iter().sum::<u32>();
+        let only_renumbered =
+            renumbered && 100 * (new_share + old_share) >= but_for_numbers * CONTAINED;
+        if !(overlap >= SAME_SUBJECT || said_already || padded || only_renumbered) {
             return None;
         }
 
         let one_denies = content().any(|(new, old)| new.denied || old.denied)
             && !content().any(|(new, old)| new.denied && old.denied);
-        let opposite = one_denies || self.has_own_number(known) && known.has_own_number(self);
+        // "No mocks in integration tests" says nothing about "mocks in unit tests".
+        let denies_another = |one: &Self, other: &Self| {
+            one.own_weight(other, |term| term.is_content() && term.denied) > 0
+                && other.own_weight(one, Term::is_content) > 0
+        };
+        if one_denies && (denies_another(self, known) || denies_another(known, self)) {
+            return None;
+        }
+        let opposite = one_denies || renumbered;
         let relation = if opposite { Relation::Opposite } else { Relation::Same };
         Some(Likeness { relation, overlap })
     }
@@ -56,8 +70,15 @@ impl Terms {
         self.terms.iter().filter(is_shared).map(|term| term.weight).sum()
     }
 
-    fn has_own_number(&self, other: &Self) -> bool {
-        self.terms.iter().any(|term| term.role == Role::Number && other.find(term).is_none())
+    /// Whether this names a subject, and `other` speaks of all of it.
+    pub fn is_subject_of(&self, other: &Self) -> bool {
+        self.shared_with(other) >= WORD && self.own_weight(other, Term::is_content) == 0
+    }
+
+    /// The weight of the terms that `other` lacks, among those that count.
+    fn own_weight(&self, other: &Self, counts: fn(&Term) -> bool) -> u32 {
+        let own = self.terms.iter().filter(|term| counts(term) && other.find(term).is_none());
+        own.map(|term| term.weight).sum()
     }
 
     /// More than the name of a thing.
@@ -68,4 +89,8 @@ impl Terms {
     fn has(&self, role: Role) -> bool {
         self.terms.iter().any(|term| term.role == role)
     }
+}
+
+fn is_number(term: &Term) -> bool {
+    term.role == Role::Number
 }

@@ -4,6 +4,7 @@ mod lexicon;
 mod likeness;
 pub mod markdown;
 mod negation;
+pub mod outline;
 mod pattern;
 mod statements;
 mod terms;

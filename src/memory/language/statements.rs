@@ -1,6 +1,7 @@
 //! Cutting Markdown or plain text into the sentences that could each be a rule.
 
 use super::markdown::{self, Block, is_fence, list_marker};
+use super::outline::forbids;
 use super::text::{self, Script};
 
 /// A label such as "Next steps:" is shorter than this.
@@ -10,28 +11,33 @@ pub struct Statement {
     pub text: String,
     /// Whether it is a sentence, and not a heading, a label or a line of code.
     pub prose: bool,
+    /// Whether it stands under a heading such as "Don't".
+    pub forbidden: bool,
 }
 
 /// The statements of a text, with wrapped lines joined again.
 pub fn statements(text: &str) -> Vec<Statement> {
     let mut found = Vec::new();
     let mut paragraph = String::new();
+    let mut forbidden = false;
     for markdown::Line { text, block, .. } in markdown::read(text::lines(text)) {
         let line = text.trim().trim_start_matches(['>', ' ']);
         let (marker, words) = list_marker(line).unwrap_or(("", line));
         let fence = is_fence(words);
         let prose = block == Block::Text && !fence && !is_label(words);
         if !(prose && marker.is_empty() && continues(&paragraph, words)) {
-            push_sentences(&std::mem::take(&mut paragraph), &mut found);
+            push_sentences(&std::mem::take(&mut paragraph), forbidden, &mut found);
         }
         if prose {
             paragraph.push_str(if paragraph.is_empty() { "" } else { " " });
             paragraph.push_str(words);
         } else if !fence {
-            found.push(Statement { text: words.trim_start_matches(['#', ' ']).into(), prose });
+            forbidden = if block == Block::Code { forbidden } else { forbids(words) };
+            let text = words.trim_start_matches(['#', ' ']).into();
+            found.push(Statement { text, prose, forbidden: false });
         }
     }
-    push_sentences(&paragraph, &mut found);
+    push_sentences(&paragraph, forbidden, &mut found);
     found
 }
 
@@ -51,13 +57,13 @@ fn continues(paragraph: &str, line: &str) -> bool {
     unfinished && starts_mid_sentence
 }
 
-fn push_sentences(paragraph: &str, found: &mut Vec<Statement>) {
+fn push_sentences(paragraph: &str, forbidden: bool, found: &mut Vec<Statement>) {
     let mut previous = ' ';
     let sentences = paragraph.split_inclusive(|char| {
         let after_stop = matches!(std::mem::replace(&mut previous, char), '.' | '!' | '?');
         matches!(char, '。' | '！' | '？') || after_stop && char.is_whitespace()
     });
-    for sentence in sentences.map(str::trim).filter(|sentence| !sentence.is_empty()) {
-        found.push(Statement { text: sentence.into(), prose: true });
+    for sentence in sentences.map(str::trim).filter(|it| it.contains(char::is_alphanumeric)) {
+        found.push(Statement { text: sentence.into(), prose: true, forbidden });
     }
 }

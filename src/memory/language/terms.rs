@@ -35,6 +35,12 @@ impl Terms {
         Self { weight: terms.iter().map(|term| term.weight).sum(), terms, directive }
     }
 
+    /// The same terms, with a no to all of them.
+    pub fn denied(mut self) -> Self {
+        self.terms.iter_mut().for_each(|term| term.denied = true);
+        self
+    }
+
     /// Our term with the same key as `other`.
     pub(super) fn find(&self, other: &Term) -> Option<&Term> {
         self.terms.get(self.terms.binary_search_by_key(&other.key, |term| term.key).ok()?)

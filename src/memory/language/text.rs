@@ -9,7 +9,8 @@ pub fn folded(text: &str) -> String {
     if text.is_ascii() {
         return text.to_ascii_lowercase();
     }
-    text.nfkc().collect::<String>().to_lowercase()
+    // One ligature can become 18 letters. No real text grows to more letters than it had bytes.
+    text.nfkc().take(text.len() + 100).collect::<String>().to_lowercase()
 }
 
 /// Only the letters and digits, so that markup, wrapping and spacing make no difference.

@@ -159,7 +159,7 @@ pub fn candidates(layers: &Layers) -> impl Iterator<Item = (String, bool)> {
 }
 
 /// A heading or a list of changed files comes back in every summary, and means nothing by it.
-fn could_be_theme(Statement { text, prose }: &Statement) -> bool {
+fn could_be_theme(Statement { text, prose, .. }: &Statement) -> bool {
     let paths = text.split(|char: char| !char.is_ascii_graphic()).filter(|word| word.contains('/'));
     *prose && 2 * paths.map(str::len).sum::<usize>() < text.len()
 }

@@ -27,6 +27,12 @@ function chooser(seed) {
 const memoryIn = async (tap) =>
   (await tap.background()).split(/^# (?:Project Memory|Session Summary)$/m)[1];
 
+function onlyInserts(before, after) {
+  let same = 0;
+  while (same < before.length && before[same] === after[same]) same++;
+  return after.length >= before.length && after.endsWith(before.slice(same));
+}
+
 /** Runs one seeded session, and gives all that the host saw. */
 async function session(seed, { restoring }) {
   const { below, pick, text } = chooser(seed);
@@ -68,7 +74,7 @@ async function session(seed, { restoring }) {
     const isHint = tap.pendingHints().some((hint) => hint.id === id);
     const next = below(4) === 0 ? await attempt(() => tap.accept(id)) : undefined;
     if (next !== undefined) {
-      assert.ok(!isHint || next.startsWith(memory), `seed ${seed}, step ${step}`);
+      assert.ok(!isHint || onlyInserts(memory, next), `seed ${seed}, step ${step}`);
       seen.push((memory = next));
       accepts++;
     }
