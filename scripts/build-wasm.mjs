@@ -3,7 +3,7 @@
 // things at once while `build()` stays synchronous.
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { failPlainly, run, runInBackground, say, tool } from "./shell.mjs";
+import { failPlainly, run, runInBackground, say } from "./shell.mjs";
 import { ensureWasmBindgen, ensureWasmTarget, TARGET, targetDir } from "./toolchain.mjs";
 
 failPlainly();
@@ -20,6 +20,7 @@ await compiling;
 rmSync(wasmDir, { recursive: true, force: true });
 const compiled = join(targetDir, TARGET, profile, "shouldertap.wasm");
 const flags = ["--target", "web", "--omit-default-module-path"];
+if (profile === "release") flags.push("--remove-name-section", "--remove-producers-section");
 run("wasm-bindgen", [...flags, "--out-dir", wasmDir, compiled]);
 // The manifest that it may write would hide ours.
 rmSync(join(wasmDir, "package.json"), { force: true });
@@ -27,10 +28,6 @@ const glue = join(wasmDir, "shouldertap.js");
 writeFileSync(glue, withoutRepeatedSnippets(readFileSync(glue, "utf8")));
 
 const wasm = join(wasmDir, "shouldertap_bg.wasm");
-if (profile === "release") {
-  // -Oz takes more than twice as long, and its smaller file is no smaller once gzipped.
-  run(tool("wasm-opt"), ["-O1", "--strip-debug", "--strip-producers", wasm, "-o", wasm]);
-}
 const base64 = readFileSync(wasm).toString("base64");
 writeFileSync(join(wasmDir, "bytes.js"), `export default "${base64}";\n`);
 writeFileSync(

@@ -55,6 +55,15 @@ fn a_getter_that_throws_reads_as_absent() {
 }
 
 #[wasm_bindgen_test]
+fn words_are_still_read_once_their_table_is_full() {
+    for number in (0..3_000).chain(0..3_000) {
+        let word = format!("tool_{number}");
+        let record = js_sys::JSON::parse(&json!({ "name": word }).to_string()).unwrap();
+        view(&record, |value| assert_eq!(value.word("name"), word));
+    }
+}
+
+#[wasm_bindgen_test]
 fn the_hooks_change_a_copy_of_one_message() {
     let core = Core::new(&js("{ reminders: { after: 1 } }")).unwrap();
     let messages =

@@ -1,5 +1,6 @@
 //! The changes that turn the host's history into the request.
 
+use std::iter::from_fn;
 use std::rc::Rc;
 
 use serde::Serialize;
@@ -74,10 +75,14 @@ pub struct Request<'a> {
 impl Request<'_> {
     /// Adds every block sent so far and the `new` one, and leaves out our hints. In order of position.
     pub fn edits(&self, new: Option<&Sent>) -> Vec<Edit> {
-        let additions = self.follower.log.sent().iter().chain(new).filter_map(|it| self.add(it));
-        let removals = self.follower.positions.hints.iter().copied().map(removal);
-        let mut edits: Vec<Edit> = additions.chain(removals).collect();
-        edits.sort_by_key(|edit| edit.position);
+        let blocks = self.follower.log.sent().iter().chain(new);
+        let mut hints = self.follower.positions.hints.iter().copied().peekable();
+        let mut edits = Vec::new();
+        for addition in blocks.filter_map(|sent| self.add(sent)) {
+            edits.extend(from_fn(|| hints.next_if(|at| *at < addition.position)).map(removal));
+            edits.push(addition);
+        }
+        edits.extend(hints.map(removal));
         edits
     }
 

@@ -53,10 +53,14 @@ pub trait Source {
     fn number(&self, handle: u32) -> f64;
     /// A copy of part of a text. Half a character at its end is left out.
     fn slice(&self, handle: u32, range: Range<usize>) -> String;
-    /// A text that is likely to recur, or `""` if it is too long for a word.
-    fn word(&self, handle: u32) -> Word {
-        let is_short = self.length(handle) <= MAX_WORD_LENGTH;
-        if is_short { self.slice(handle, 0..MAX_WORD_LENGTH).into() } else { "".into() }
+    /// A field of a record that is likely to be a word, or `""` if it is none.
+    fn word(&self, handle: u32, key: &'static str) -> Word {
+        let field = self.field(handle, key);
+        field
+            .head(MAX_WORD_LENGTH)
+            .filter(|_| field.len() <= MAX_WORD_LENGTH)
+            .unwrap_or_default()
+            .into()
     }
     /// Whether a text holds `needle`.
     fn contains(&self, handle: u32, needle: &'static str) -> bool;
@@ -148,8 +152,7 @@ impl<'a> Value<'a> {
 
     /// A short text field, such as a role or a status, or `""`.
     pub fn word(self, key: &'static str) -> Word {
-        let field = self.get(key);
-        field.source_of(Kind::Text).map_or("".into(), |it| it.word(field.handle))
+        self.source_of(Kind::Record).map_or(Word::default(), |it| it.word(self.handle, key))
     }
 
     fn slice(self, range: Range<usize>) -> Option<String> {

@@ -13,6 +13,24 @@ const MAX_LENGTH = 2 ** 30;
 const slots = [];
 /** @type {Map<string, number>} */
 const wordNumbers = new Map();
+let newest = "";
+/** @type {Map<number, string>} */
+const literals = new Map();
+/** @type {WebAssembly.Memory} */
+let memory;
+
+/**
+ * A string literal of the core's. Decoding it for every field would cost more than all the rest.
+ * @param {number} place its address, and its length in the low byte
+ */
+function literal(place) {
+  let text = literals.get(place);
+  if (text === undefined) {
+    text = new TextDecoder().decode(new Uint8Array(memory.buffer, place >> 8, place & 0xff));
+    literals.set(place, text);
+  }
+  return text;
+}
 
 /** @param {unknown} value */
 function kindOf(value) {
@@ -34,19 +52,21 @@ export function hold(value) {
   }
 }
 
-export function slotsInUse() {
+/** Starts a call, and gives the number of slots in use. @param {WebAssembly.Memory} wasmMemory */
+export function enter(wasmMemory) {
+  memory = wasmMemory;
   return slots.length;
 }
 
 /** Lets go of the host's values, so that no history outlives its call. @param {number} count */
-export function keepSlots(count) {
+export function leave(count) {
   slots.length = count;
 }
 
-/** @param {number} slot @param {string} key */
+/** @param {number} slot @param {number} key */
 export function field(slot, key) {
   try {
-    return hold(slots[slot][key]);
+    return hold(slots[slot][literal(key)]);
   } catch {
     return ABSENT;
   }
@@ -92,30 +112,41 @@ export function slice(slot, start, end) {
 }
 
 /**
- * Numbers a text in the order of first sight, or gives -1 if it is too long or there are too many.
- * @param {number} slot @param {number} maxLength @param {number} maxCount
+ * Numbers the short text in a field, in the order of first sight. Gives -1 if there is no such text,
+ * and -2 if there are too many.
+ * @param {number} slot @param {number} key @param {number} maxLength @param {number} maxCount
  */
-export function wordNumber(slot, maxLength, maxCount) {
-  const text = slots[slot];
-  if (text.length > maxLength) return -1;
+export function wordNumber(slot, key, maxLength, maxCount) {
+  let text;
+  try {
+    text = slots[slot][literal(key)];
+  } catch {
+    return -1;
+  }
+  if (typeof text !== "string" || text.length > maxLength) return -1;
   const known = wordNumbers.get(text);
-  if (known !== undefined || wordNumbers.size >= maxCount) return known ?? -1;
+  if (known !== undefined || wordNumbers.size >= maxCount) return known ?? -2;
+  newest = text;
   return wordNumbers.set(text, wordNumbers.size).size - 1;
 }
 
-/** @param {number} slot @param {string} needle @returns {boolean} */
+export function newestWord() {
+  return newest;
+}
+
+/** @param {number} slot @param {number} needle @returns {boolean} */
 export function contains(slot, needle) {
-  return slots[slot].includes(needle);
+  return slots[slot].includes(literal(needle));
 }
 
-/** @param {number} slot @param {string} needle @param {number} end @returns {boolean} */
+/** @param {number} slot @param {number} needle @param {number} end @returns {boolean} */
 export function endsWith(slot, needle, end) {
-  return slots[slot].endsWith(needle, end);
+  return slots[slot].endsWith(literal(needle), end);
 }
 
-/** @param {number} slot @param {string} needle @param {number} latest @returns {number} */
+/** @param {number} slot @param {number} needle @param {number} latest @returns {number} */
 export function findLast(slot, needle, latest) {
-  return slots[slot].lastIndexOf(needle, latest);
+  return slots[slot].lastIndexOf(literal(needle), latest);
 }
 
 /** @param {number} slot @param {number} end */

@@ -3,7 +3,6 @@
 use std::cell::RefCell;
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
 use wasm_bindgen::prelude::*;
 
 use crate::value::{Kind, MAX_WORD_LENGTH, Source, Value, Word};
@@ -12,28 +11,30 @@ use crate::value::{Kind, MAX_WORD_LENGTH, Source, Value, Word};
 #[wasm_bindgen(module = "/src/wasm/host.js")]
 extern "C" {
     fn hold(value: &JsValue) -> i32;
-    #[wasm_bindgen(js_name = slotsInUse)]
-    fn slots_in_use() -> i32;
-    #[wasm_bindgen(js_name = keepSlots)]
-    fn keep_slots(count: i32);
-    fn field(slot: i32, key: &JsValue) -> i32;
+    fn enter(memory: JsValue) -> i32;
+    fn leave(slots_in_use: i32);
+    fn field(slot: i32, key: i32) -> i32;
     fn item(slot: i32, index: i32) -> i32;
     fn entries(slot: i32) -> i32;
     fn length(slot: i32) -> i32;
     fn number(slot: i32) -> f64;
     fn slice(slot: i32, start: i32, end: i32) -> String;
     #[wasm_bindgen(js_name = wordNumber)]
-    fn word_number(slot: i32, max_length: i32, max_count: i32) -> i32;
-    fn contains(slot: i32, needle: &JsValue) -> bool;
+    fn word_number(slot: i32, key: i32, max_length: i32, max_count: i32) -> i32;
+    #[wasm_bindgen(js_name = newestWord)]
+    fn newest_word() -> String;
+    fn contains(slot: i32, needle: i32) -> bool;
     #[wasm_bindgen(js_name = endsWith)]
-    fn ends_with(slot: i32, needle: &JsValue, end: i32) -> bool;
+    fn ends_with(slot: i32, needle: i32, end: i32) -> bool;
     #[wasm_bindgen(js_name = findLast)]
-    fn find_last(slot: i32, needle: &JsValue, latest: i32) -> i32;
+    fn find_last(slot: i32, needle: i32, latest: i32) -> i32;
     fn parse(slot: i32, end: i32) -> i32;
 }
 
 /// Words are kept for good, so there is a limit to them.
 const MAX_WORDS: i32 = 2_048;
+const NO_WORD: i32 = -1;
+const TOO_MANY: i32 = -2;
 const KIND_BITS: u32 = 4;
 const KINDS: [Kind; 8] = {
     use Kind::*;
@@ -50,9 +51,9 @@ pub fn view_all<const N: usize, T>(
     values: [&JsValue; N],
     read: impl FnOnce([Value<'_>; N]) -> T,
 ) -> T {
-    let in_use = slots_in_use();
+    let in_use = enter(wasm_bindgen::memory());
     let result = read(values.map(|value| held(hold(value))));
-    keep_slots(in_use);
+    leave(in_use);
     result
 }
 
@@ -61,14 +62,9 @@ fn held(slot_and_kind: i32) -> Value<'static> {
     Value::new(&Slots, slot_and_kind as u32 >> KIND_BITS, *kind)
 }
 
-/// Calls `work` with one of our string literals as a JS string. Making one anew for every field
-/// would cost more than all the rest of a request.
-fn with_literal<T>(literal: &'static str, work: impl FnOnce(&JsValue) -> T) -> T {
-    thread_local! {
-        static MADE: RefCell<FxHashMap<*const str, &'static JsValue>> = RefCell::default();
-    }
-    let make = || &*Box::leak(Box::new(JsValue::from_str(literal)));
-    work(MADE.with_borrow_mut(|made| *made.entry(literal).or_insert_with(make)))
+/// Where one of our string literals is, for `literal` in `host.js`.
+fn place(literal: &'static str) -> i32 {
+    (literal.as_ptr() as i32) << 8 | literal.len() as i32
 }
 
 /// The values in the slots of `host.js`.
@@ -76,7 +72,7 @@ struct Slots;
 
 impl Source for Slots {
     fn field(&self, slot: u32, key: &'static str) -> Value<'_> {
-        held(with_literal(key, |key| field(slot as i32, key)))
+        held(field(slot as i32, place(key)))
     }
 
     fn entries(&self, slot: u32, limit: usize) -> Vec<(String, Value<'_>)> {
@@ -103,32 +99,30 @@ impl Source for Slots {
     }
 
     /// Every message has several words, so each crosses once and is known by its number from then on.
-    fn word(&self, slot: u32) -> Word {
+    fn word(&self, slot: u32, key: &'static str) -> Word {
         thread_local!(static WORDS: RefCell<Vec<&'static str>> = const { RefCell::new(Vec::new()) });
-        let copy = || self.slice(slot, 0..MAX_WORD_LENGTH);
-        let Ok(number) =
-            usize::try_from(word_number(slot as i32, MAX_WORD_LENGTH as i32, MAX_WORDS))
-        else {
-            return if self.length(slot) > MAX_WORD_LENGTH { "".into() } else { copy().into() };
-        };
-        WORDS.with_borrow_mut(|words| {
-            if number == words.len() {
-                words.push(copy().leak());
-            }
-            words.get(number).copied().unwrap_or_default().into()
-        })
+        match word_number(slot as i32, place(key), MAX_WORD_LENGTH as i32, MAX_WORDS) {
+            NO_WORD => Word::default(),
+            TOO_MANY => self.field(slot, key).head(MAX_WORD_LENGTH).unwrap_or_default().into(),
+            number => WORDS.with_borrow_mut(|words| {
+                if number as usize == words.len() {
+                    words.push(newest_word().leak());
+                }
+                words.get(number as usize).copied().unwrap_or_default().into()
+            }),
+        }
     }
 
     fn contains(&self, slot: u32, needle: &'static str) -> bool {
-        with_literal(needle, |needle| contains(slot as i32, needle))
+        contains(slot as i32, place(needle))
     }
 
     fn ends_with(&self, slot: u32, needle: &'static str, end: usize) -> bool {
-        with_literal(needle, |needle| ends_with(slot as i32, needle, end as i32))
+        ends_with(slot as i32, place(needle), end as i32)
     }
 
     fn find_last(&self, slot: u32, needle: &'static str, latest: usize) -> Option<usize> {
-        with_literal(needle, |needle| find_last(slot as i32, needle, latest as i32)).try_into().ok()
+        find_last(slot as i32, place(needle), latest as i32).try_into().ok()
     }
 
     fn parse(&self, slot: u32, end: usize, read: &mut dyn FnMut(Value<'_>)) {

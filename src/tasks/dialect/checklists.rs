@@ -5,6 +5,8 @@ use crate::tasks::{Change, checklist};
 use crate::value::{Kind, MAX_JSON_LENGTH, Value};
 
 const CLINE_PARAMETER: &str = "task_progress";
+/// Every tool's arguments are searched for it, which is quickest from a rare first letter.
+const CLINE_CLUE: &str = "k_progress";
 
 pub static DIALECT: Dialect = Dialect {
     name: "checklists",
@@ -16,7 +18,7 @@ pub static DIALECT: Dialect = Dialect {
 /// The list in the arguments of a tool that is not a task tool.
 pub fn in_other_tool(input: Value<'_>) -> Option<Change> {
     let change = match input.kind() {
-        Kind::Text if input.contains(CLINE_PARAMETER) => {
+        Kind::Text if input.contains(CLINE_CLUE) => {
             input.with_parsed(|it| read(it.get(CLINE_PARAMETER)))
         }
         _ => Some(input.get(CLINE_PARAMETER)).filter(|list| list.exists()).and_then(read),
