@@ -53,7 +53,7 @@ test("the status and the events are plain objects, and sizes are string lengths"
   conversation.idle(5);
   const [block] = blocksIn(conversation.sent);
   assert.deepEqual(conversation.events, [
-    { type: "task-write", request: 1, tool: "TodoWrite" },
+    { type: "task-write", request: 1, tool: "TodoWrite", tasks: conversation.tap.tasks() },
     { type: "reminder", reason: "idle", chars: block.length, request: 9, open: 1 },
   ]);
 });
