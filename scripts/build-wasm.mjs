@@ -3,7 +3,7 @@
 // things at once while `build()` stays synchronous.
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { failPlainly, run, runInBackground, say } from "./shell.mjs";
+import { failPlainly, run, runInBackground, say, tool } from "./shell.mjs";
 import { ensureWasmBindgen, ensureWasmTarget, TARGET, targetDir } from "./toolchain.mjs";
 
 failPlainly();
@@ -20,7 +20,6 @@ await compiling;
 rmSync(wasmDir, { recursive: true, force: true });
 const compiled = join(targetDir, TARGET, profile, "shouldertap.wasm");
 const flags = ["--target", "web", "--omit-default-module-path"];
-if (profile === "release") flags.push("--remove-name-section", "--remove-producers-section");
 run("wasm-bindgen", [...flags, "--out-dir", wasmDir, compiled]);
 // The manifest that it may write would hide ours.
 rmSync(join(wasmDir, "package.json"), { force: true });
@@ -28,6 +27,12 @@ const glue = join(wasmDir, "shouldertap.js");
 writeFileSync(glue, withoutRepeatedSnippets(readFileSync(glue, "utf8")));
 
 const wasm = join(wasmDir, "shouldertap_bg.wasm");
+if (profile === "release") {
+  // Functions with like names have like code, and gzip sees only 32 KB back. Higher levels of
+  // optimisation take far longer and make the gzipped module larger.
+  const passes = ["-O1", "--reorder-functions-by-name", "--strip-debug", "--strip-producers"];
+  run(tool("wasm-opt"), [...passes, wasm, "-o", wasm]);
+}
 const base64 = readFileSync(wasm).toString("base64");
 writeFileSync(join(wasmDir, "bytes.js"), `export default "${base64}";\n`);
 writeFileSync(

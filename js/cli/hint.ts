@@ -13,6 +13,7 @@ const SILENCES: Record<string, string> = {
   backoff: "the model has had nothing to say lately",
   unreadable: "the model's reply could not be read as a hint",
   "false-quote": "the model quoted words that are not in the summary",
+  "one-conversation": "the model's evidence came from one conversation only",
   "own-hint": "the model's only evidence was an earlier hint",
   "in-foundation": "the model's rule is in the foundation already",
   "in-memory": "the model's rule is in memory already",

@@ -1,6 +1,6 @@
 //! What was put to the person, and what they decided.
 
-use std::collections::{BTreeMap, BTreeSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::suggestion::{Kind, Status, Suggestion};
 use crate::error::{Code, Error, Result};
@@ -100,7 +100,7 @@ impl SuggestionLog {
     /// Takes in decisions from elsewhere. Where one was also made or undone here, that stands.
     pub fn merge(&mut self, mut decisions: Vec<Suggestion>) {
         let ids =
-            |list: &[Suggestion]| list.iter().map(|it| it.id.clone()).collect::<BTreeSet<_>>();
+            |list: &[Suggestion]| list.iter().map(|it| it.id.clone()).collect::<FxHashSet<_>>();
         let theirs = ids(&decisions);
         self.entries.retain(|own| own.is_decided() || own.reopened || !theirs.contains(&own.id));
         let ours = ids(&self.entries);
@@ -112,7 +112,7 @@ impl SuggestionLog {
     /// undone. An accept that they lack stays, as its rule is in memory. Tells whether any
     /// dismissal was undone.
     pub fn overrule(&mut self, decisions: Vec<Suggestion>) -> bool {
-        let by_id: BTreeMap<_, _> = decisions.iter().map(|it| (it.id.as_str(), it)).collect();
+        let by_id: FxHashMap<_, _> = decisions.iter().map(|it| (it.id.as_str(), it)).collect();
         let mut any_undone = false;
         for own in &mut self.entries {
             match by_id.get(own.id.as_str()) {

@@ -3,7 +3,8 @@
 //! Most of a summary is copied from the one before, so only a new wording counts as a mention.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
+
+use rustc_hash::FxHashSet;
 
 use super::own_words::OwnWords;
 use crate::fingerprint::Fingerprint;
@@ -69,7 +70,7 @@ impl Themes {
         let track = |theme: Theme| Tracked { terms: Terms::of(&theme.text), theme, counted: false };
         let mut tracked: Vec<Tracked> = self.list.drain(..).map(track).collect();
         let carried = statements(previous).into_iter().map(|line| wording(&line.text, false));
-        let carried: BTreeSet<_> = carried.collect();
+        let carried: FxHashSet<_> = carried.collect();
 
         let mut mentions = Vec::new();
         for (sentence, by_person) in candidates(layers) {
