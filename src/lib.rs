@@ -16,6 +16,7 @@ pub mod error;
 pub mod fingerprint;
 pub mod format;
 pub mod input;
+pub mod learn;
 pub mod memory;
 mod phrases;
 pub mod reminder;

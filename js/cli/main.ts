@@ -5,6 +5,7 @@ import { printable } from "./printable.js";
 const HELP = `Usage: shouldertap COMMAND [options]
 
 Commands:
+  learn [PATH...]     Find the rules that you keep repeating to your agent, and save them
   replay [PATH...]    Show the task reminders that recorded conversations would have got
   hint SUMMARY_FILE   Look in a summary for a rule that project memory does not hold yet
 
@@ -15,6 +16,8 @@ Options:
 
 async function main([command, ...args]: string[]): Promise<number> {
   switch (command) {
+    case "learn":
+      return (await import("./learn.js")).learn(args);
     case "replay":
       return (await import("./replay.js")).replay(args);
     case "hint":

@@ -16,6 +16,7 @@ import type {
   SummaryStatus,
   Usage,
 } from "./types.js";
+import { CORE, type WithCore } from "./with-core.js";
 
 /** As many as the core looks at. */
 const RECENT_MESSAGES = 2_000;
@@ -47,7 +48,7 @@ export function createCompanion(
     return { id, memory: applied(change, memory), diff: change.diff };
   }
 
-  const members: Companion & WithProjectFiles & WithSharing = {
+  const members: Companion & WithProjectFiles & WithSharing & WithCore = {
     onSummaryRefreshed: (summary, overrides) =>
       toShow(() => {
         const last = latest(summary, 1);
@@ -131,6 +132,7 @@ export function createCompanion(
     summary: () => steps.get<SummaryStatus>((core) => core.summary()),
     usage: () => steps.get<Usage>((core) => core.usage()),
 
+    [CORE]: { call: (work) => link.call(work), layers: () => steps.read(sources.forFollowUp()) },
     [PROJECT_FILES]: {
       followDecisions: (file) => link.call((core) => core.followDecisionsFile(file)),
       checkDecisions: (file) => link.call((core) => core.checkDecisionsFile(file)),

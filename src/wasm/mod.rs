@@ -6,6 +6,7 @@ mod companion;
 mod convert;
 pub mod host;
 mod instance;
+mod learn;
 mod reminders;
 mod secret_rules;
 mod sharing;

@@ -110,7 +110,7 @@ impl Companion {
         }
     }
 
-    pub(super) fn masked(&mut self, text: &str) -> String {
+    pub(crate) fn masked(&mut self, text: &str) -> String {
         self.learn_secrets(text);
         self.secrets.mask(text)
     }

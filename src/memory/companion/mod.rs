@@ -5,6 +5,7 @@ mod answering;
 mod asking;
 mod base;
 mod deciding;
+mod learning;
 mod sharing;
 
 pub use base::Companion;

@@ -3,6 +3,7 @@
 use super::lexicon::Role;
 use super::words::{Term, words};
 use super::{negation, text};
+use crate::fingerprint::Fingerprint;
 
 /// No rule is longer, and the bound keeps the work linear in the size of a layer.
 const MAX_LENGTH: usize = 600;
@@ -39,6 +40,11 @@ impl Terms {
     pub fn denied(mut self) -> Self {
         self.terms.iter_mut().for_each(|term| term.denied = true);
         self
+    }
+
+    /// The keys of the terms that say what it is about.
+    pub fn subjects(&self) -> impl Iterator<Item = Fingerprint> {
+        self.terms.iter().filter(|term| term.is_content()).map(|term| term.key)
     }
 
     /// Our term with the same key as `other`.

@@ -16,7 +16,7 @@ use self::quotes::Quotes;
 pub use self::suggestion::{
     Conflict, Kind, Layer, MAX_ID_LENGTH, MAX_RULE_LENGTH, Status, Suggestion, with_disagreement,
 };
-use self::suggestion_log::SuggestionLog;
+pub use self::suggestion_log::SuggestionLog;
 use self::themes::Themes;
 use crate::memory::layers::Layers;
 

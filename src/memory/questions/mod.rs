@@ -8,5 +8,5 @@ pub mod prompt;
 pub mod reply;
 pub mod revision;
 pub mod rule;
-mod sections;
+pub mod sections;
 pub mod summary;

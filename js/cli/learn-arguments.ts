@@ -1,0 +1,109 @@
+import { parseArgs } from "node:util";
+import { PROMPT_TOKENS } from "../learn/learner.js";
+import { AGENTS } from "../node/agents.js";
+import { HOST_NAMES } from "../node/memory/hosts.js";
+import { type Choice, ofAgent, ofCommand, ofServer } from "./learn-models.js";
+
+const AGENT_NAMES = AGENTS.map(({ command }) => command).join(", ");
+
+export const HELP = `Usage: shouldertap learn [options] [PATH...]
+
+Finds the rules that you keep repeating to your coding agent, and offers to save each one in
+project memory. It looks for this project's transcripts itself; a PATH names a transcript or a
+folder of them instead. Nothing is sent to a model, and no rule is saved, until you say so.
+
+Model (default: a coding agent that you have installed):
+  --agent NAME           Which one: ${AGENT_NAMES}
+  --base-url URL         An OpenAI-compatible server; its key is read from $OPENAI_API_KEY
+  --model NAME           The server's model, or the agent's
+  --llm-command COMMAND  A command that reads a prompt and prints the answer
+  --offline              No model: list the most repeated instructions, unjudged
+  --prompt-size N        The most tokens in one prompt (default ${PROMPT_TOKENS})
+  --timeout N            Seconds to wait for each answer (default 900)
+  --yes                  Send without asking. It never saves a rule
+  --dry-run              Print what would be sent, and stop
+
+Project:
+  --project DIR          The project folder (default: the current one)
+  --memory FILE          The memory file, if it is not the usual one
+  --host NAME            Save where this agent will load it (default: the one you use most)
+  --limit N              How many suggestions to show (default 5, or 30 with --json; at most 100)
+  --fresh                Forget what was read and judged before. Your decisions stay
+  --json                 Print one JSON object and ask nothing
+  -h, --help             Show this help
+`;
+
+export type LearnArguments = Exclude<ReturnType<typeof readArguments>, "help">;
+
+export function readArguments(args: string[]) {
+  const text = { type: "string" } as const;
+  const flag = { type: "boolean", default: false } as const;
+  const { values, positionals: paths } = parseArgs({
+    args,
+    allowPositionals: true,
+    options: {
+      agent: text,
+      "base-url": text,
+      model: text,
+      "llm-command": text,
+      offline: flag,
+      "prompt-size": text,
+      timeout: text,
+      yes: { ...flag, short: "y" },
+      "dry-run": flag,
+      project: text,
+      memory: text,
+      host: text,
+      limit: text,
+      fresh: flag,
+      json: flag,
+      help: { ...flag, short: "h" },
+    },
+  });
+  if (values.help) return "help";
+
+  function number(name: "limit" | "prompt-size" | "timeout", least: number, usual: number) {
+    const given = values[name] ?? String(usual);
+    if (/^\d+$/.test(given) && Number(given) >= least) return Math.min(Number(given), 2_000_000);
+    throw new Error(`--${name} takes a whole number of at least ${least}, not "${given}"`);
+  }
+
+  const { agent, "base-url": baseUrl, "llm-command": command, model, offline, json } = values;
+  const ways = [agent, baseUrl, command].filter((way) => way !== undefined);
+  if (ways.length + Number(offline) > 1) {
+    throw new Error("give only one of --agent, --base-url, --llm-command and --offline");
+  }
+  if (ways.includes("")) throw new Error("the model's name, address or command is empty");
+  if (model !== undefined && !agent && !baseUrl)
+    throw new Error("--model needs --base-url or --agent");
+
+  let named: Choice | undefined;
+  if (command) named = ofCommand(command);
+  else if (baseUrl) {
+    if (!model) throw new Error("--base-url needs --model");
+    named = ofServer(baseUrl, model);
+  } else if (agent) {
+    const known = AGENTS.find(({ command, source }) => agent === command || agent === source);
+    if (!known) throw new Error(`--agent takes one of ${AGENT_NAMES}, not "${agent}"`);
+    named = ofAgent(known, model);
+  }
+
+  const host = HOST_NAMES.find((name) => name === values.host);
+  if (values.host !== host) throw new Error(`--host takes one of ${HOST_NAMES.join(", ")}`);
+
+  return {
+    paths,
+    folder: values.project ?? ".",
+    memoryFile: values.memory,
+    host,
+    named,
+    offline: offline || (json && !named),
+    promptTokens: number("prompt-size", 2_000, PROMPT_TOKENS),
+    seconds: number("timeout", 1, 900),
+    limit: number("limit", 1, json ? 30 : 5),
+    yes: values.yes,
+    dryRun: values["dry-run"],
+    fresh: values.fresh,
+    json,
+  };
+}

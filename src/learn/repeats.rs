@@ -1,0 +1,89 @@
+//! Grouping instructions by the words that they share, with no model.
+
+use std::collections::HashMap;
+
+use super::notes::Notes;
+use super::passages::sentences;
+use crate::fingerprint::Fingerprint;
+use crate::memory::language::{Relation, Terms, WORD, text};
+
+/// A longer sentence is about the task at hand.
+const MAX_LENGTH: usize = 160;
+/// A sentence is compared with this many groups for each of its words, which keeps the work linear.
+const GROUPS_PER_WORD: usize = 24;
+/// How a sentence starts when it asks or reports, and gives no instruction.
+const NO_INSTRUCTION: &str = "what why how where which who is are was were does did has it this \
+    that there thanks thank なぜ なんで どう どこ ありがとう";
+
+/// What people say before they come to the point.
+const LEAD_INS: &str = "yes|yeah|yep|no|ok|okay|oh|hmm|so|and|but|also|now|then|again|please|let's\
+    |lets|can you|can we|could you|could we|はい|いや|では|じゃあ|あと|また|それと";
+
+/// Sentences that say much the same.
+pub struct Group {
+    /// The first of them.
+    pub sentence: String,
+    pub terms: Terms,
+    pub passages: Vec<usize>,
+}
+
+pub fn groups(notes: &Notes) -> Vec<Group> {
+    let mut groups: Vec<Group> = Vec::new();
+    let mut lists: Vec<Vec<usize>> = Vec::new();
+    let mut list_of_word: HashMap<Fingerprint, usize> = HashMap::new();
+    for (place, passage) in notes.passages.iter().enumerate() {
+        for sentence in instructions(&passage.text) {
+            let terms = Terms::of(sentence);
+            let near = terms.subjects().filter_map(|word| lists.get(*list_of_word.get(&word)?));
+            let near = near.flat_map(|list| list.iter().rev().take(GROUPS_PER_WORD));
+            let alike = near.filter_map(|group| {
+                let likeness = terms.compare(&groups.get(*group)?.terms)?;
+                (likeness.relation == Relation::Same).then_some((likeness.overlap, *group))
+            });
+            if let Some(group) = alike.max().and_then(|(_, group)| groups.get_mut(group)) {
+                group.passages.push(place);
+            } else if terms.weight > WORD || terms.directive {
+                for word in terms.subjects() {
+                    let list = *list_of_word.entry(word).or_insert(lists.len());
+                    lists.resize(lists.len().max(list + 1), Vec::new());
+                    lists.get_mut(list).into_iter().for_each(|list| list.push(groups.len()));
+                }
+                let sentence = text::one_line(sentence);
+                groups.push(Group { sentence, terms, passages: vec![place] });
+            }
+        }
+    }
+    groups
+}
+
+/// The sentences of a passage that could be instructions, without their lead-ins.
+fn instructions(passage: &str) -> impl Iterator<Item = &str> {
+    // What follows "see this:" is shown, not said.
+    let said = sentences(passage).take_while(|sentence| !sentence.ends_with([':', '：']));
+    said.map(without_lead_ins).filter(|sentence| {
+        text::length(sentence) <= MAX_LENGTH
+            && NO_INSTRUCTION.split(' ').all(|word| after(word, sentence).is_none())
+    })
+}
+
+fn without_lead_ins(mut sentence: &str) -> &str {
+    while let Some(rest) = LEAD_INS.split('|').find_map(|words| after(words, sentence)) {
+        let point = rest.trim_start_matches([' ', ',', '-', '、']);
+        // "No mocks" and "あとで" start with their point.
+        let needs_pause =
+            after("no", sentence).is_some() || !sentence.starts_with(|it: char| it.is_ascii());
+        if needs_pause && !rest.starts_with([',', '、']) {
+            break;
+        }
+        sentence = point;
+    }
+    sentence
+}
+
+/// The rest of a sentence that opens with `words`, in any case.
+fn after<'a>(words: &str, sentence: &'a str) -> Option<&'a str> {
+    let (start, rest) = sentence.split_at_checked(words.len())?;
+    let is_whole =
+        !words.is_ascii() || !rest.starts_with(|char: char| char.is_ascii_alphanumeric());
+    (start.eq_ignore_ascii_case(words) && is_whole).then_some(rest)
+}

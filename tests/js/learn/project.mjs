@@ -1,0 +1,65 @@
+// A project with made-up transcripts, a throwaway home, and a scripted model for --llm-command.
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdirSync } from "node:fs";
+import { text } from "node:stream/consumers";
+import { fileURLToPath } from "node:url";
+import { folderWith } from "../memory/folders.mjs";
+
+const bin = fileURLToPath(new URL("cli/main.js", import.meta.resolve("shouldertap")));
+const scriptedModel = fileURLToPath(new URL("scripted-model.mjs", import.meta.url));
+
+export const PNPM = ["Use pnpm here, not npm.", "No, use pnpm, not npm."];
+
+/** `files` are named from the folder above the project, which is `app`. */
+export function project(context, files = {}) {
+  const folder = folderWith(context, files);
+  const { path, write, read } = folder;
+  ["app", "home", "chats"].forEach((name) => mkdirSync(path(name), { recursive: true }));
+
+  /** Writes a Claude Code transcript. A message is the person's text, or fields of a record. */
+  function conversation(name, messages, file = `chats/${name}.jsonl`) {
+    const records = messages.map((message, place) => ({
+      type: "user",
+      cwd: path("app"),
+      sessionId: name,
+      uuid: `${name}-${place}`,
+      timestamp: "2026-03-04T12:00:00Z",
+      ...(typeof message === "string" ? { message: { role: "user", content: message } } : message),
+    }));
+    write(file, records.map((record) => `${JSON.stringify(record)}\n`).join(""));
+  }
+
+  function start(args, { input = "", env } = {}) {
+    const child = spawn(process.execPath, [bin, ...args], {
+      cwd: path("app"),
+      env: { HOME: path("home"), PATH: path("bin"), TZ: "UTC", ...env },
+    });
+    child.stdin.end(input);
+    const ended = Promise.all([once(child, "close"), text(child.stdout), text(child.stderr)]);
+    return {
+      child,
+      ended: ended.then(([[status], stdout, stderr]) => ({ status, stdout, stderr })),
+    };
+  }
+  const run = (args, options) => start(args, options).ended;
+
+  async function learn(args = [], options) {
+    const { status, stdout, stderr } = await run(["learn", "../chats", "--json", ...args], options);
+    assert.equal(status, 0, stderr);
+    return JSON.parse(stdout);
+  }
+
+  /** The flags for a scripted model; see scripted-model.mjs for `script`. */
+  function model(script) {
+    write("script.json", JSON.stringify(script));
+    return ["--llm-command", `"${process.execPath}" "${scriptedModel}" "${folder.root}"`];
+  }
+  const prompts = () =>
+    existsSync(path("prompts.jsonl"))
+      ? read("prompts.jsonl").trim().split("\n").map(JSON.parse)
+      : [];
+
+  return { ...folder, conversation, start, run, learn, model, prompts };
+}

@@ -1,0 +1,90 @@
+//! Several prompts, and several runs.
+
+use serde_json::json;
+use shouldertap::error::Code;
+
+use crate::run::{PNPM, Run, counted, messages};
+
+/// A model that names `rule` if at least `least` messages hold one of `words`.
+fn citing(rule: &str, words: &[&str], least: usize, prompt: &str) -> String {
+    let shows = |(_, text): &(&str, &str)| words.iter().any(|word| text.contains(word));
+    let numbers: Vec<_> = messages(prompt).into_iter().filter(shows).map(|it| it.0).collect();
+    if numbers.len() < least {
+        "NONE".into()
+    } else {
+        format!("RULE: {rule}\nSAID: {}", numbers.join(","))
+    }
+}
+
+fn far_apart(first: &str, last: &str) -> Run {
+    let mut run = Run::of(&[first]);
+    (0..400)
+        .for_each(|number| run.say(&format!("f{number}"), &format!("What is in ticket {number}?")));
+    run.say("last", last);
+    run.prompt_tokens = 2_000;
+    run
+}
+
+#[test]
+fn a_rule_named_in_one_part_is_known_in_the_next() {
+    let mut run = far_apart("Amounts are always integer cents.", "No floats for money!");
+    let prompts = run.ask(|prompt| citing("Store cents.", &["cents", "floats"], 1, prompt));
+    assert!(prompts.len() > 2 && prompts.iter().all(|(prompt, _)| prompt.len() <= 7_000));
+    assert!(prompts.last().unwrap().0.contains("# Known Rules\n- Store cents.\n"));
+    assert_eq!(counted(&run.judged("")), ["Store cents. (2)"]);
+}
+
+#[test]
+fn requests_that_mean_nothing_alone_meet_across_parts() {
+    let mut run = far_apart("sort the imports", "Please sort imports");
+    run.ask(|prompt| citing("Sort imports.", &["imports"], 2, prompt));
+    assert_eq!(counted(&run.judged("")), ["Sort imports. (2)"]);
+}
+
+#[test]
+fn a_later_run_sends_only_what_is_new_and_adds_it_up() {
+    let mut run = Run::of(&[PNPM[0], "Add a dark theme."]);
+    assert!(run.judged("RULE: Use pnpm.\nSAID: 1").is_empty());
+    run.restart();
+    run.say("c0", PNPM[0]);
+    assert!(run.sent().is_empty());
+
+    run.say("later", PNPM[1]);
+    let prompts = run.ask(|_| "RULE: Use pnpm.\nSAID: 1".into());
+    assert_eq!(messages(&prompts[0].0), [("1", PNPM[1])]);
+    assert_eq!(counted(&run.judged("")), ["Use pnpm. (2)"]);
+}
+
+#[test]
+fn words_that_were_passed_over_are_asked_about_when_they_come_again() {
+    let mut run = Run::of(&[PNPM[0]]);
+    run.sent();
+    run.say("later", PNPM[0]);
+    assert_eq!(run.sent(), ["(in 2 conversations) Use pnpm here, not npm."]);
+}
+
+#[test]
+fn a_secret_is_masked_in_what_was_read_before_it_was_named() {
+    let mut run = Run::of(&["Log in with hunter42x9 first.", "DB_PASSWORD=hunter42x9"]);
+    assert_eq!(run.sent()[0], "Log in with [secret] first.");
+    assert!(!run.notes().to_string().contains("hunter42x9"));
+}
+
+#[test]
+fn notes_of_format_1_open() {
+    let transcript = |name, at| json!({ "name": name, "source": "pi", "stamp": "1", "conversation": at, "ids": "ab " });
+    let mut notes = json!({
+        "version": 1,
+        "transcripts": [transcript("a", 0), transcript("b", 1)],
+        "passages": [{ "text": "pnpm, please", "by_person": true, "judged": true }],
+        "sayings": [{ "passage": 0, "transcript": 0, "time": "" }, { "passage": 0, "transcript": 1, "time": "" }],
+        "findings": [{ "rule": "Use pnpm.", "passages": [0, 77], "memory_line": "", "contradicts": false }],
+        "saved": [["h1", 2]],
+    });
+    let mut run = Run::of(&[]);
+    run.restart_from(&notes).unwrap();
+    assert_eq!(run.notes(), notes);
+    assert_eq!(counted(&run.judged("")), ["Use pnpm. (2)"]);
+    notes["version"] = json!(2);
+    assert_eq!(run.restart_from(&notes).unwrap_err().code, Code::BadSnapshot);
+}
