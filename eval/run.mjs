@@ -2,13 +2,15 @@
 import { parseArgs } from "node:util";
 import { build } from "../scripts/build.mjs";
 
-const HELP = `Usage: npm run eval -- [options] [duplicates] [hints] [histories] [stops]
+const HELP = `Usage: npm run eval -- [options] [duplicates] [hints] [histories] [stops] [learn]
 
 With no part named, runs every part that the options allow.
 
   --data DIR       Holds similarity/ (for duplicates) and histories/ (for histories)
-  --transcripts DIR  Claude Code transcripts (for stops)
+  --transcripts DIR  Claude Code transcripts (for stops and learn)
   --labels FILE    Which of their replies wait, by hash; by default eval/cases/stops.json
+  --rules FILE     The rules that recur in them (for learn)
+  --work DIR       Holds their project's memory, and gets the prompts and answers (for learn)
   --base-url URL   An OpenAI-compatible server answers; the key is read from $OPENAI_API_KEY
   --model NAME     Its model
   --prompts FILE   Write the prompts instead, one {"id", "messages"} a line, in no telling order
@@ -24,6 +26,8 @@ const { values, positionals } = parseArgs({
     data: text,
     transcripts: text,
     labels: text,
+    rules: text,
+    work: text,
     "base-url": text,
     model: text,
     prompts: text,
@@ -36,6 +40,7 @@ const ALLOWED = {
   hints: true,
   histories: values.data,
   stops: values.transcripts,
+  learn: values.transcripts && values.rules && values.work,
 };
 const usable = (part) => Object.hasOwn(ALLOWED, part) && ALLOWED[part];
 const parts = positionals.length > 0 ? positionals : Object.keys(ALLOWED).filter(usable);

@@ -38,6 +38,8 @@ const BENCHMARKS = {
   hint: () => node("memory-hint.mjs"),
   adapters: () => node("adapters.mjs"),
   replay: () => node("replay-memory.mjs"),
+  learn: () =>
+    values.data ? node("learn.mjs", values.data) : say("Skipped: it needs --data FOLDER"),
 };
 
 const unknown = positionals.find((name) => !Object.hasOwn(BENCHMARKS, name));
