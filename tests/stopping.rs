@@ -1,4 +1,5 @@
 //! When an agent that stops with open tasks may do so.
+#![cfg(not(target_arch = "wasm32"))]
 
 mod support;
 

@@ -1,4 +1,5 @@
 //! Task writes that are easy to misread, and subjects that try to close the reminder's tag.
+#![cfg(not(target_arch = "wasm32"))]
 
 mod support;
 
