@@ -122,7 +122,7 @@ class History implements Reader {
 
 /** Notices that Claude Code files as the person's messages, with no mark but their wording. */
 const NOTICE =
-  /^(<(task-notification|bash-|local-command)|\{"task_id"|\[Request interrupted by user|Caveat: The messages below|Implement the following plan:\n|Stop hook feedback:|Unknown (slash command|skill):|\[Image[: ][^\]]*\]$)/;
+  /^(<(task-notification|bash-|local-command)|\{"task_id"|\[Request interrupted by user|Caveat: The messages below|Implement the following plan:\n|Stop hook feedback:|The user wants to clarify these questions|Unknown (slash command|skill):|\[Image[: ][^\]]*\]$)/;
 const SUMMARY = /^This session is being continued from a previous conversation/;
 const REFUSAL =
   /^(?:The user doesn't want to|Permission for this tool use was denied).{0,300}?the user said:\n/;
@@ -136,7 +136,7 @@ function typedIn(text: string): string {
 function reasonIn(block: Json): string[] {
   if (block.type !== "tool_result" || block.is_error !== true) return [];
   const [text = ""] = textsOf(block.content);
-  return REFUSAL.test(text) ? [withoutInjected(text.replace(REFUSAL, ""))] : [];
+  return REFUSAL.test(text) ? [typedIn(text.replace(REFUSAL, ""))] : [];
 }
 
 function answersIn({ questions, answers, annotations }: Json): string[] {

@@ -39,6 +39,7 @@ test("refusals, arguments of commands and answers are the person's", async () =>
 test("nothing that a tool, a hook, a skill or another agent wrote is the person's", async () => {
   const said = await textsOf([
     user(result(`${REFUSED}a file that quotes a refusal`)),
+    user(result(`${REFUSED}The user wants to clarify these questions.\n  Ask them.`, true)),
     user("A sub-agent's prompt", { isSidechain: true }),
     user("A skill's text", { isMeta: true }),
     user("A finished task", { origin: { kind: "task-notification" } }),
