@@ -1,0 +1,37 @@
+// npm run test:agents [-- HOST...] [--no-build] [--only PATTERN]: the packed package in the real
+// coding agents. KEEP_HOMES=1 keeps each home, with the requests that reached the model.
+import { mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { build } from "../../scripts/build.mjs";
+import { failPlainly, run } from "../../scripts/shell.mjs";
+import { ensureNode22 } from "../../scripts/toolchain.mjs";
+import { installPacked, installPrograms } from "./support/programs.mjs";
+import { table } from "./support/table.mjs";
+
+failPlainly();
+const { values, positionals } = parseArgs({
+  options: { "no-build": { type: "boolean" }, only: { type: "string" } },
+  allowPositionals: true,
+});
+const known = readdirSync(import.meta.dirname).flatMap(
+  (file) => /^.+(?=\.test\.mjs$)/.exec(file) ?? [],
+);
+const unknown = positionals.find((name) => !known.includes(name));
+if (unknown) throw new Error(`No host is named ${unknown}. There are: ${known.join(", ")}`);
+
+if (!values["no-build"]) build();
+installPrograms();
+const dir = mkdtempSync(join(tmpdir(), "shouldertap-agents-"));
+try {
+  const env = { ...process.env, PACKED: installPacked(dir), RESULTS: dir };
+  const names = positionals.length > 0 ? positionals : known;
+  const files = names.map((name) => join(import.meta.dirname, `${name}.test.mjs`));
+  const only = values.only ? [`--test-name-pattern=${values.only}`] : [];
+  const flags = ["--test", "--test-reporter=spec", "--test-concurrency=2", ...only];
+  run(join(ensureNode22(), "node"), [...flags, ...files], { env });
+} finally {
+  console.log(`\nWith a scripted model:\n\n${table(dir)}`);
+  rmSync(dir, { recursive: true });
+}
