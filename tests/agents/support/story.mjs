@@ -8,6 +8,7 @@
 //   idle(step, home)                  a harmless call, different at each step
 //   kindOf(request)                   "main", "summary", or "aside" for titles and the like
 //   fullTokens                        a token count at which the host compacts
+//   keepsCurrentTurn                  true if a compaction only replaces earlier turns
 //   compact(home)                     only for a host that does not compact within a turn
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -21,7 +22,8 @@ export const TASKS = [
 ];
 export const IDLE_STEPS = 12;
 
-const SUMMARY = "<summary>The person wants the shop fixed. Some files were read.</summary>";
+const SUMMARY =
+  "<summary><state_snapshot>The shop is being fixed. Files were read.</state_snapshot></summary>";
 
 export const count = (text, part) => text.split(part).length - 1;
 const mentions = (request) => count(request.text, TASKS[1].subject);
@@ -68,6 +70,11 @@ export async function playStory(context, driver, { installed }) {
   if (driver.compact) {
     await driver.say(home, "Fix the shop.", {});
     await driver.compact(home);
+    queue.push(...idle("compacted", 2));
+    await driver.say(home, "Go on.", { resume: true });
+  } else if (driver.keepsCurrentTurn) {
+    await driver.say(home, "Fix the shop.", {});
+    queue.push({ calls: [driver.idle(++step, home)], tokens: driver.fullTokens });
     queue.push(...idle("compacted", 2));
     await driver.say(home, "Go on.", { resume: true });
   } else {

@@ -1,0 +1,39 @@
+import { inPrograms } from "../support/programs.mjs";
+
+export const codex = {
+  name: "codex",
+  title: "Codex",
+  setUp(home, url) {
+    home.link("codex", inPrograms(".bin", "codex"));
+    home.write(
+      ".codex/config.toml",
+      `model = "scripted"
+model_provider = "scripted"
+model_auto_compact_token_limit = 100000
+check_for_update_on_startup = false
+analytics.enabled = false
+feedback.enabled = false
+features.plugins = false
+features.apps = false
+tools.update_plan.enabled = true
+
+[model_providers.scripted]
+name = "scripted"
+base_url = "${url}/v1"
+wire_api = "responses"
+`,
+    );
+  },
+  say(home, prompt, { resume, flags = [] }) {
+    const args = ["exec", "--json", "--skip-git-repo-check", ...flags];
+    return home.run("codex", [...args, ...(resume ? ["resume", "--last"] : []), prompt]);
+  },
+  plan(tasks) {
+    const plan = tasks.map(({ subject, status }) => ({ step: subject, status }));
+    return [[{ name: "update_plan", input: { plan } }]];
+  },
+  idle: (step) => ({ name: "exec_command", input: { cmd: `echo ${step}`, login: false } }),
+  kindOf: ({ messages }) =>
+    /CONTEXT CHECKPOINT COMPACTION/.test(JSON.stringify(messages.at(-1))) ? "summary" : "main",
+  fullTokens: 150_000,
+};
