@@ -8,6 +8,9 @@ Commands:
   learn [PATH...]     Find the rules that you keep repeating to your agent, and save them
   replay [PATH...]    Show the task reminders that recorded conversations would have got
   hint SUMMARY_FILE   Look in a summary for a rule that project memory does not hold yet
+  install [HOST...]   Add shouldertap to your coding agents; uninstall takes it out again
+  doctor              Say for each coding agent what shouldertap did, and why it is quiet
+  hook HOST           Answer a coding agent's hook; install sets this up
 
 Options:
   -h, --help          Show this help, or a command's own after its name
@@ -22,6 +25,13 @@ async function main([command, ...args]: string[]): Promise<number> {
       return (await import("./replay.js")).replay(args);
     case "hint":
       return (await import("./hint.js")).hint(args);
+    case "hook":
+      return (await import("./hook.js")).hook(args);
+    case "install":
+    case "uninstall":
+      return (await import("./install.js")).install(command, args);
+    case "doctor":
+      return (await import("./doctor.js")).doctor(args);
     case "-h":
     case "--help":
       process.stdout.write(HELP);

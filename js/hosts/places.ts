@@ -14,3 +14,6 @@ export const statePath = (...parts: string[]) =>
 
 /** Any id, as a file name that cannot leave its folder. */
 export const fileNameOf = (id: string) => id.replace(/[^\w-]/g, "_").slice(-120);
+
+/** There for as long as `install` has put us in the host. */
+export const receiptFile = (host: string) => statePath("installed", `${host}.json`);

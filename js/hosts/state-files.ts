@@ -1,5 +1,6 @@
 // Files that only we write. This loads no package, since a hook needs it at every step.
-import { appendFileSync, mkdirSync, readFileSync } from "node:fs";
+import { appendFileSync, closeSync, existsSync, fstatSync, mkdirSync, openSync } from "node:fs";
+import { readFileSync, readSync } from "node:fs";
 import { dirname } from "node:path";
 
 export function readIfThere(path: string): string | undefined {
@@ -8,6 +9,18 @@ export function readIfThere(path: string): string | undefined {
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === "ENOENT") return undefined;
     throw error;
+  }
+}
+
+/** The bytes from `offset` on. */
+export function readFrom(path: string, offset: number): Buffer {
+  if (!existsSync(path)) return Buffer.alloc(0);
+  const file = openSync(path, "r");
+  try {
+    const bytes = Buffer.allocUnsafe(Math.max(0, fstatSync(file).size - offset));
+    return bytes.subarray(0, readSync(file, bytes, 0, bytes.length, offset));
+  } finally {
+    closeSync(file);
   }
 }
 

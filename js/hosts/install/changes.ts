@@ -7,7 +7,7 @@ import { append, cut, nodeAt, replace, treeOf, valueOf } from "./json-text.js";
 
 export interface ListItem {
   /** The keys that lead to the list. Those that are missing are made. */
-  path: readonly string[];
+  path: readonly (string | number)[];
   value: unknown;
 }
 
@@ -17,7 +17,7 @@ export function listItems(
   items: readonly ListItem[],
   isOurs: (value: unknown) => boolean,
 ): FileChange {
-  const oursIn = (text: string, path: readonly string[]) => {
+  const oursIn = (text: string, path: ListItem["path"]) => {
     const list = nodeAt(treeOf(text), path);
     return list?.type === "array" ? list.children?.find((it) => isOurs(valueOf(it))) : undefined;
   };
@@ -43,12 +43,12 @@ export function listItems(
   };
 }
 
-function addToList(text: string, path: readonly string[], value: unknown): string {
+function addToList(text: string, path: ListItem["path"], value: unknown): string {
   const tree = treeOf(text);
   for (let depth = path.length, added = value; ; depth--) {
     const [node, key] = [nodeAt(tree, path.slice(0, depth)), path[depth]];
     if (node?.type === (key === undefined ? "array" : "object"))
-      return append(text, node, added, key);
+      return append(text, node, added, key?.toString());
     if (node) {
       const kind = key === undefined ? "a list" : "an object";
       throw new Error(`"${path.slice(0, depth).join(".")}" is not ${kind}`);

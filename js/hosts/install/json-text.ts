@@ -21,12 +21,13 @@ export function treeOf(text: string): Node {
 }
 
 /** Of two equal keys the last counts, as it does for the hosts. */
-export function nodeAt(tree: Node, path: readonly string[]): Node | undefined {
-  const valueOf = (node: Node | undefined, key: string) =>
-    node?.type === "object"
-      ? node.children?.findLast(({ children }) => children?.[0]?.value === key)?.children?.[1]
-      : undefined;
-  return path.reduce<Node | undefined>(valueOf, tree);
+export function nodeAt(tree: Node, path: readonly (string | number)[]): Node | undefined {
+  function child(node: Node | undefined, key: string | number): Node | undefined {
+    if (node?.type !== (typeof key === "number" ? "array" : "object")) return undefined;
+    if (typeof key === "number") return node.children?.[key];
+    return node.children?.findLast(({ children }) => children?.[0]?.value === key)?.children?.[1];
+  }
+  return path.reduce<Node | undefined>(child, tree);
 }
 
 /** With ordinary prototypes, which the library leaves out. */

@@ -1,3 +1,7 @@
+import { claudeCode } from "./claude-code.js";
+import { codex } from "./codex.js";
+import { gemini } from "./gemini.js";
 import type { Host } from "./host.js";
+import { qwen } from "./qwen.js";
 
-export const HOSTS: readonly Host[] = [];
+export const HOSTS: readonly Host[] = [claudeCode, codex, gemini, qwen];

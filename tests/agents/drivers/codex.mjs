@@ -1,3 +1,4 @@
+import { createInterface } from "node:readline";
 import { inPrograms } from "../support/programs.mjs";
 
 export const codex = {
@@ -23,6 +24,26 @@ base_url = "${url}/v1"
 wire_api = "responses"
 `,
     );
+  },
+  /** Writes what Codex does when the person trusts the hooks in /hooks. */
+  async afterInstall(home) {
+    const server = home.spawn("codex", ["app-server"]);
+    for (const message of [
+      { id: 1, method: "initialize", params: { clientInfo: { name: "test", version: "1" } } },
+      { method: "initialized" },
+      { id: 2, method: "hooks/list", params: { cwds: [home.project] } },
+    ]) {
+      server.stdin.write(`${JSON.stringify(message)}\n`);
+    }
+    for await (const line of createInterface({ input: server.stdout })) {
+      const { id, result } = JSON.parse(line);
+      if (id !== 2) continue;
+      const trusted = result.data[0].hooks.map(
+        (hook) => `[hooks.state.${JSON.stringify(hook.key)}]\ntrusted_hash = "${hook.currentHash}"`,
+      );
+      home.write(".codex/config.toml", [home.read(".codex/config.toml"), ...trusted].join("\n"));
+      server.stdin.end();
+    }
   },
   say(home, prompt, { resume, flags = [] }) {
     const args = ["exec", "--json", "--skip-git-repo-check", ...flags];

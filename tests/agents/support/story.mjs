@@ -3,6 +3,7 @@
 // A driver, in ../drivers, is what differs between hosts:
 //   name, title
 //   setUp(home, url)                  points the host at the model, with its task tools on
+//   afterInstall(home)                what the person has to do after `install`, if anything
 //   say(home, prompt, { resume })     runs one turn in a new process; gives what the person sees
 //   plan(tasks, request)              the replies that write the list, each a list of calls
 //   idle(step, home)                  a harmless call, different at each step
@@ -52,6 +53,7 @@ export async function startHost(context, driver, { installed, settings } = {}) {
   await driver.setUp(home, model.url);
   if (settings) home.write(".config/shouldertap/settings.json", settings);
   if (installed) await home.npx("install", driver.name, "--yes");
+  if (installed) await driver.afterInstall?.(home);
   return { home, model, queue };
 }
 

@@ -1,0 +1,30 @@
+import { existsSync, readFileSync } from "node:fs";
+import { answer, PROTOCOLS } from "../hosts/hooks/answer.js";
+import { logError } from "../hosts/log.js";
+import { receiptFile } from "../hosts/places.js";
+import { isSwitchedOff } from "../hosts/settings.js";
+
+const HELP = `Usage: shouldertap hook HOST
+
+Answers one of a coding agent's hooks, from standard input to standard output.
+HOST is one of: ${Object.keys(PROTOCOLS).join(", ")}. \`shouldertap install\` sets this up.
+`;
+
+/** Always gives 0: hosts take other statuses for an order to block, or show them as errors. */
+export async function hook([host = "", flag]: string[]): Promise<number> {
+  const load = Object.hasOwn(PROTOCOLS, host) ? PROTOCOLS[host] : undefined;
+  if (!load) {
+    process[["-h", "--help"].includes(host) ? "stdout" : "stderr"].write(HELP);
+    return 0;
+  }
+  try {
+    const input = readFileSync(0, "utf8");
+    // With both the plugin and `install`, every hook would run twice.
+    if (isSwitchedOff() || (flag === "--plugin" && existsSync(receiptFile(host)))) return 0;
+    const output = await answer(host, (await load()).protocol, input);
+    if (output) console.log(JSON.stringify(output));
+  } catch (error) {
+    logError(host, error);
+  }
+  return 0;
+}

@@ -1,0 +1,69 @@
+// Tells the tap what happened. Hosts store what a hook adds, so each request is given to it as
+// one whose history a server holds.
+import { readFileSync } from "node:fs";
+import type { ReminderEvent, ReminderStatus, Snapshot } from "../../types.js";
+import { Core, initSync, onPreLlmRequest, onStop, onToolCall } from "../../wasm/shouldertap.js";
+import { REMINDER_OPTIONS } from "../settings.js";
+import type { Checkpoint } from "./journal.js";
+import type { Happening } from "./protocol.js";
+
+// Not `createTap`, whose module as text takes three times as long to start.
+initSync({ module: readFileSync(new URL("../../wasm/shouldertap_bg.wasm", import.meta.url)) });
+
+export interface Decision {
+  /** The block for the model, if the last happening calls for one. */
+  block: string | undefined;
+  /** The tap's events on the last happening. */
+  events: ReminderEvent[];
+  state: Omit<Checkpoint, "length">;
+}
+
+export function decide(start: Checkpoint, happenings: readonly Happening[]): Decision {
+  const core = new Core({ reminders: REMINDER_OPTIONS, snapshot: start.snapshot, onEvent() {} });
+  let { request, compaction, readFrom } = start;
+  let block: string | undefined;
+  let events: ReminderEvent[] = [];
+  for (const it of happenings) {
+    block = undefined;
+    if (it.tasks) unlessRefused(() => core.setTasks(it.tasks));
+    if (it.compaction !== undefined && it.compaction !== compaction) core.compacted();
+    for (const call of it.calls ?? []) unlessRefused(() => onToolCall(core, call, undefined));
+    if (it.request !== undefined && it.request !== request) block = onRequest(core, it);
+    if (it.stop !== undefined) block = onStopping(core, it.stop);
+    request = it.request ?? request;
+    compaction = it.compaction ?? compaction;
+    readFrom = it.readFrom ?? readFrom;
+    events = (core.takeEvents() as ReminderEvent[] | undefined) ?? [];
+  }
+  const { dueIn } = core.status() as ReminderStatus;
+  const snapshot = core.snapshot() as Snapshot;
+  return { block, events, state: { snapshot, dueIn, request, compaction, readFrom } };
+}
+
+/** The line stays in the journal, so an error here would come again at every later step. */
+function unlessRefused(tell: () => void): void {
+  try {
+    tell();
+  } catch (error) {
+    if (!["INVALID_INPUT", "TOO_LARGE"].includes(Object(error).code)) throw error;
+  }
+}
+
+function onRequest(core: Core, { request, prompt }: Happening): string | undefined {
+  const words = prompt || "…";
+  const message =
+    prompt === undefined
+      ? { role: "tool", tool_call_id: request, content: words }
+      : { role: "user", content: words };
+  const context = { serverHistory: request, format: "openai-chat" };
+  const sent = onPreLlmRequest(core, [message], context) as { content: string }[];
+  const text = sent.map(({ content }) => content).join("");
+  return text.slice(words.length).trim() || undefined;
+}
+
+function onStopping(core: Core, words: string): string | undefined {
+  const reply = { role: "assistant", content: words || "…" };
+  const context = { serverHistory: true, format: "openai-chat" };
+  const sent = onStop(core, [reply], context) as { content: string }[] | null;
+  return sent?.at(-1)?.content;
+}

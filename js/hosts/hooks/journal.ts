@@ -1,0 +1,63 @@
+// A conversation's state is the list of what its hooks learnt, to which each hook appends a line.
+// So parallel hooks need no lock: each works out the same state from the lines before its own.
+// The checkpoint only saves time, and any one that was written, or none, gives the same result.
+import { existsSync, writeFileSync } from "node:fs";
+import type { Snapshot } from "../../types.js";
+import { fileNameOf, statePath } from "../places.js";
+import { appendLine, parseLines, readFrom, readState } from "../state-files.js";
+import { type Happening, unique } from "./protocol.js";
+
+/** The state after the journal's first `length` bytes. */
+export interface Checkpoint {
+  length: number;
+  snapshot?: Snapshot;
+  /** The tap's own word on how many requests may pass before it has something to say. */
+  dueIn: number | null;
+  request?: string | undefined;
+  compaction?: string | undefined;
+  readFrom?: number | undefined;
+}
+
+const START: Checkpoint = { length: 0, dueIn: null };
+
+export class Journal {
+  readonly #lines: string;
+  readonly #checkpoint: string;
+  /** Read before this hook's line is added, so that it cannot be past that line. */
+  readonly start: Checkpoint;
+
+  constructor(host: string, conversation: string) {
+    const path = statePath("conversations", `${host}-${fileNameOf(conversation)}`);
+    [this.#lines, this.#checkpoint] = [`${path}.jsonl`, `${path}.json`];
+    this.start = (this.isNew ? undefined : readState(this.#checkpoint)) ?? START;
+  }
+
+  get isNew(): boolean {
+    return !existsSync(this.#lines);
+  }
+
+  /** Where the last hook left off in the transcript. */
+  readFrom(): number {
+    const since = parseLines<Happening>(readFrom(this.#lines, this.start.length).toString());
+    return [this.start, ...since].findLast((it) => it.readFrom !== undefined)?.readFrom ?? 0;
+  }
+
+  /** Gives all that happened since `start`, with `happening` last, and the length up to there. */
+  add(happening: Happening): { since: Happening[]; length: number } {
+    const line = { ...happening, run: unique() };
+    appendLine(this.#lines, line);
+    const bytes = readFrom(this.#lines, this.start.length);
+    const mark = `"run":"${line.run}"}`;
+    const end = bytes.indexOf(mark) + mark.length;
+    if (end < mark.length) {
+      this.save(START);
+      throw new Error(`${this.#lines} was cut short, and is read anew from here on`);
+    }
+    return { since: parseLines(bytes.toString("utf8", 0, end)), length: this.start.length + end };
+  }
+
+  /** A file that two hooks wrote at once does not parse, and so counts as none. */
+  save(checkpoint: Checkpoint = START): void {
+    writeFileSync(this.#checkpoint, JSON.stringify(checkpoint));
+  }
+}

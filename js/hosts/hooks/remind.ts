@@ -1,0 +1,69 @@
+// From a hook's input to the text for the model, if there is any.
+import { log } from "../log.js";
+import type { Settings } from "../settings.js";
+import { type Checkpoint, Journal } from "./journal.js";
+import type { Happening, Payload, Protocol } from "./protocol.js";
+import { lastCallOf } from "./transcript.js";
+
+/** Lines that may wait for the tap. Every hook reads them all. */
+const MAX_WAITING = 200;
+/** The stop guard reads the start of a prompt and the end of a reply. */
+const MAX_WORDS = 2_000;
+
+export async function remind(
+  host: string,
+  protocol: Protocol,
+  payload: Payload,
+  { stopGuard }: Settings,
+): Promise<string | undefined> {
+  const journal = new Journal(host, protocol.conversation?.(payload) ?? payload.session_id);
+  const seen = protocol.read(payload, journal.readFrom());
+  if (!seen || (seen.stop !== undefined && !stopGuard)) return void log(host, "nothing");
+  const happening: Happening = {
+    ...seen,
+    compaction: seen.compaction?.slice(-MAX_WORDS),
+    prompt: seen.prompt?.slice(0, stopGuard ? MAX_WORDS : 0),
+    stop: seen.stop?.slice(-MAX_WORDS),
+  };
+  if (journal.isNew && !seen.calls && !seen.tasks) {
+    // The conversation may be a fork, or older than our install.
+    happening.calls = lastCallOf(protocol.listTool, payload.transcript_path);
+  }
+
+  const { since, length } = journal.add(happening);
+  if (!needsTap(journal.start, since, protocol)) {
+    return void log(host, happening.calls?.length ? "task-write" : "nothing");
+  }
+  const { decide } = await import("./decide.js");
+  let decision;
+  try {
+    decision = decide(journal.start, since);
+  } catch (error) {
+    // The next hook starts from the journal alone, in case the checkpoint was the cause.
+    journal.save();
+    throw error;
+  }
+  const { block, events, state } = decision;
+  journal.save({ ...state, length });
+
+  const event = (type: string) => events.find((it) => it.type === type);
+  const reason = event("reminder")?.reason;
+  const isHostsJob = protocol.remindsItself && reason !== "compaction" && reason !== "continuation";
+  if (event("task-write")) log(host, "task-write");
+  if (!block || isHostsJob) return void log(host, "nothing", event("reminder-held")?.reason);
+  log(host, "reminder", reason);
+  return protocol.escapesTags ? block.replace(/^<.*>\n|\n<.*>$/g, "") : block;
+}
+
+/** Starting the core takes longer than starting Node, so it waits until it may have an answer. */
+function needsTap(start: Checkpoint, since: readonly Happening[], protocol: Protocol): boolean {
+  const last = since.at(-1);
+  if (last?.stop !== undefined || since.length > MAX_WAITING) return true;
+  if (last?.request === undefined) return false;
+  if (since.some(({ compaction = start.compaction }) => compaction !== start.compaction)) return true;
+  if (protocol.remindsItself) return false;
+  if (since.some(({ calls, tasks }) => calls?.length || tasks)) return true;
+  const requests = [start, ...since].flatMap(({ request }) => request ?? []);
+  const added = requests.filter((it, at) => it !== (at > 0 ? requests[at - 1] : start.request));
+  return start.dueIn !== null && added.length >= start.dueIn;
+}

@@ -1,0 +1,76 @@
+// Works out what `install` or `uninstall` would do to one host's files, and does it.
+import { createHash } from "node:crypto";
+import { lstatSync, rmSync } from "node:fs";
+import { readText, writeText } from "../../node/files.js";
+import { withLock } from "../../node/lock.js";
+import { receiptFile } from "../places.js";
+import { readState, writeState } from "../state-files.js";
+import type { Host } from "./host.js";
+import { naming } from "./presence.js";
+
+/** `undefined` stands for no file. */
+export interface Edit {
+  file: string;
+  before: string | undefined;
+  after: string | undefined;
+}
+
+/**
+ * Taking our part out also takes the lists that it leaves empty. Where the person had such a list
+ * before, the receipt has their text, under the digest of what the removal gives in its place.
+ */
+type Receipt = Record<string, string>;
+
+const keyOf = (file: string, text: string | undefined) =>
+  createHash("sha256").update(`${file}\n${text}`).digest("hex");
+
+const receiptOf = (host: Host) => readState<Receipt>(receiptFile(host.name)) ?? {};
+
+export interface Plan {
+  edits: Edit[];
+  /** Throws if a file has changed since the plan was made. */
+  apply: () => Promise<void>;
+}
+
+export function planInstall(host: Host): Plan {
+  const receipt = receiptOf(host);
+  const edits = host.changes().map(({ file, add, remove }) => {
+    const before = readText(file);
+    const after = naming(file, () => add(before));
+    const isFirst = before !== undefined && remove(before) === before;
+    if (isFirst && remove(after) !== before) receipt[keyOf(file, remove(after))] = before;
+    return { file, before, after };
+  });
+  return planOf(edits, () => writeState(receiptFile(host.name), receipt));
+}
+
+export function planUninstall(host: Host): Plan {
+  const receipt = receiptOf(host);
+  const edits = host.changes().map(({ file, remove }) => {
+    const before = readText(file);
+    const rest = before === undefined ? undefined : naming(file, () => remove(before));
+    return { file, before, after: rest === before ? rest : (receipt[keyOf(file, rest)] ?? rest) };
+  });
+  return planOf(edits, async () => rmSync(receiptFile(host.name), { force: true }));
+}
+
+export function planOf(all: Edit[], finish = async () => {}): Plan {
+  const edits = all.filter(({ before, after }) => before !== after);
+  return {
+    edits,
+    async apply() {
+      edits.forEach((edit) => withLock(edit.file, () => write(edit)));
+      await finish();
+    },
+  };
+}
+
+function write({ file, before, after }: Edit): void {
+  const now = readText(file);
+  if (now === after) return;
+  if (now !== before) throw new Error(`${file} changed meanwhile; run the command again`);
+  if (after !== undefined) writeText(file, after);
+  // Removing a link would leave our part in the file that it leads to.
+  else if (lstatSync(file).isSymbolicLink()) writeText(file, file.endsWith(".json") ? "{}\n" : "");
+  else rmSync(file);
+}

@@ -1,0 +1,53 @@
+// What holds for every host with command hooks.
+import assert from "node:assert/strict";
+import { readdirSync } from "node:fs";
+import { test } from "node:test";
+import { count, planning, startHost, TASKS } from "./story.mjs";
+
+export const IDLE = "The task list has not been updated for a while.";
+export const COMPACTED = "The earlier conversation was summarized";
+export const STOPPED = "The turn ended with work left on the task list.";
+
+/** The places in `requests`, from 1, where `words` stand once more than in the one before. */
+export const addedAt = (requests, words) =>
+  requests.flatMap(({ text }, at) =>
+    count(text, words) > count(requests[at - 1]?.text ?? "", words) ? [at + 1] : [],
+  );
+
+const withoutCacheMarks = (value) =>
+  JSON.stringify(value, (key, it) => (key === "cache_control" ? undefined : it));
+
+/** Each request starts with the one before, so the prompt cache holds. */
+export function assertAppendOnly(requests) {
+  requests.slice(1).forEach(({ messages }, at) => {
+    const before = requests[at].messages;
+    assert.equal(withoutCacheMarks(messages.slice(0, before.length)), withoutCacheMarks(before));
+  });
+}
+
+export const installedCli = (home) => home.path(".local/share/shouldertap/pkg/js/cli/main.js");
+
+export async function checkup(home, name) {
+  const { hosts } = JSON.parse(await home.run("node", [installedCli(home), "doctor", "--json"]));
+  return hosts.find(({ host }) => host === name);
+}
+
+/** After the story: nothing failed, nothing is in the way, and the project got no file of ours. */
+export async function assertHealthy(home, name) {
+  const { installed, lastRun, lastError, whyQuiet } = await checkup(home, name);
+  assert.deepEqual({ installed, lastError, whyQuiet }, { installed: true, lastError: null, whyQuiet: [] });
+  assert.ok(lastRun);
+  assert.ok(!readdirSync(home.project).includes(".shouldertap"));
+}
+
+export function testStopGuard(driver) {
+  test(`${driver.title} is sent on once when the stop guard is on`, async (context) => {
+    const settings = { stopGuard: true };
+    const { home, model, queue } = await startHost(context, driver, { installed: true, settings });
+    queue.push(planning(driver));
+    await driver.say(home, "Fix the shop.", {});
+    const requests = model.requests.filter(({ kind }) => kind === "main");
+    assert.deepEqual(addedAt(requests, STOPPED), [requests.length]);
+    assert.ok(JSON.stringify(requests.at(-1).messages.slice(-2)).includes(TASKS[2].subject));
+  });
+}
