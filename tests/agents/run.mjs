@@ -1,4 +1,4 @@
-// npm run test:agents [-- HOST...] [--no-build] [--only PATTERN]: the packed package in the real
+// npm run test:agents [-- HOST...] [--no-build] [--record] [--only PATTERN]: the packed package in the real
 // coding agents. KEEP_HOMES=1 keeps each home, with the requests that reached the model.
 import { mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -12,7 +12,7 @@ import { table } from "./support/table.mjs";
 
 failPlainly();
 const { values, positionals } = parseArgs({
-  options: { "no-build": { type: "boolean" }, only: { type: "string" } },
+  options: { "no-build": { type: "boolean" }, record: { type: "boolean" }, only: { type: "string" } },
   allowPositionals: true,
 });
 const known = readdirSync(import.meta.dirname).flatMap(
@@ -25,13 +25,13 @@ if (!values["no-build"]) build();
 installPrograms();
 const dir = mkdtempSync(join(tmpdir(), "shouldertap-agents-"));
 try {
-  const env = { ...process.env, PACKED: installPacked(dir), RESULTS: dir };
+  const env = { ...process.env, PACKED: installPacked(dir), RESULTS: values.record ? "" : dir };
   const names = positionals.length > 0 ? positionals : known;
-  const files = names.map((name) => join(import.meta.dirname, `${name}.test.mjs`));
+  const files = (values.record ? ["record.mjs"] : names.map((name) => `${name}.test.mjs`)).map((file) => join(import.meta.dirname, file));
   const only = values.only ? [`--test-name-pattern=${values.only}`] : [];
   const flags = ["--test", "--test-reporter=spec", "--test-concurrency=2", ...only];
   run(join(ensureNode22(), "node"), [...flags, ...files], { env });
 } finally {
-  console.log(`\nWith a scripted model:\n\n${table(dir)}`);
+  if (!values.record) console.log(`\nWith a scripted model:\n\n${table(dir)}`);
   rmSync(dir, { recursive: true });
 }
