@@ -1,18 +1,24 @@
-// node background.js HOST PROJECT: leaves the project's next notice for `takeNotice`.
-import { printable } from "../cli/printable.js";
+// node background.js HOST PROJECT: the work that no turn should wait for.
+import lockfile from "proper-lockfile";
+import { nextNotice } from "./hints/next-notice.js";
+import { forgetOldConversations } from "./hooks/journal.js";
 import { logError } from "./log.js";
-import { type Notice, projectState } from "./notices.js";
-import { judgedHints } from "./pending-hints.js";
-import { writeState } from "./state-files.js";
+import { noteLook, projectState } from "./notices.js";
+import { readSettings } from "./settings.js";
+import { makeFolderOf, writeState } from "./state-files.js";
 
 const [host = "", project = ""] = process.argv.slice(2);
 try {
-  const [hint] = judgedHints(project);
-  if (hint) {
-    const { id, rule } = hint;
-    const notice: Notice = { kind: "hint", text: printable(hint.content), project, id, rule };
-    await writeState(projectState(project, "notice.json"), notice);
-  }
+  forgetOldConversations();
+  const file = projectState(project, "notice.json");
+  makeFolderOf(file);
+  // Two hosts may start this at once, and only one should pay for `learn`.
+  const release = await lockfile.lock(file, { realpath: false, stale: 60_000 });
+  const notice = await nextNotice(host, project, readSettings());
+  // What this run wrote in the project is no reason to look again.
+  noteLook(project);
+  if (notice) await writeState(file, notice);
+  await release();
 } catch (error) {
-  logError(host, error);
+  if (Object(error).code !== "ELOCKED") logError(host, error);
 }

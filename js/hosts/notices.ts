@@ -1,26 +1,44 @@
 // What there is to tell the person. Anything slow happens in another process, which leaves its
 // result in a file, so that no turn waits for it.
 import { existsSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { log } from "./log.js";
 import { fileNameOf, statePath } from "./places.js";
 import type { Settings } from "./settings.js";
-import { makeFolderOf, readState } from "./state-files.js";
+import { appendLine, makeFolderOf, parseLines, readIfThere, readState } from "./state-files.js";
 
 /** For the person, never for the model. `text` is one printable line that says what to do next. */
-export type Notice =
-  | { kind: "hint"; text: string; project: string; id: string; rule: string }
-  | { kind: "new-conversations"; text: string };
+export interface Notice {
+  kind: "hint" | "new-conversations";
+  text: string;
+  /** The hint's id. */
+  id?: string | undefined;
+}
+
+/** A notice that was shown in a project, or a run of `learn` in the background. */
+export interface Past {
+  kind: Notice["kind"] | "learn";
+  time: number;
+  id?: string | undefined;
+}
 
 const LOOK_EVERY_MS = 60 * 60 * 1000;
 
 export const projectState = (project: string, name: string) =>
   statePath("projects", fileNameOf(project), name);
 
+export const pastOf = (project: string) =>
+  parseLines<Past>(readIfThere(projectState(project, "past.jsonl")) ?? "");
+
+export function note(project: string, { kind, id }: Omit<Past, "time">): void {
+  appendLine(projectState(project, "past.jsonl"), { kind, id, time: Date.now() });
+}
+
 /** The top of the git work tree that holds `folder`, or else `folder`. */
 export function projectOf(folder: string): string {
-  for (let at = folder; at !== dirname(at); at = dirname(at)) {
+  for (let at = folder; at !== dirname(at) && at !== homedir(); at = dirname(at)) {
     if (existsSync(join(at, ".git"))) return at;
   }
   return folder;
@@ -39,16 +57,26 @@ export async function takeNotice(
 ): Promise<Notice | undefined> {
   if (!settings.hints) return undefined;
   const project = projectOf(folder);
-  const notice = claim(projectState(project, "notice.json"));
+  // These hold every project's conversations, and are no project themselves.
+  if (project === homedir() || project === dirname(project)) return undefined;
+  const file = projectState(project, "notice.json");
+  // The person may have decided, or run `learn`, since the notice was left.
+  if (changedAt(file) < projectChangedAt(project)) rmSync(file, { force: true });
+  const notice = claim(file);
   if (!notice) return void (await lookInBackground(host, project, node));
-  if (notice.kind === "hint") {
-    // The person may have decided on it since it was left here.
-    const { judgedHints } = await import("./pending-hints.js");
-    if (!judgedHints(project).some(({ id }) => id === notice.id)) return undefined;
-  }
+  note(project, notice);
   log(host, notice.kind === "hint" ? "hint" : "notice");
   return notice;
 }
+
+const changedAt = (path: string) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+
+const projectChangedAt = (project: string) =>
+  Math.max(
+    ...["state.json", "decisions.json", join("learn", "notes.json")].map((name) =>
+      changedAt(join(project, ".shouldertap", name)),
+    ),
+  );
 
 /** Of two processes that read the file, only one can remove it. */
 function claim(file: string): Notice | undefined {
@@ -61,15 +89,19 @@ function claim(file: string): Notice | undefined {
   }
 }
 
-async function lookInBackground(host: string, project: string, node: string): Promise<void> {
+export function noteLook(project: string): void {
   const stamp = projectState(project, "looked");
-  const last = statSync(stamp, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-  if (Date.now() - last < LOOK_EVERY_MS) return;
   makeFolderOf(stamp);
   writeFileSync(stamp, project);
+}
+
+async function lookInBackground(host: string, project: string, node: string): Promise<void> {
+  const last = changedAt(projectState(project, "looked"));
+  if (Date.now() - last < LOOK_EVERY_MS && projectChangedAt(project) <= last) return;
+  noteLook(project);
   const { spawn } = await import("node:child_process");
   const script = fileURLToPath(new URL("background.js", import.meta.url));
-  spawn(node, [script, host, project], { detached: true, stdio: "ignore", windowsHide: true })
+  spawn(node, [script, host, project], { cwd: homedir(), detached: true, stdio: "ignore", windowsHide: true })
     .on("error", (error) => log(host, "error", `the search for hints: ${error.message}`))
     .unref();
 }

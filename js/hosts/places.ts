@@ -12,8 +12,14 @@ export const installedPackage = () => join(homedir(), ".local", "share", "should
 export const statePath = (...parts: string[]) =>
   join(homedir(), ".local", "state", "shouldertap", ...parts);
 
-/** Any id, as a file name that cannot leave its folder. */
-export const fileNameOf = (id: string) => id.replace(/[^\w-]/g, "_").slice(-120);
+/** Any id or path as a file name of its own, which cannot leave its folder. */
+export function fileNameOf(id: string): string {
+  const name = id.replace(/[^\w-]/g, "_").slice(-120);
+  if (name === id) return name;
+  // Two Japanese names of one length must differ. `node:crypto` would take a hook too long to load.
+  const hash = [...id].reduce((sum, char) => (sum * 31 + (char.codePointAt(0) ?? 0)) % 2 ** 40, 0);
+  return `${name}-${hash.toString(36)}`;
+}
 
 /** There for as long as `install` has put us in the host. */
 export const receiptFile = (host: string) => statePath("installed", `${host}.json`);

@@ -1,7 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { fileNameOf } from "../places.js";
 import { callsIn, type Protocol, unique } from "./protocol.js";
 
 export const claudeFolder = () => process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude");
@@ -9,7 +8,7 @@ export const claudeFolder = () => process.env.CLAUDE_CONFIG_DIR || join(homedir(
 /** Claude Code's own files have what no hook of ours sees: the changes of sub-agents and teams. */
 function storedTasks(session: string): unknown[] | undefined {
   const list = process.env.CLAUDE_CODE_TASK_LIST_ID || session;
-  const folder = join(claudeFolder(), "tasks", fileNameOf(list));
+  const folder = join(claudeFolder(), "tasks", list.replace(/[^\w-]/g, "-"));
   if (!existsSync(folder)) return undefined;
   try {
     return readdirSync(folder)

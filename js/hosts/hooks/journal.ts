@@ -1,7 +1,7 @@
 // A conversation's state is the list of what its hooks learnt, to which each hook appends a line.
 // So parallel hooks need no lock: each works out the same state from the lines before its own.
 // The checkpoint only saves time, and any one that was written, or none, gives the same result.
-import { existsSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import type { Snapshot } from "../../types.js";
 import { fileNameOf, statePath } from "../places.js";
 import { appendLine, parseLines, readFrom, readState } from "../state-files.js";
@@ -59,5 +59,17 @@ export class Journal {
   /** A file that two hooks wrote at once does not parse, and so counts as none. */
   save(checkpoint: Checkpoint = START): void {
     writeFileSync(this.#checkpoint, JSON.stringify(checkpoint));
+  }
+}
+
+const KEPT_MS = 90 * 24 * 60 * 60 * 1000;
+
+/** A conversation that is resumed after that has its list read from its transcript. */
+export function forgetOldConversations(): void {
+  const folder = statePath("conversations");
+  for (const name of existsSync(folder) ? readdirSync(folder) : []) {
+    const path = statePath("conversations", name);
+    const changed = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    if (Date.now() - changed > KEPT_MS) rmSync(path, { force: true });
   }
 }
