@@ -29,7 +29,7 @@ export function decide(start: Checkpoint, happenings: readonly Happening[]): Dec
     if (it.compaction !== undefined && it.compaction !== compaction) core.compacted();
     for (const call of it.calls ?? []) unlessRefused(() => onToolCall(core, call, undefined));
     if (it.request !== undefined && it.request !== request) block = onRequest(core, it);
-    if (it.stop !== undefined) block = onStopping(core, it.stop);
+    if (it.stop !== undefined) block = onStopping(core, it.stop, request);
     request = it.request ?? request;
     compaction = it.compaction ?? compaction;
     readFrom = it.readFrom ?? readFrom;
@@ -61,9 +61,9 @@ function onRequest(core: Core, { request, prompt }: Happening): string | undefin
   return text.slice(words.length).trim() || undefined;
 }
 
-function onStopping(core: Core, words: string): string | undefined {
+function onStopping(core: Core, words: string, request = ""): string | undefined {
   const reply = { role: "assistant", content: words || "…" };
-  const context = { serverHistory: true, format: "openai-chat" };
+  const context = { serverHistory: `stop after ${request}`, format: "openai-chat" };
   const sent = onStop(core, [reply], context) as { content: string }[] | null;
   return sent?.at(-1)?.content;
 }

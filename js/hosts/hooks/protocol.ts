@@ -11,6 +11,8 @@ export interface Payload {
   source?: string;
   prompt?: string;
   submitted_prompt?: string;
+  /** The agent has been sent on in this turn already. */
+  stop_hook_active?: boolean;
   last_assistant_message?: string | null;
   prompt_response?: string;
   tool_name?: string;

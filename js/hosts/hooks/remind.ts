@@ -18,7 +18,9 @@ export async function remind(
 ): Promise<string | undefined> {
   const journal = new Journal(host, protocol.conversation?.(payload) ?? payload.session_id);
   const seen = protocol.read(payload, journal.readFrom());
-  if (!seen || (seen.stop !== undefined && !stopGuard)) return void log(host, "nothing");
+  // Some hosts would go on for ever, so the guard never acts twice in a turn.
+  const mayStop = !stopGuard || payload.stop_hook_active;
+  if (!seen || (seen.stop !== undefined && mayStop)) return void log(host, "nothing");
   const happening: Happening = {
     ...seen,
     compaction: seen.compaction?.slice(-MAX_WORDS),

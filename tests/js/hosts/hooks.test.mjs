@@ -105,7 +105,7 @@ test("a subject stays text", async (context) => {
 
 test("the stop guard is off until it is turned on, and then respects a question", async (context) => {
   const home = newHome(context);
-  const stop = (words) => answerTo("codex", { hook_event_name: "Stop", last_assistant_message: words });
+  const stop = (words, stop_hook_active = false) => answerTo("codex", { hook_event_name: "Stop", last_assistant_message: words, stop_hook_active });
   const prompt = () => answerTo("codex", { hook_event_name: "UserPromptSubmit", prompt: "Go on." });
   await answerTo("codex", planned());
   assert.equal(await stop("Done."), undefined);
@@ -115,7 +115,7 @@ test("the stop guard is off until it is turned on, and then respects a question"
   const { decision, reason } = await stop("Done.");
   assert.equal(decision, "block");
   assert.match(reason, /Ship/);
-  assert.equal(await stop("Done."), undefined, "an agent that only talks again may stop");
+  assert.equal(await stop("Done.", true), undefined, "it is sent on once in a turn");
   await prompt();
   assert.ok(await stop("Done."));
 });
