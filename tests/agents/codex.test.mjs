@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { codex } from "./drivers/codex.mjs";
 import { addedAt, assertAppendOnly, assertHealthy, checkup } from "./support/checks.mjs";
-import { IDLE, testStopGuard } from "./support/checks.mjs";
+import { IDLE, testHint, testStopGuard } from "./support/checks.mjs";
 import { planning, playStory, startHost } from "./support/story.mjs";
 
 test("Codex alone never reminds, and loses the plan at a compaction", async (context) => {
@@ -38,3 +38,4 @@ test("Codex runs no hook before it is trusted, and the person is told so", async
 });
 
 testStopGuard(codex);
+testHint(codex, { printsIt: true });

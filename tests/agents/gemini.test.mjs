@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { gemini } from "./drivers/gemini.mjs";
 import { addedAt, assertAppendOnly, assertHealthy } from "./support/checks.mjs";
-import { COMPACTED, testStopGuard } from "./support/checks.mjs";
+import { COMPACTED, testHint, testStopGuard } from "./support/checks.mjs";
 import { playStory } from "./support/story.mjs";
 
 test("Gemini CLI alone never reminds, and loses the list at a compaction", async (context) => {
@@ -21,3 +21,4 @@ test("Gemini CLI with shouldertap is reminded, and gets the list back a step lat
 });
 
 testStopGuard(gemini);
+testHint(gemini, { printsIt: true });

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { qwen } from "./drivers/qwen.mjs";
-import { addedAt, assertHealthy, COMPACTED, IDLE, testStopGuard } from "./support/checks.mjs";
+import { addedAt, assertHealthy, COMPACTED, IDLE, testHint, testStopGuard } from "./support/checks.mjs";
 import { playStory, TASKS } from "./support/story.mjs";
 
 test("Qwen Code alone reminds within a turn, and then loses a compacted list", async (context) => {
@@ -22,3 +22,4 @@ test("Qwen Code with shouldertap gets the list in the next turn, and no second r
 });
 
 testStopGuard(qwen);
+testHint(qwen, { printsIt: true });

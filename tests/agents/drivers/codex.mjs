@@ -47,7 +47,7 @@ wire_api = "responses"
   },
   say(home, prompt, { resume, flags = [] }) {
     const args = ["exec", "--json", "--skip-git-repo-check", ...flags];
-    return home.run("codex", [...args, ...(resume ? ["resume", "--last"] : []), prompt]);
+    return home.show("codex", [...args, ...(resume ? ["resume", "--last"] : []), prompt]);
   },
   plan(tasks) {
     const plan = tasks.map(({ subject, status }) => ({ step: subject, status }));

@@ -18,7 +18,7 @@ export const gemini = {
   },
   async say(home, prompt, { resume }) {
     const args = ["--yolo", "-p", prompt, ...(resume ? ["--resume", "latest"] : [])];
-    return home.run("gemini", args);
+    return home.show("gemini", args);
   },
   plan(tasks) {
     const todos = tasks.map(({ subject, status }) => ({ description: subject, status }));

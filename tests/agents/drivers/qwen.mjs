@@ -21,7 +21,7 @@ export const qwen = {
     });
   },
   say: (home, prompt, { resume }) =>
-    home.run("qwen", ["--yolo", "-p", prompt, ...(resume ? ["--continue"] : [])]),
+    home.show("qwen", ["--yolo", "-p", prompt, ...(resume ? ["--continue"] : [])]),
   plan(tasks) {
     const todos = tasks.map(({ id, subject, status }) => ({ id, content: subject, status }));
     return [[{ name: "todo_write", input: { todos } }]];

@@ -2,6 +2,9 @@
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { test } from "node:test";
+import { setTimeout as pause } from "node:timers/promises";
+import { openProject } from "shouldertap/node";
+import { RULE } from "./repeated-rule.mjs";
 import { count, planning, startHost, TASKS } from "./story.mjs";
 
 export const IDLE = "The task list has not been updated for a while.";
@@ -49,5 +52,33 @@ export function testStopGuard(driver) {
     const requests = model.requests.filter(({ kind }) => kind === "main");
     assert.deepEqual(addedAt(requests, STOPPED), [requests.length]);
     assert.ok(JSON.stringify(requests.at(-1).messages.slice(-2)).includes(TASKS[2].subject));
+  });
+}
+
+/** Waits until the search in the background has left something to show, or it was shown. */
+export async function noticeIsLeft(home, host, signal) {
+  const names = () => readdirSync(home.path(".local/state/shouldertap"), { recursive: true });
+  const isDone = async () => (await checkup(home, host)).did.hint;
+  while (!names().some((name) => name.endsWith("notice.json")) && !(await isDone())) {
+    await pause(500, undefined, { signal });
+  }
+}
+
+/** `printsIt` is false for a host that shows a hook's message only in its interactive screen. */
+export function testHint(driver, { printsIt }) {
+  test(`${driver.title} never gives a hint to the model`, { timeout: 600_000 }, async (context) => {
+    const { home, model } = await startHost(context, driver, { installed: true });
+    const project = openProject(home.project, { llm: () => `You keep saying this: ${RULE}` });
+    await project.onSummaryRefreshed("Again and again, the person asked for pnpm and not npm.");
+    project.save();
+    project.dispose();
+
+    let printed = await driver.say(home, "Hello.", {});
+    await noticeIsLeft(home, driver.name, context.signal);
+    printed += await driver.say(home, "Thanks.", { resume: true });
+    printed += await driver.say(home, "Bye.", { resume: true });
+    assert.equal((await checkup(home, driver.name)).did.hint, 1);
+    assert.equal(printed.includes(RULE), printsIt);
+    assert.ok(model.requests.every(({ text }) => !text.includes(RULE)));
   });
 }

@@ -64,9 +64,19 @@ export class Home {
 
   /** Gives what the program printed, or fails with it. */
   async run(command, args, options) {
+    return (await this.#succeed(command, args, options)).stdout;
+  }
+
+  /** Like `run`, with all that a person would see in the terminal. */
+  async show(command, args, options) {
+    const { stdout, stderr } = await this.#succeed(command, args, options);
+    return stdout + stderr;
+  }
+
+  async #succeed(command, args, options) {
     const { status, stdout, stderr } = await this.attempt(command, args, options);
     assert.equal(status, 0, `${command} ${args.join(" ")} failed:\n${stdout}\n${stderr}`);
-    return stdout;
+    return { stdout, stderr };
   }
 
   /** Runs the packed package as npx would, and then clears npx's cache. */
