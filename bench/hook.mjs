@@ -51,7 +51,12 @@ for (let round = 0; round < ROUNDS; round++) {
   for (let step = 2; step < 8; step++) idle(step === 7 && "Codex: an ordinary step");
   assert.match(idle("Codex: a reminder is due"), /Ship/);
   hook("Codex: the turn ends", "codex", "Stop");
-  hook("Claude Code: a list is written", "claude-code", "PostToolUse", tool("TodoWrite", { todos }));
+  hook(
+    "Claude Code: a list is written",
+    "claude-code",
+    "PostToolUse",
+    tool("TodoWrite", { todos }),
+  );
   hook("Claude Code: a prompt", "claude-code", "UserPromptSubmit", { prompt: "Go on." });
   const compacted = { source: "compact" };
   assert.match(hook("Claude Code: a compaction", "claude-code", "SessionStart", compacted), /Ship/);

@@ -55,4 +55,5 @@ function describe(it: Checkup): string[] {
   return [heading, ...details.flatMap((line) => (line ? `  ${line}` : []))];
 }
 
-const told = ({ did, detail, time }: LogEntry) => `${did}${detail ? ` (${detail})` : ""} at ${time}`;
+const told = ({ did, detail, time }: LogEntry) =>
+  `${did}${detail ? ` (${detail})` : ""} at ${time}`;

@@ -147,7 +147,8 @@ function cleanUp(changed: number): void {
 
 function saveConsent(learnInBackground: boolean): void {
   const settings = readSettings();
-  if (readText(settingsFile()) !== undefined && settings.learnInBackground === learnInBackground) return;
+  if (readText(settingsFile()) !== undefined && settings.learnInBackground === learnInBackground)
+    return;
   writeJson(settingsFile(), { ...settings, learnInBackground });
   say(`Saved "learnInBackground": ${learnInBackground} in ${settingsFile()}.`);
 }

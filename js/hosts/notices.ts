@@ -101,7 +101,12 @@ async function lookInBackground(host: string, project: string, node: string): Pr
   noteLook(project);
   const { spawn } = await import("node:child_process");
   const script = fileURLToPath(new URL("background.js", import.meta.url));
-  spawn(node, [script, host, project], { cwd: homedir(), detached: true, stdio: "ignore", windowsHide: true })
+  spawn(node, [script, host, project], {
+    cwd: homedir(),
+    detached: true,
+    stdio: "ignore",
+    windowsHide: true,
+  })
     .on("error", (error) => log(host, "error", `the search for hints: ${error.message}`))
     .unref();
 }

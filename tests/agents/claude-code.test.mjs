@@ -1,7 +1,14 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { claudeCode } from "./drivers/claude-code.mjs";
-import { addedAt, assertHealthy, COMPACTED, IDLE, testHint, testStopGuard } from "./support/checks.mjs";
+import {
+  addedAt,
+  assertHealthy,
+  COMPACTED,
+  IDLE,
+  testHint,
+  testStopGuard,
+} from "./support/checks.mjs";
 import { checkup, noticeIsLeft } from "./support/checks.mjs";
 import { RULE, ruleFinder, writeConversations } from "./support/repeated-rule.mjs";
 import { count, planning, playStory, startHost, TASKS } from "./support/story.mjs";
@@ -37,22 +44,31 @@ test("Claude Code takes the package as a plugin", async (context) => {
   await claudeCode.say(home, "Go on.", { resume: true });
   const { text } = model.requests.at(-1);
   assert.equal(count(text, COMPACTED), 1);
+  assert.ok((await checkup(home, "claude-code")).installed);
   assert.ok(text.includes(`[pending] ${TASKS[2].subject}`));
 });
 
-test("learn runs in the background through Claude Code, without our hooks", { timeout: 600_000 }, async (context) => {
-  const driver = { ...claudeCode, aside: ({ text }) => ruleFinder(text, RULE) };
-  const settings = { learnInBackground: true };
-  const { home, model } = await startHost(context, driver, { installed: true, settings });
-  writeConversations(home, 3);
-  let printed = await driver.say(home, "Hello.", {});
-  await noticeIsLeft(home, driver.name, context.signal);
-  printed += await driver.say(home, "Thanks.", { resume: true });
-  assert.ok(printed.includes(RULE));
-  assert.equal(model.requests.filter(({ text }) => text.includes("See ticket 2")).length, 1);
-  const { did } = await checkup(home, driver.name);
-  assert.deepEqual(did, { nothing: 6, learn: 1, hint: 1 }, "each of the two turns runs three hooks");
-});
+test(
+  "learn runs in the background through Claude Code, without our hooks",
+  { timeout: 600_000 },
+  async (context) => {
+    const driver = { ...claudeCode, aside: ({ text }) => ruleFinder(text, RULE) };
+    const settings = { learnInBackground: true };
+    const { home, model } = await startHost(context, driver, { installed: true, settings });
+    writeConversations(home, 3);
+    let printed = await driver.say(home, "Hello.", {});
+    await noticeIsLeft(home, driver.name, context.signal);
+    printed += await driver.say(home, "Thanks.", { resume: true });
+    assert.ok(printed.includes(RULE));
+    assert.equal(model.requests.filter(({ text }) => text.includes("See ticket 2")).length, 1);
+    const { did } = await checkup(home, driver.name);
+    assert.deepEqual(
+      did,
+      { nothing: 6, learn: 1, hint: 1 },
+      "each of the two turns runs three hooks",
+    );
+  },
+);
 
 testStopGuard(claudeCode);
 testHint(claudeCode, { printsIt: true });

@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { codex } from "./drivers/codex.mjs";
 import { addedAt, assertAppendOnly, assertHealthy, checkup } from "./support/checks.mjs";
 import { IDLE, testHint, testStopGuard } from "./support/checks.mjs";
-import { planning, playStory, startHost } from "./support/story.mjs";
+import { planning, playStory, startHost, TASKS } from "./support/story.mjs";
 
 test("Codex alone never reminds, and loses the plan at a compaction", async (context) => {
   const { seen } = await playStory(context, codex, { installed: false });
@@ -25,6 +25,20 @@ test("Codex's parallel calls count as one request", async (context) => {
   const threeCalls = (_, step) => ({ calls: [1, 2, 3].map((at) => codex.idle(step * 3 + at)) });
   queue.push(planning(codex), ...Array.from({ length: 8 }, threeCalls));
   await codex.say(home, "Fix the shop.", {});
+  assert.deepEqual(addedAt(model.requests.slice(1), IDLE), [8]);
+});
+
+test("Codex in code mode has its plan read from a script, and is reminded", async (context) => {
+  const { home, model, queue } = await startHost(context, codex, { installed: true });
+  const asScript = (calls) => ({
+    script: calls
+      .map(({ name, input }) => `await tools.${name}(${JSON.stringify(input)});`)
+      .join(""),
+  });
+  const twoCalls = (_, step) => [codex.idle(step), codex.idle(-step)];
+  queue.push(...[...codex.plan(TASKS), ...Array.from({ length: 8 }, twoCalls)].map(asScript));
+  await codex.say(home, "Fix the shop.", { flags: ["--enable", "code_mode_only"] });
+  assert.ok(!model.requests[0].tools.includes("update_plan"));
   assert.deepEqual(addedAt(model.requests.slice(1), IDLE), [8]);
 });
 

@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { gemini } from "./drivers/gemini.mjs";
 import { addedAt, assertAppendOnly, assertHealthy } from "./support/checks.mjs";
 import { COMPACTED, testHint, testStopGuard } from "./support/checks.mjs";
-import { playStory } from "./support/story.mjs";
+import { playStory, startHost } from "./support/story.mjs";
 
 test("Gemini CLI alone never reminds, and loses the list at a compaction", async (context) => {
   const { seen } = await playStory(context, gemini, { installed: false });
@@ -18,6 +18,24 @@ test("Gemini CLI with shouldertap is reminded, and gets the list back a step lat
   assert.ok(story.seen.remindedAfterResume);
   assertAppendOnly(story.idle);
   await assertHealthy(story.home, "gemini");
+});
+
+test("Gemini CLI's tracker serves where a model has no todo tool", async (context) => {
+  const { home, model, queue } = await startHost(context, gemini, { installed: true });
+  const settings = JSON.parse(home.read(".gemini/settings.json"));
+  const changes = { model: { name: "gemini-3-pro-preview" }, experimental: { taskTracker: true } };
+  home.write(".gemini/settings.json", { ...settings, ...changes });
+  const input = { title: "Convert prices", description: "-", type: "task" };
+  const twoCalls = (_, step) => ({
+    calls: [gemini.idle(step, home), gemini.idle(step + 10, home)],
+  });
+  queue.push(
+    { calls: [{ name: "tracker_create_task", input }] },
+    ...Array.from({ length: 8 }, twoCalls),
+  );
+  await gemini.say(home, "Fix the shop.", {});
+  const requests = model.requests.filter(({ kind }) => kind === "main");
+  assert.deepEqual(addedAt(requests.slice(1), "[pending] Convert prices"), [8]);
 });
 
 testStopGuard(gemini);

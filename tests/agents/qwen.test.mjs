@@ -1,7 +1,14 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { qwen } from "./drivers/qwen.mjs";
-import { addedAt, assertHealthy, COMPACTED, IDLE, testHint, testStopGuard } from "./support/checks.mjs";
+import {
+  addedAt,
+  assertHealthy,
+  COMPACTED,
+  IDLE,
+  testHint,
+  testStopGuard,
+} from "./support/checks.mjs";
 import { playStory, TASKS } from "./support/story.mjs";
 
 test("Qwen Code alone reminds within a turn, and then loses a compacted list", async (context) => {

@@ -12,7 +12,11 @@ import { table } from "./support/table.mjs";
 
 failPlainly();
 const { values, positionals } = parseArgs({
-  options: { "no-build": { type: "boolean" }, record: { type: "boolean" }, only: { type: "string" } },
+  options: {
+    "no-build": { type: "boolean" },
+    record: { type: "boolean" },
+    only: { type: "string" },
+  },
   allowPositionals: true,
 });
 const known = readdirSync(import.meta.dirname).flatMap(
@@ -27,7 +31,9 @@ const dir = mkdtempSync(join(tmpdir(), "shouldertap-agents-"));
 try {
   const env = { ...process.env, PACKED: installPacked(dir), RESULTS: values.record ? "" : dir };
   const names = positionals.length > 0 ? positionals : known;
-  const files = (values.record ? ["record.mjs"] : names.map((name) => `${name}.test.mjs`)).map((file) => join(import.meta.dirname, file));
+  const files = (values.record ? ["record.mjs"] : names.map((name) => `${name}.test.mjs`)).map(
+    (file) => join(import.meta.dirname, file),
+  );
   const only = values.only ? [`--test-name-pattern=${values.only}`] : [];
   const flags = ["--test", "--test-reporter=spec", "--test-concurrency=2", ...only];
   run(join(ensureNode22(), "node"), [...flags, ...files], { env });

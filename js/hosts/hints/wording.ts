@@ -10,7 +10,10 @@ const isJapanese = (text: string) => /[\p{Script=Hiragana}\p{Script=Katakana}]/u
 /** A command that works when pasted, although an install through npx leaves none on PATH. */
 function command(...args: string[]): string {
   const found = which.sync("shouldertap", { nothrow: true });
-  return quote([...(found && !found.includes("node_modules") ? ["shouldertap"] : ["node", CLI]), ...args]);
+  return quote([
+    ...(found && !found.includes("node_modules") ? ["shouldertap"] : ["node", CLI]),
+    ...args,
+  ]);
 }
 
 export function hintLine({ id, content, rule }: HintRecord, host: string): string {

@@ -19,7 +19,7 @@ export async function answer(host: string, protocol: Protocol, input: string) {
   if (payload.agent_id) return undefined;
   const settings = readSettings();
   const hookEventName = payload.hook_event_name;
-  const text = settings.reminders ? await remind(host, protocol, payload, settings) : undefined;
+  const text = await remind(host, protocol, payload, settings);
   const isStop = STOPS.includes(hookEventName);
   if (text && isStop) return { decision: "block", reason: text };
   if (text) return { hookSpecificOutput: { hookEventName, additionalContext: text } };

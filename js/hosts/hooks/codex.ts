@@ -21,11 +21,16 @@ export const protocol: Protocol = {
   read(payload, readFrom) {
     switch (payload.hook_event_name) {
       case "PostToolUse":
-        return { calls: callsIn(payload, payload.tool_response), ...requestAfter(payload, readFrom) };
+        return {
+          calls: callsIn(payload, payload.tool_response),
+          ...requestAfter(payload, readFrom),
+        };
       case "UserPromptSubmit":
         return { request: unique(), prompt: payload.prompt ?? "" };
       case "SessionStart":
-        return payload.source === "compact" ? { compaction: unique(), request: unique() } : undefined;
+        return payload.source === "compact"
+          ? { compaction: unique(), request: unique() }
+          : undefined;
       case "Stop":
         return { stop: payload.last_assistant_message ?? "" };
     }

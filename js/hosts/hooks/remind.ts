@@ -14,8 +14,9 @@ export async function remind(
   host: string,
   protocol: Protocol,
   payload: Payload,
-  { stopGuard }: Settings,
+  { reminders, stopGuard }: Settings,
 ): Promise<string | undefined> {
+  if (!reminders) return void log(host, "nothing");
   const journal = new Journal(host, protocol.conversation?.(payload) ?? payload.session_id);
   const seen = protocol.read(payload, journal.readFrom());
   // Some hosts would go on for ever, so the guard never acts twice in a turn.
@@ -62,7 +63,8 @@ function needsTap(start: Checkpoint, since: readonly Happening[], protocol: Prot
   const last = since.at(-1);
   if (last?.stop !== undefined || since.length > MAX_WAITING) return true;
   if (last?.request === undefined) return false;
-  if (since.some(({ compaction = start.compaction }) => compaction !== start.compaction)) return true;
+  if (since.some(({ compaction = start.compaction }) => compaction !== start.compaction))
+    return true;
   if (protocol.remindsItself) return false;
   if (since.some(({ calls, tasks }) => calls?.length || tasks)) return true;
   const requests = [start, ...since].flatMap(({ request }) => request ?? []);

@@ -31,10 +31,11 @@ export function checkUp(host: Host): Checkup {
     }
   }
   const entries = attempt(() => readLog(host.name)) ?? [];
-  const installed = attempt(() => isInstalled(host)) ?? false;
-  // The Claude Code plugin runs without being in a settings file.
+  const byUs = attempt(() => isInstalled(host)) ?? false;
+  const installed = byUs || (attempt(() => host.hasPlugin?.()) ?? false);
+  // A project's own settings may run the hook too.
   if (installed || entries.length > 0) {
-    const checks = [() => (installed ? faultsOfInstall(host) : []), ourSettings, host.whyQuiet];
+    const checks = [() => (byUs ? faultsOfInstall(host) : []), ourSettings, host.whyQuiet];
     for (const check of checks) whyQuiet.push(...(attempt(check) ?? []));
     attempt(() => checkWritable(logFile(host.name)));
     if (whyQuiet.length === 0) whyQuiet.push(...fromLog(host, entries));

@@ -21,12 +21,15 @@ export const claudeCode: Host = {
   program: "claude",
   folder: claudeFolder,
   changes: () => [commandHooks(file(), "claude-code", EVENTS, { timeout: 10 })],
+  hasPlugin: () => settingIn(file(), "enabledPlugins", "shouldertap@shouldertap") === true,
   whyQuiet() {
     const reasons = [];
     if (settingIn(file(), "disableAllHooks") === true) {
       reasons.push(`No hook runs while "disableAllHooks" is set in ${file()}.`);
     }
-    if (!/^(1|true)$/.test(String(settingIn(file(), "env", TASK_TOOLS) ?? process.env[TASK_TOOLS]))) {
+    if (
+      !/^(1|true)$/.test(String(settingIn(file(), "env", TASK_TOOLS) ?? process.env[TASK_TOOLS]))
+    ) {
       reasons.push(
         "Its default model has no task tools, so there is no list to bring back. " +
           `To turn them on, add "env": { "${TASK_TOOLS}": "1" } to ${file()}.`,

@@ -25,7 +25,12 @@ export const hookCommand = (host: string) =>
   quote([process.execPath, join(installedPackage(), "pkg", "js", "cli", "main.js"), "hook", host]);
 
 /** `fields` go beside the command, as a time limit does. */
-export function commandHooks(file: string, host: string, events: Events, fields: object): FileChange {
+export function commandHooks(
+  file: string,
+  host: string,
+  events: Events,
+  fields: object,
+): FileChange {
   const hook = { type: "command", command: hookCommand(host), ...fields };
 
   function changeOf(text: string | undefined): FileChange {

@@ -17,6 +17,8 @@ export interface Host {
   folder: () => string;
   /** What makes the host load the package at `installedPackage()`. */
   changes: () => FileChange[];
+  /** Whether the host's own installer has added us, in place of `install`. */
+  hasPlugin?: () => boolean;
   /** What the person still has to do, or should know, as whole sentences. */
   whyQuiet: () => string[];
 }

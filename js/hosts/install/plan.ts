@@ -1,6 +1,7 @@
 // Works out what `install` or `uninstall` would do to one host's files, and does it.
 import { createHash } from "node:crypto";
-import { lstatSync, rmSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, rmdirSync, rmSync } from "node:fs";
+import { dirname } from "node:path";
 import { readText, writeText } from "../../node/files.js";
 import { withLock } from "../../node/lock.js";
 import { receiptFile } from "../places.js";
@@ -15,16 +16,24 @@ export interface Edit {
   after: string | undefined;
 }
 
-/**
- * Taking our part out also takes the lists that it leaves empty. Where the person had such a list
- * before, the receipt has their text, under the digest of what the removal gives in its place.
- */
-type Receipt = Record<string, string>;
+interface Receipt {
+  /**
+   * Taking our part out also takes the lists that it leaves empty. Where the person had such a
+   * list before, this has their text, under the digest of what the removal gives in its place.
+   */
+  texts: Record<string, string>;
+  /** Those that `install` made, the innermost first. */
+  folders: string[];
+}
 
 const keyOf = (file: string, text: string | undefined) =>
   createHash("sha256").update(`${file}\n${text}`).digest("hex");
 
-const receiptOf = (host: Host) => readState<Receipt>(receiptFile(host.name)) ?? {};
+const receiptOf = (host: Host): Receipt => ({
+  texts: {},
+  folders: [],
+  ...readState<Receipt>(receiptFile(host.name)),
+});
 
 export interface Plan {
   edits: Edit[];
@@ -38,7 +47,8 @@ export function planInstall(host: Host): Plan {
     const before = readText(file);
     const after = naming(file, () => add(before));
     const isFirst = before !== undefined && remove(before) === before;
-    if (isFirst && remove(after) !== before) receipt[keyOf(file, remove(after))] = before;
+    if (isFirst && remove(after) !== before) receipt.texts[keyOf(file, remove(after))] = before;
+    for (let at = dirname(file); !existsSync(at); at = dirname(at)) receipt.folders.push(at);
     return { file, before, after };
   });
   return planOf(edits, () => writeState(receiptFile(host.name), receipt));
@@ -49,12 +59,21 @@ export function planUninstall(host: Host): Plan {
   const edits = host.changes().map(({ file, remove }) => {
     const before = readText(file);
     const rest = before === undefined ? undefined : naming(file, () => remove(before));
-    return { file, before, after: rest === before ? rest : (receipt[keyOf(file, rest)] ?? rest) };
+    return {
+      file,
+      before,
+      after: rest === before ? rest : (receipt.texts[keyOf(file, rest)] ?? rest),
+    };
   });
-  return planOf(edits, async () => rmSync(receiptFile(host.name), { force: true }));
+  return planOf(edits, async () => {
+    for (const folder of receipt.folders) {
+      if (existsSync(folder) && readdirSync(folder).length === 0) rmdirSync(folder);
+    }
+    rmSync(receiptFile(host.name), { force: true });
+  });
 }
 
-export function planOf(all: Edit[], finish = async () => {}): Plan {
+function planOf(all: Edit[], finish: () => Promise<void>): Plan {
   const edits = all.filter(({ before, after }) => before !== after);
   return {
     edits,

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { test } from "node:test";
 import { setTimeout as pause } from "node:timers/promises";
-import { openProject } from "shouldertap/node";
+import { openProject } from "../../../pkg/js/node/index.js";
 import { RULE } from "./repeated-rule.mjs";
 import { count, planning, startHost, TASKS } from "./story.mjs";
 
@@ -38,7 +38,10 @@ export async function checkup(home, name) {
 /** After the story: nothing failed, nothing is in the way, and the project got no file of ours. */
 export async function assertHealthy(home, name) {
   const { installed, lastRun, lastError, whyQuiet } = await checkup(home, name);
-  assert.deepEqual({ installed, lastError, whyQuiet }, { installed: true, lastError: null, whyQuiet: [] });
+  assert.deepEqual(
+    { installed, lastError, whyQuiet },
+    { installed: true, lastError: null, whyQuiet: [] },
+  );
   assert.ok(lastRun);
   assert.ok(!readdirSync(home.project).includes(".shouldertap"));
 }

@@ -29,6 +29,13 @@ function withUsage(data, tokens = 10) {
   return JSON.stringify(whole, (key, value) => (Object.hasOwn(counts, key) ? counts[key] : value));
 }
 
+/** In Codex's code mode, the model writes a script that calls the tools. */
+const scriptCall = (input, number) => ({
+  type: "response.output_item.done",
+  output_index: 1,
+  item: { type: "custom_tool_call", call_id: `call_${number}`, name: "exec", input },
+});
+
 /**
  * `script(request)` gives `{ text }` or `{ calls: [{ name, input }] }`, and perhaps `tokens`.
  * A request is `{ provider, body, text, tools, messages }`.
@@ -47,6 +54,7 @@ export async function startModel(script) {
     const reply = await script(request);
     const calls = reply.calls?.map((call, at) => ({ id: `call_${number}_${at}`, ...call }));
     const { whole, events } = render[provider]({ ...reply, calls }, body, `reply_${number}`);
+    if (reply.script) events.splice(-1, 0, scriptCall(reply.script, number));
     const streams = body.stream || pathname.includes(":stream");
     response.writeHead(200, { "content-type": streams ? "text/event-stream" : "application/json" });
     if (!streams) return response.end(withUsage(whole, reply.tokens));

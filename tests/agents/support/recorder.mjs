@@ -5,7 +5,15 @@ import { basename, join } from "node:path";
 
 const { HOME } = process.env;
 const KEPT_LINES = { codex: /"type":"(function_call|token_count)"/, gemini: /^\{"id"/ };
-const BULK = ["info", "rate_limits", "metadata", "tokens", "resultDisplay", "returnDisplay", "result"];
+const BULK = [
+  "info",
+  "rate_limits",
+  "metadata",
+  "tokens",
+  "resultDisplay",
+  "returnDisplay",
+  "result",
+];
 
 const read = (path) => (existsSync(path) ? readFileSync(path, "utf8") : "");
 const payload = JSON.parse(readFileSync(0, "utf8"));

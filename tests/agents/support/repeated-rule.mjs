@@ -10,7 +10,10 @@ export function writeConversations(home, count) {
       sessionId: `past-${at}`,
       cwd: home.project,
       timestamp: new Date(Date.UTC(2026, 0, at)).toISOString(),
-      message: { role: "user", content: `Always use pnpm in this repo, not npm. See ticket ${at}.` },
+      message: {
+        role: "user",
+        content: `Always use pnpm in this repo, not npm. See ticket ${at}.`,
+      },
     };
     const folder = `.claude/projects/${home.project.replace(/\W/g, "-")}`;
     home.write(`${folder}/past-${at}.jsonl`, `${JSON.stringify(record)}\n`);

@@ -26,7 +26,12 @@ const COMPACTED = { hook_event_name: "SessionStart", source: "compact" };
 
 const EXPECTED = {
   "claude-code": ["compaction at SessionStart"],
-  codex: ["idle at PostToolUse", "compaction at SessionStart", "idle at PostToolUse"],
+  codex: [
+    "idle at PostToolUse",
+    "compaction at SessionStart",
+    "idle at PostToolUse",
+    "idle at PostToolUse",
+  ],
   gemini: ["idle at AfterTool", "compaction at AfterTool", "idle at AfterTool"],
   qwen: ["compaction at UserPromptSubmit"],
 };
@@ -49,7 +54,10 @@ test("a lost or damaged checkpoint changes nothing", async (context) => {
     other.write(`${STATE}/codex-${payload.session_id}.json`, '{"length":');
     return payload;
   });
-  assert.deepEqual(damaged.map(({ added }) => added), whole);
+  assert.deepEqual(
+    damaged.map(({ added }) => added),
+    whole,
+  );
 });
 
 for (const host of ["codex", "gemini"]) {
@@ -105,7 +113,8 @@ test("a subject stays text", async (context) => {
 
 test("the stop guard is off until it is turned on, and then respects a question", async (context) => {
   const home = newHome(context);
-  const stop = (words, stop_hook_active = false) => answerTo("codex", { hook_event_name: "Stop", last_assistant_message: words, stop_hook_active });
+  const stop = (words, stop_hook_active = false) =>
+    answerTo("codex", { hook_event_name: "Stop", last_assistant_message: words, stop_hook_active });
   const prompt = () => answerTo("codex", { hook_event_name: "UserPromptSubmit", prompt: "Go on." });
   await answerTo("codex", planned());
   assert.equal(await stop("Done."), undefined);
@@ -130,9 +139,15 @@ test("parallel hooks lose no task", async (context) => {
   const home = newHome(context);
   const ids = ["1", "2", "3", "4", "5", "6", "7", "8"];
   const run = (id) => {
-    const payload = used("TaskCreate", { subject: `Job ${id}` }, { tool_response: { task: { id } } });
+    const payload = used(
+      "TaskCreate",
+      { subject: `Job ${id}` },
+      { tool_response: { task: { id } } },
+    );
     // As Codex, where each of them also starts the core and writes a checkpoint.
-    return cli(home, ["hook", "codex"], { input: JSON.stringify({ session_id: "one", ...payload }) });
+    return cli(home, ["hook", "codex"], {
+      input: JSON.stringify({ session_id: "one", ...payload }),
+    });
   };
   await Promise.all(ids.map(run));
   const added = contextOf(await answerTo("codex", COMPACTED));
@@ -187,12 +202,19 @@ test("the plugin has the hooks that install adds, and yields to them", async (co
   const { EVENTS } = await load("hosts/install/claude-code.js");
   const manifest = new URL("../../../.claude-plugin/plugin.json", import.meta.url);
   const hooks = Object.entries(JSON.parse(readFileSync(manifest, "utf8")).hooks);
-  assert.deepEqual(Object.fromEntries(hooks.map(([event, [it]]) => [event, it.matcher ?? ""])), EVENTS);
+  assert.deepEqual(
+    Object.fromEntries(hooks.map(([event, [it]]) => [event, it.matcher ?? ""])),
+    EVENTS,
+  );
 
   const home = newHome(context);
-  await answerTo("claude-code", used("TodoWrite", { todos: [{ content: "Ship", status: "pending" }] }));
+  await answerTo(
+    "claude-code",
+    used("TodoWrite", { todos: [{ content: "Ship", status: "pending" }] }),
+  );
   const input = JSON.stringify({ session_id: "one", ...COMPACTED });
-  const printed = async () => (await cli(home, ["hook", "claude-code", "--plugin"], { input })).stdout;
+  const printed = async () =>
+    (await cli(home, ["hook", "claude-code", "--plugin"], { input })).stdout;
   assert.match(await printed(), /Ship/);
   await cli(home, ["install", "claude-code", "--yes"]);
   assert.equal(await printed(), "");

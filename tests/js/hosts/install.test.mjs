@@ -1,5 +1,13 @@
 import assert from "node:assert/strict";
-import { chmodSync, existsSync, lstatSync, mkdirSync, rmSync, statSync, symlinkSync } from "node:fs";
+import {
+  chmodSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+} from "node:fs";
 import { test } from "node:test";
 import { parse } from "jsonc-parser";
 import { checkup, cli, load, newHome, SETTINGS } from "./support.mjs";
@@ -122,7 +130,10 @@ test("install finds the hosts, shows each change and asks", async (context) => {
   home.link("qwen", process.execPath);
 
   const unanswered = await cli(home, ["install"]);
-  assert.match(unanswered.stdout, /settings\.json\n[^]*\+.*hook claude-code[^]*Claude Code\? \[y\/N\]/);
+  assert.match(
+    unanswered.stdout,
+    /settings\.json\n[^]*\+.*hook claude-code[^]*Claude Code\? \[y\/N\]/,
+  );
   assert.doesNotMatch(unanswered.stdout, /secret|Codex/);
   assert.ok(!existsSync(home.path(".local")) && !existsSync(home.path(".qwen")));
 
@@ -135,7 +146,13 @@ test("install finds the hosts, shows each change and asks", async (context) => {
 test("one broken file stops no other host, and the last uninstall leaves nothing", async (context) => {
   const home = newHome(context, null);
   home.write(FILE, "{ broken");
-  const { status, stderr } = await cli(home, ["install", "claude-code", "codex", "gemini", "--yes"]);
+  const { status, stderr } = await cli(home, [
+    "install",
+    "claude-code",
+    "codex",
+    "gemini",
+    "--yes",
+  ]);
   assert.equal(status, 1);
   assert.match(stderr, /settings\.json: it is not valid JSON/);
   assert.equal(home.read(FILE), "{ broken");
@@ -144,9 +161,14 @@ test("one broken file stops no other host, and the last uninstall leaves nothing
 
   // The copy runs through a shell, from a path with a space, with nothing of the checkout.
   const [{ command }] = JSON.parse(home.read(".codex/hooks.json")).hooks.Stop[0].hooks;
-  const input = JSON.stringify({ session_id: "a", hook_event_name: "SessionStart", source: "compact" });
+  const input = JSON.stringify({
+    session_id: "a",
+    hook_event_name: "SessionStart",
+    source: "compact",
+  });
   await home.run("/bin/sh", ["-c", command], { input });
-  const fromCopy = (...args) => home.run("node", [home.path(`${COPY}/pkg/js/cli/main.js`), ...args]);
+  const fromCopy = (...args) =>
+    home.run("node", [home.path(`${COPY}/pkg/js/cli/main.js`), ...args]);
   assert.match(await fromCopy("install", "codex"), /^Codex: already installed/);
   const report = await fromCopy("doctor");
   assert.match(report, /Codex: installed\n {2}Last ran: 2.*errors: 0\)\n.*trust.*\n.*update_plan/);
@@ -154,8 +176,11 @@ test("one broken file stops no other host, and the last uninstall leaves nothing
   await fromCopy("uninstall", "codex", "--yes");
   assert.ok(existsSync(home.path(COPY)));
   await fromCopy("uninstall", "--yes");
-  const ours = [COPY, ".local/state/shouldertap", ".codex/hooks.json", ".gemini/settings.json"];
-  assert.deepEqual(ours.filter((path) => existsSync(home.path(path))), []);
+  const ours = [COPY, ".local/state/shouldertap", ".codex", ".gemini"];
+  assert.deepEqual(
+    ours.filter((path) => existsSync(home.path(path))),
+    [],
+  );
 });
 
 test("doctor notices a copy that is gone, and wrong settings", async (context) => {
@@ -163,5 +188,8 @@ test("doctor notices a copy that is gone, and wrong settings", async (context) =
   await planInstall(claudeCode).apply();
   const { installed, lastRun, whyQuiet } = await checkup(home, "claude-code");
   assert.deepEqual([installed, lastRun], [true, null]);
-  assert.match(whyQuiet.join("\n"), /is gone.*\n.*"stopGuard" must be true or false.*\n.*TODO_TOOLS/);
+  assert.match(
+    whyQuiet.join("\n"),
+    /is gone.*\n.*"stopGuard" must be true or false.*\n.*TODO_TOOLS/,
+  );
 });

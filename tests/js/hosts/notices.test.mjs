@@ -21,7 +21,8 @@ function withAgent(context, settings, conversations) {
   return home;
 }
 
-const stop = (home, host = "claude-code") => answerTo(host, { hook_event_name: "Stop", cwd: home.project });
+const stop = (home, host = "claude-code") =>
+  answerTo(host, { hook_event_name: "Stop", cwd: home.project });
 
 /** What the person is shown once the background has done its work. */
 async function shown(home, host = "claude-code") {
@@ -78,17 +79,21 @@ test("an unjudged suggestion is never a hint", async (context) => {
   assert.equal(await shown(home), undefined);
 });
 
-test("a hook starts the search, and a hint that was declined meanwhile is dropped", { timeout: 120_000 }, async (context) => {
-  const home = withAgent(context, {}, 3);
-  const learnt = await cli(home, ["learn", "--json", "--yes", "--agent", "claude"]);
-  const notice = projectState(home.project, "notice.json");
-  assert.equal(await stop(home), undefined);
-  while (!existsSync(notice) || existsSync(`${notice}.lock`)) {
-    await pause(50, undefined, { signal: context.signal });
-  }
-  await cli(home, ["hint", "--dismiss", JSON.parse(learnt.stdout).suggestions[0].id]);
-  assert.equal(await shown(home), undefined);
-});
+test(
+  "a hook starts the search, and a hint that was declined meanwhile is dropped",
+  { timeout: 120_000 },
+  async (context) => {
+    const home = withAgent(context, {}, 3);
+    const learnt = await cli(home, ["learn", "--json", "--yes", "--agent", "claude"]);
+    const notice = projectState(home.project, "notice.json");
+    assert.equal(await stop(home), undefined);
+    while (!existsSync(notice) || existsSync(`${notice}.lock`)) {
+      await pause(50, undefined, { signal: context.signal });
+    }
+    await cli(home, ["hint", "--dismiss", JSON.parse(learnt.stdout).suggestions[0].id]);
+    assert.equal(await shown(home), undefined);
+  },
+);
 
 test("a failing agent is logged, and not asked again that day", async (context) => {
   const home = withAgent(context, { learnInBackground: true }, 3);

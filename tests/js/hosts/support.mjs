@@ -39,7 +39,10 @@ export async function replay(home, host, change = (payload) => payload) {
   for (const line of text.replaceAll("$HOME", home.dir).trim().split("\n")) {
     const { written, payload } = JSON.parse(line);
     mkdirSync(dirname(payload.transcript_path), { recursive: true });
-    appendFileSync(payload.transcript_path, written.map((it) => `${JSON.stringify(it)}\n`).join(""));
+    appendFileSync(
+      payload.transcript_path,
+      written.map((it) => `${JSON.stringify(it)}\n`).join(""),
+    );
     const changed = change(payload);
     const output = changed && (await answerTo(host, changed));
     runs.push({ ...payload, output, added: contextOf(output) });
