@@ -71,4 +71,4 @@ test(
 );
 
 testStopGuard(claudeCode);
-testHint(claudeCode, { printsIt: true });
+testHint(claudeCode);

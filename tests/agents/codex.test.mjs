@@ -52,4 +52,4 @@ test("Codex runs no hook before it is trusted, and the person is told so", async
 });
 
 testStopGuard(codex);
-testHint(codex, { printsIt: true });
+testHint(codex);

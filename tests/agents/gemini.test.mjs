@@ -39,4 +39,4 @@ test("Gemini CLI's tracker serves where a model has no todo tool", async (contex
 });
 
 testStopGuard(gemini);
-testHint(gemini, { printsIt: true });
+testHint(gemini);

@@ -29,4 +29,4 @@ test("Qwen Code with shouldertap gets the list in the next turn, and no second r
 });
 
 testStopGuard(qwen);
-testHint(qwen, { printsIt: true });
+testHint(qwen);

@@ -1,5 +1,34 @@
+import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { inPrograms } from "../support/programs.mjs";
+
+/** Lets `work` talk to the server behind Codex's screen. Gives all that the server said. */
+async function withServer(home, work) {
+  const server = home.spawn("codex", ["app-server"]);
+  const lines = createInterface({ input: server.stdout })[Symbol.asyncIterator]();
+  const send = (message) => server.stdin.write(`${JSON.stringify(message)}\n`);
+  let said = "";
+  async function ask(method, params, awaited) {
+    send({ id: method, method, params });
+    for (;;) {
+      const { value } = await lines.next();
+      const message = JSON.parse(value);
+      said += value;
+      if (message.error) throw new Error(`${method}: ${message.error.message}`);
+      if (awaited ? message.method === awaited : message.id === method) return message.result;
+    }
+  }
+  try {
+    await ask("initialize", { clientInfo: { name: "test", version: "1" } });
+    send({ method: "initialized" });
+    await work(ask);
+  } finally {
+    server.stdin.end();
+    server.stdout.resume();
+    await once(server, "exit");
+  }
+  return said;
+}
 
 export const codex = {
   name: "codex",
@@ -27,24 +56,21 @@ wire_api = "responses"
   },
   /** Writes what Codex does when the person trusts the hooks in /hooks. */
   async afterInstall(home) {
-    const server = home.spawn("codex", ["app-server"]);
-    for (const message of [
-      { id: 1, method: "initialize", params: { clientInfo: { name: "test", version: "1" } } },
-      { method: "initialized" },
-      { id: 2, method: "hooks/list", params: { cwds: [home.project] } },
-    ]) {
-      server.stdin.write(`${JSON.stringify(message)}\n`);
-    }
-    for await (const line of createInterface({ input: server.stdout })) {
-      const { id, result } = JSON.parse(line);
-      if (id !== 2) continue;
-      const trusted = result.data[0].hooks.map(
+    await withServer(home, async (ask) => {
+      const { data } = await ask("hooks/list", { cwds: [home.project] });
+      const trusted = data[0].hooks.map(
         (hook) => `[hooks.state.${JSON.stringify(hook.key)}]\ntrusted_hash = "${hook.currentHash}"`,
       );
       home.write(".codex/config.toml", [home.read(".codex/config.toml"), ...trusted].join("\n"));
-      server.stdin.end();
-    }
+    });
   },
+  /** `codex exec` prints no message of a hook. This gives what Codex's screen would be told. */
+  sayOnScreen: (home, text) =>
+    withServer(home, async (ask) => {
+      const { thread } = await ask("thread/start", { cwd: home.project });
+      const turn = { threadId: thread.id, input: [{ type: "text", text }] };
+      await ask("turn/start", turn, "turn/completed");
+    }),
   say(home, prompt, { resume, flags = [] }) {
     const args = ["exec", "--json", "--skip-git-repo-check", ...flags];
     return home.show("codex", [...args, ...(resume ? ["resume", "--last"] : []), prompt]);

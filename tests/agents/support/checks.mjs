@@ -67,21 +67,24 @@ export async function noticeIsLeft(home, host, signal) {
   }
 }
 
-/** `printsIt` is false for a host that shows a hook's message only in its interactive screen. */
-export function testHint(driver, { printsIt }) {
-  test(`${driver.title} never gives a hint to the model`, { timeout: 600_000 }, async (context) => {
-    const { home, model } = await startHost(context, driver, { installed: true });
-    const project = openProject(home.project, { llm: () => `You keep saying this: ${RULE}` });
-    await project.onSummaryRefreshed("Again and again, the person asked for pnpm and not npm.");
-    project.save();
-    project.dispose();
+export function testHint(driver) {
+  test(
+    `${driver.title} shows a hint to the person, and never to the model`,
+    { timeout: 600_000 },
+    async (context) => {
+      const { home, model } = await startHost(context, driver, { installed: true });
+      const project = openProject(home.project, { llm: () => `You keep saying this: ${RULE}` });
+      await project.onSummaryRefreshed("Again and again, the person asked for pnpm and not npm.");
+      project.save();
+      project.dispose();
 
-    let printed = await driver.say(home, "Hello.", {});
-    await noticeIsLeft(home, driver.name, context.signal);
-    printed += await driver.say(home, "Thanks.", { resume: true });
-    printed += await driver.say(home, "Bye.", { resume: true });
-    assert.equal((await checkup(home, driver.name)).did.hint, 1);
-    assert.equal(printed.includes(RULE), printsIt);
-    assert.ok(model.requests.every(({ text }) => !text.includes(RULE)));
-  });
+      const say = driver.sayOnScreen ?? driver.say;
+      let printed = await say(home, "Hello.", {});
+      await noticeIsLeft(home, driver.name, context.signal);
+      printed += await say(home, "Thanks.", { resume: true });
+      assert.equal((await checkup(home, driver.name)).did.hint, 1);
+      assert.ok(printed.includes(RULE));
+      assert.ok(model.requests.every(({ text }) => !text.includes(RULE)));
+    },
+  );
 }

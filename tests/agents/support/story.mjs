@@ -100,7 +100,9 @@ export async function playStory(context, driver, { installed }) {
   };
   if (process.env.RESULTS) {
     const file = join(process.env.RESULTS, `${driver.name}.${installed ? "with" : "alone"}.json`);
-    writeFileSync(file, JSON.stringify({ title: driver.title, ...seen }));
+    const later = model.requests.slice(model.requests.indexOf(parts.compacted[0]));
+    const listBackAt = later.filter(({ kind }) => kind === "main").findIndex(mentions) + 1;
+    writeFileSync(file, JSON.stringify({ title: driver.title, listBackAt, ...seen }));
   }
   return { home, requests: model.requests, ...parts, seen };
 }

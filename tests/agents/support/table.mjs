@@ -6,7 +6,7 @@ const yesOrNo = (value) => (value ? "yes" : "no");
 
 const COLUMNS = {
   "Reminded on idle request": ({ remindedAt }) => remindedAt.join(", ") || "never",
-  "Open tasks after a compaction": (seen) => yesOrNo(seen.listAfterCompaction),
+  "After a compaction, open tasks back on request": ({ listBackAt }) => listBackAt || "never",
   "Reminded of them after a resume": (seen) => yesOrNo(seen.remindedAfterResume),
 };
 
