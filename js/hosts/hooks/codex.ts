@@ -2,6 +2,7 @@ import { callsIn, type Payload, type Protocol, unique } from "./protocol.js";
 import { readEnd } from "./transcript.js";
 
 const STEP_END = '"payload":{"type":"token_count"';
+const RESULT = '_call_output",';
 const CALLS = ["function_call", "custom_tool_call"].map((type) => `"payload":{"type":"${type}"`);
 
 /**
@@ -10,7 +11,9 @@ const CALLS = ["function_call", "custom_tool_call"].map((type) => `"payload":{"t
  */
 function requestAfter(payload: Payload, readFrom: number) {
   const { bytes, start } = readEnd(payload.transcript_path, readFrom);
-  const from = Math.max(0, bytes.lastIndexOf(STEP_END));
+  const lastCall = Math.max(0, ...CALLS.map((call) => bytes.lastIndexOf(call)));
+  // A provider that reports no usage leaves only the results between two replies.
+  const from = Math.max(0, bytes.lastIndexOf(STEP_END), bytes.lastIndexOf(RESULT, lastCall));
   const places = CALLS.map((call) => bytes.indexOf(call, from)).filter((at) => at >= 0);
   const request = places.length > 0 ? `${start + Math.min(...places)}` : unique();
   return { request, readFrom: start + from };

@@ -68,6 +68,22 @@ for (const host of ["codex", "gemini"]) {
   });
 }
 
+test("Codex's replies are told apart when the provider reports no usage", async (context) => {
+  const transcript_path = newHome(context).path("rollout.jsonl");
+  const write = (type) =>
+    appendFileSync(transcript_path, `${JSON.stringify({ payload: { type, id: 1 } })}\n`);
+  const remindedAt = [];
+  for (let request = 1; request <= 9; request++) {
+    const calls = request === 1 ? [planned()] : [used("Bash", {}), used("Bash", {})];
+    calls.forEach(() => write("function_call"));
+    for (const call of calls) {
+      if (await answerTo("codex", { ...call, transcript_path })) remindedAt.push(request);
+      write("function_call_output");
+    }
+  }
+  assert.deepEqual(remindedAt, [8]);
+});
+
 test("a sub-agent is neither counted nor reminded", async (context) => {
   newHome(context);
   await answerTo("codex", planned());
