@@ -7,8 +7,7 @@ import { noteLook, projectState } from "./notices.js";
 import { readSettings } from "./settings.js";
 import { makeFolderOf, writeState } from "./state-files.js";
 
-const [host = "", project = ""] = process.argv.slice(2);
-try {
+async function work(host: string, project: string): Promise<void> {
   forgetOldConversations();
   const file = projectState(project, "notice.json");
   makeFolderOf(file);
@@ -19,6 +18,9 @@ try {
   noteLook(project);
   if (notice) await writeState(file, notice);
   await release();
-} catch (error) {
-  if (Object(error).code !== "ELOCKED") logError(host, error);
 }
+
+const [host = "", project = ""] = process.argv.slice(2);
+work(host, project).catch((error: unknown) => {
+  if (Object(error).code !== "ELOCKED") logError(host, error);
+});
