@@ -1,0 +1,65 @@
+// What the plugin uses of opencode. Its own types would bring several packages with them.
+
+export interface Info {
+  id: string;
+  sessionID: string;
+  role: "user" | "assistant";
+  time: { created: number };
+  agent?: string;
+  /** On a user message. */
+  model?: { providerID: string; modelID: string; variant?: string };
+  /** `true` on the summary of a compaction. On a user message it lists changed files. */
+  summary?: unknown;
+  error?: { name: string };
+  finish?: string;
+}
+
+export interface Part {
+  type: string;
+  id?: string;
+  sessionID?: string;
+  messageID?: string;
+  text?: string;
+  synthetic?: boolean;
+  ignored?: boolean;
+  metadata?: Record<string, unknown>;
+  tool?: string;
+  callID?: string;
+  state?: { status: string; input?: unknown; output?: string; error?: string };
+}
+
+export interface Message {
+  info: Info;
+  parts: Part[];
+}
+
+export interface Call {
+  path: { id: string };
+  throwOnError: true;
+  signal: AbortSignal;
+}
+
+/** It calls the opencode that loaded us. */
+export interface Client {
+  session: {
+    get(call: Call): Promise<{ data: { parentID?: string } }>;
+    messages(call: Call): Promise<{ data: Message[] }>;
+    promptAsync(call: Call & { body: object }): Promise<unknown>;
+  };
+  tui: { showToast(call: { body: object }): Promise<unknown> };
+}
+
+export interface Event {
+  type: string;
+  properties: { sessionID?: string; info?: { id: string } };
+}
+
+export interface Hooks {
+  event?(input: { event: Event }): Promise<unknown>;
+  dispose?(): Promise<unknown>;
+  "experimental.session.compacting"?(input: { sessionID: string }): Promise<unknown>;
+  "experimental.chat.messages.transform"?(
+    input: unknown,
+    output: { messages: Message[] },
+  ): Promise<unknown>;
+}
