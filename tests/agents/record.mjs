@@ -6,6 +6,7 @@ import { claudeCode } from "./drivers/claude-code.mjs";
 import { codex } from "./drivers/codex.mjs";
 import { gemini } from "./drivers/gemini.mjs";
 import { qwen } from "./drivers/qwen.mjs";
+import "./record-in-process.mjs";
 import { installedCli } from "./support/checks.mjs";
 import { playStory } from "./support/story.mjs";
 
