@@ -1,0 +1,202 @@
+// The pi extension and the opencode plugin, on what the real programs sent with a scripted model.
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { test } from "node:test";
+import { addedAt, COMPACTED, IDLE, STOPPED } from "../../agents/support/checks.mjs";
+import { delayed, HINT, RULE, SUMMARY } from "../memory/scripted.mjs";
+import { recorded, startOpencode, startPi } from "./in-process.mjs";
+import { checkup, cli, load, newHome, SETTINGS } from "./support.mjs";
+
+const { readLog } = await load("hosts/log.js");
+const textOf = (value) => JSON.stringify(value);
+const mainCalls = (host) => recorded(host).filter(({ isSummariser }) => !isSummariser);
+const settle = () => new Promise((resolve) => setTimeout(resolve, 20));
+
+async function play(start, calls) {
+  const requests = [];
+  let host = await start();
+  for (const call of calls) {
+    if (call.isResumed) host = await start();
+    requests.push(await host.send(call));
+  }
+  return requests;
+}
+
+for (const [name, start, lastWrite] of [
+  ["pi", startPi, 2],
+  ["opencode", startOpencode, 1],
+]) {
+  test(`${name} is reminded after idle steps, a compaction and a resume`, async (context) => {
+    newHome(context);
+    const calls = mainCalls(name);
+    const requests = (await play(start, calls)).map((it) => ({ text: textOf(it) }));
+    const [first, later] = addedAt(requests, IDLE);
+    assert.equal(first, lastWrite + 8);
+    assert.deepEqual(addedAt(requests, COMPACTED), [lastWrite + 13]);
+    assert.ok(later > calls.findIndex(({ isResumed }) => isResumed));
+    assert.ok(requests[lastWrite + 12].text.includes("請求書のテストを直す"));
+    assert.deepEqual(calls, mainCalls(name), "the host's own messages are unchanged");
+    assert.ok(!textOf(readLog(name)).includes("Convert prices"));
+  });
+
+  test(`${name} sends the same whether or not it restarts between requests`, async (context) => {
+    newHome(context);
+    const calls = mainCalls(name);
+    const restarting = (isResumed) => calls.map((call) => ({ ...call, isResumed }));
+    assert.deepEqual(await play(start, restarting(true)), await play(start, restarting(false)));
+  });
+
+  test(`${name} is left alone when reminders are off or the settings are broken`, async (context) => {
+    const home = newHome(context);
+    const calls = mainCalls(name);
+    for (const settings of [{ reminders: false }, "{ reminders"]) {
+      home.write(SETTINGS, settings);
+      assert.deepEqual(
+        await play(start, calls),
+        calls.map(({ messages }) => messages),
+      );
+    }
+    assert.match(readLog(name).at(-1).detail, /settings\.json cannot be read as JSON/);
+  });
+
+  test(`a failure leaves ${name}'s request as it is, and the next one works`, async (context) => {
+    newHome(context);
+    const host = await start();
+    const call = mainCalls(name).at(-1);
+    assert.deepEqual(await host.send({ ...call, stored: undefined }), call.messages);
+    assert.equal(readLog(name).at(-1).did, "error");
+    assert.ok(textOf(await host.send(call)).includes(COMPACTED));
+  });
+}
+
+test("pi's task tools know the list from before a compaction", async (context) => {
+  newHome(context);
+  const { send, tools } = await startPi();
+  await send(mainCalls("pi").at(-1));
+  const { execute } = tools.find(({ name }) => name === "TaskList");
+  assert.match((await execute("call", {})).content[0].text, /Convert prices to cents/);
+});
+
+test("pi gets no second task list beside another extension's", async (context) => {
+  newHome(context);
+  const otherTools = [{ name: "todo", description: "Manage a todo list" }];
+  assert.deepEqual((await startPi({ otherTools })).tools, otherTools);
+});
+
+/** A pi with a dialog, whose scripted model has been asked about a summary. */
+async function piWithSlowHint(home, overrides) {
+  const { reply, give } = delayed();
+  const dialogs = [];
+  const ui = { select: async (title) => (dialogs.push(title), "Save"), notify() {} };
+  const modelRegistry = { streamSimple: () => ({ result: reply }) };
+  const context = { cwd: home.project, hasUI: true, ui, model: { id: "scripted" }, modelRegistry };
+  const pi = await startPi({ ...context, ...overrides });
+  await pi.emit("session_compact", { compactionEntry: { summary: SUMMARY } });
+  const answer = (text) => (give({ content: [{ text }] }), settle());
+  return { ...pi, dialogs, answer };
+}
+
+test("pi's turn goes on while a hint is made, and the dialog waits for its end", async (context) => {
+  const home = newHome(context, {});
+  let isIdle = false;
+  const pi = await piWithSlowHint(home, { isIdle: () => isIdle });
+  assert.ok(textOf(await pi.send(mainCalls("pi").at(-1))).includes(COMPACTED));
+  await pi.answer(HINT);
+  assert.deepEqual(pi.dialogs, []);
+  isIdle = true;
+  await pi.emit("agent_settled");
+  await settle();
+  assert.equal(pi.dialogs.length, 1);
+  assert.equal(home.read("project/AGENTS.md"), `- ${RULE}\n`);
+});
+
+test("a hint that arrives after pi's session has ended opens no dialog", async (context) => {
+  const home = newHome(context, {});
+  const pi = await piWithSlowHint(home);
+  await settle();
+  await pi.emit("session_shutdown");
+  await pi.answer(HINT);
+  assert.deepEqual([pi.dialogs, readLog("pi")], [[], []]);
+});
+
+test("pi asks no model where nobody would see a hint, or outside a project", async (context) => {
+  const home = newHome(context, {});
+  for (const overrides of [{ hasUI: false }, { cwd: home.dir }]) {
+    const pi = await piWithSlowHint(home, overrides);
+    await pi.answer(HINT);
+    await pi.emit("agent_settled");
+    assert.deepEqual(pi.dialogs, []);
+  }
+  assert.ok(
+    !existsSync(home.path(".shouldertap")) && !existsSync(home.path("project/.shouldertap")),
+  );
+});
+
+test("opencode's summariser and sub-agents get no reminder", async (context) => {
+  newHome(context);
+  const calls = recorded("opencode");
+  const at = calls.findIndex(({ isSummariser }) => isSummariser);
+  assert.deepEqual((await play(startOpencode, calls))[at], calls[at].messages);
+  const sub = () => startOpencode({ session: async () => ({ parentID: "ses_main" }) });
+  assert.deepEqual(
+    await play(sub, calls),
+    calls.map(({ messages }) => messages),
+  );
+});
+
+test("opencode's reminder follows a failed tool call, and a prompt", async (context) => {
+  newHome(context);
+  const { messages } = mainCalls("opencode")[8];
+  const tool = messages.at(-1).parts.find(({ type }) => type === "tool");
+  tool.state = { status: "error", input: {}, error: "No such file" };
+  const failed = (await (await startOpencode()).send({ messages })).at(-1);
+  assert.match(
+    failed.parts.find(({ type }) => type === "tool").state.error,
+    /^No such file\n\n<sys/,
+  );
+
+  messages.push({
+    info: { ...messages[0].info, id: "msg_2" },
+    parts: [{ type: "text", text: "続けて" }],
+  });
+  const [typed, added] = (await (await startOpencode()).send({ messages })).at(-1).parts;
+  assert.ok(
+    typed.text === "続けて" && added.synthetic && added.text.startsWith("<system-reminder>"),
+  );
+});
+
+test("the stop guard is off by default, and spares opencode's plan agent", async (context) => {
+  const home = newHome(context);
+  const { stored } = mainCalls("opencode").find(({ isResumed }) => isResumed);
+  const stopped = stored.slice(0, stored.findLastIndex(({ info }) => info.finish === "stop") + 1);
+  async function promptsAfter(history) {
+    const opencode = await startOpencode();
+    await opencode.stop(history);
+    return opencode.prompts;
+  }
+  assert.deepEqual(await promptsAfter(stopped), []);
+  home.write(SETTINGS, { hints: false, stopGuard: true });
+  assert.ok((await promptsAfter(stopped))[0].parts[0].text.includes(STOPPED));
+  const planning = stopped.map((it) => ({ ...it, info: { ...it.info, agent: "plan" } }));
+  assert.deepEqual(await promptsAfter(planning), []);
+});
+
+test("install and uninstall keep the rest of pi's and opencode's settings", async (context) => {
+  const home = newHome(context);
+  const settings = '{\n\t"packages": ["npm:other"],\n\t"theme": "dark"\n}\n';
+  home.write(".pi/agent/settings.json", settings);
+  home.write(".config/opencode/opencode.jsonc", '// Mine\n{ "tools": { "todowrite": false } }');
+  assert.equal((await cli(home, ["install", "--yes"])).status, 0);
+  assert.deepEqual(JSON.parse(home.read(".pi/agent/settings.json")).packages, [
+    "npm:other",
+    home.path(".local/share/shouldertap"),
+  ]);
+  const loader = home.path(".config/opencode/plugins/shouldertap.js");
+  assert.ok(
+    existsSync(JSON.parse(/from (".*");/.exec(home.read(loader.slice(home.dir.length)))[1])),
+  );
+  assert.match((await checkup(home, "opencode")).whyQuiet.join(), /Its task tool is off/);
+  assert.equal((await cli(home, ["uninstall", "--yes"])).status, 0);
+  assert.equal(home.read(".pi/agent/settings.json"), settings);
+  assert.ok(!existsSync(loader));
+});
