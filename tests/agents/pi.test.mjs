@@ -142,6 +142,8 @@ test("pi install takes the packed file, and a second copy adds nothing", async (
   const tarball = readdirSync(process.env.PACKED).find((name) => name.endsWith(".tgz"));
   const source = `npm:shouldertap@file:${join(process.env.PACKED, tarball)}`;
   await home.run("pi", ["install", source]);
+  const { hosts } = JSON.parse(await home.npx("doctor", "--json"));
+  assert.ok(hosts.find(({ host }) => host === "pi").installed);
 
   // On Anthropic's protocol, where the reminder follows the results as user text.
   const flags = ["--provider", "scripted-claude", "--model", "claude-scripted"];

@@ -1,17 +1,22 @@
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { listItems } from "./changes.js";
+import { listItems, settingIn } from "./changes.js";
 import type { Host } from "./host.js";
 import { installedPackage } from "../places.js";
 
 const folder = () =>
   resolve((process.env.PI_CODING_AGENT_DIR || "~/.pi/agent").replace(/^~(?=$|[\\/])/, homedir));
 
-/** `pi install` writes a path from its own folder, and `pi config` makes an object of it. */
-function isOurs(item: unknown): boolean {
-  const source: unknown = Object(item).source ?? item;
-  return typeof source === "string" && resolve(folder(), source) === installedPackage();
-}
+const settingsFile = () => join(folder(), "settings.json");
+
+/** `pi config` makes an object of a package's entry. */
+const sourceOf = (item: unknown) => String(Object(item).source ?? item);
+
+/** `pi install` writes a path from its own folder. */
+const isOurs = (item: unknown) => resolve(folder(), sourceOf(item)) === installedPackage();
+
+/** An entry that names the package on npm, in git or in a folder. */
+const NAMES_US = /[:/\\]shouldertap(\.git)?(@|$)/;
 
 export const pi: Host = {
   name: "pi",
@@ -19,11 +24,9 @@ export const pi: Host = {
   program: "pi",
   folder,
   changes: () => [
-    listItems(
-      join(folder(), "settings.json"),
-      [{ path: ["packages"], value: installedPackage() }],
-      isOurs,
-    ),
+    listItems(settingsFile(), [{ path: ["packages"], value: installedPackage() }], isOurs),
   ],
+  hasPlugin: () =>
+    [settingIn(settingsFile(), "packages")].flat().some((item) => NAMES_US.test(sourceOf(item))),
   whyQuiet: () => [],
 };
