@@ -37,6 +37,7 @@ const BENCHMARKS = {
   memory: () => node("wasm-memory.mjs"),
   hint: () => node("memory-hint.mjs"),
   adapters: () => node("adapters.mjs"),
+  hook: () => node("hook.mjs"),
   replay: () => node("replay-memory.mjs"),
   learn: () =>
     values.data ? node("learn.mjs", values.data) : say("Skipped: it needs --data FOLDER"),

@@ -7,9 +7,12 @@ import { filesIn, writeFile } from "./files.mjs";
 
 const RELATIVE_SPECIFIER = /(?<=\b(?:from |import ?\(?|require\())(["'])(\.\.?\/[^"']+)\.js\1/g;
 
+// These run only in Node, as ES modules.
+const PROGRAMS = ["cli", "hosts"];
+
 function libraryIn(dir) {
   return filesIn(dir)
-    .filter((file) => /\.(js|d\.ts)$/.test(file) && !file.startsWith(`cli${sep}`))
+    .filter((file) => /\.(js|d\.ts)$/.test(file) && !PROGRAMS.includes(file.split(sep)[0]))
     .map((file) => ({ file, text: readFileSync(join(dir, file), "utf8") }));
 }
 

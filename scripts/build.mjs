@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { buildCommonJs, buildWorkerd } from "./build-variants.mjs";
+import { bundleHook } from "./bundle-hook.mjs";
 import { bundleSecretRules } from "./bundle-secret-rules.mjs";
 import { filesIn } from "./files.mjs";
 import { failPlainly, installPackages, root, run, say, tool, whenChanged } from "./shell.mjs";
@@ -52,6 +53,7 @@ function compileTypeScript() {
   // `npm test` checks the types. That needs the frameworks, which a git install should not fetch.
   run(tool("tsc"), ["--noCheck"]);
   bundleSecretRules(modules);
+  bundleHook(modules);
   const bin = join(modules, "cli", "main.js");
   if (existsSync(bin)) chmodSync(bin, 0o755);
 }
