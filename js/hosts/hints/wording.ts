@@ -3,9 +3,8 @@ import { quote } from "shell-quote";
 import which from "which";
 import { printable } from "../../cli/printable.js";
 import type { HintRecord } from "../../companion/types.js";
+import { isJapanese } from "./language.js";
 import { CLI } from "./learning.js";
-
-const isJapanese = (text: string) => /[\p{Script=Hiragana}\p{Script=Katakana}]/u.test(text);
 
 /** A command that works when pasted, although an install through npx leaves none on PATH. */
 function command(...args: string[]): string {

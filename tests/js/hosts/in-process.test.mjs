@@ -110,6 +110,28 @@ test("pi's turn goes on while a hint is made, and the dialog waits for its end",
   assert.equal(home.read("project/AGENTS.md"), `- ${RULE}\n`);
 });
 
+test("a Japanese hint gets a Japanese dialog in pi, and is saved from it", async (context) => {
+  const home = newHome(context, {});
+  const rule = "金額はセント単位の整数で保存する。";
+  const content = "金額をセントで持つ話が続いています。残しますか？";
+  const hint = { id: "1", content, rule, evidence: "金額は整数で" };
+  const accepted = [];
+  const project = {
+    memoryFile: `${home.project}/AGENTS.md`,
+    previewAccept: async () => ({ file: "AGENTS.md", notes: [], diff: "+" }),
+    accept: async (...call) => accepted.push(call),
+  };
+  const shown = [];
+  const ui = {
+    select: async (title, choices) => (shown.push(title, ...choices), "保存する"),
+    notify: (message) => shown.push(message),
+  };
+  const { askAbout } = await load("hosts/pi/dialog.js");
+  await askAbout(project, hint, ui, new AbortController().signal);
+  assert.deepEqual(accepted, [["1", { rule }]]);
+  assert.doesNotMatch(shown.join("").replaceAll("AGENTS.md", ""), /[a-z]/i);
+});
+
 test("a hint that arrives after pi's session has ended opens no dialog", async (context) => {
   const home = newHome(context, {});
   const pi = await piWithSlowHint(home);
