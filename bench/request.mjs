@@ -26,10 +26,10 @@ function measure(format) {
   const [small, medium, large] = [100, 1000, 10000].map((size) => generate(format, size));
   const rows = [
     { format, messages: 100, ...shares(small, 300) },
-    { format, messages: 1000, ...shares(medium, 300) },
-    { format, messages: 10000, ...shares(large, 50) },
+    { format, messages: 1000, ...shares(medium, 100) },
+    { format, messages: 10000, ...shares(large, 7) },
   ];
-  const [before, after] = hookTimes([medium, large], CONTEXT, 30);
+  const [before, after] = hookTimes([medium, large], CONTEXT, 7);
   const factor = (name) => (after[name] / before[name]).toFixed(1);
   return { rows, growth: { format, cold: factor("cold"), stringify: factor("stringify") } };
 }
