@@ -1,7 +1,10 @@
+/** Not `BodyInit`, which a project for Node alone has no name for. */
+export type SentBody = NonNullable<RequestInit["body"]>;
+
 /** The JSON text of a request's body, and the way to send a changed one as the same kind of body. */
 export interface BodyText {
   json: string;
-  encode(json: string): BodyInit;
+  encode(json: string): SentBody;
 }
 
 /** Headers that are computed from the body, so that any change to it would be refused. */
@@ -16,7 +19,7 @@ export function isSigned(url: string, headers: Headers): boolean {
 }
 
 /** `undefined` for a stream, which can be read only once, and for a form. Throws if it is no UTF-8. */
-export async function textOf(body: BodyInit | Request): Promise<BodyText | undefined> {
+export async function textOf(body: SentBody | Request): Promise<BodyText | undefined> {
   if (typeof body === "string") return { json: body, encode: (json) => json };
   if (body instanceof Blob) {
     const encode = (json: string) => new Blob([json], { type: body.type });

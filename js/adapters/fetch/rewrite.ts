@@ -3,7 +3,7 @@ import { LoadedTools } from "../request/loaded-tools.js";
 import { Notices } from "../request/notices.js";
 import { Recent } from "../shared/recent.js";
 import type { Adapter } from "../shared/adapter.js";
-import { isSigned, textOf } from "./body.js";
+import { isSigned, type SentBody, textOf } from "./body.js";
 import {
   type Body,
   endpointOf,
@@ -31,7 +31,7 @@ export interface FetchRequest {
 
 export interface Rewritten {
   /** There if something was added. */
-  body?: BodyInit | undefined;
+  body?: SentBody | undefined;
   onReply?: ((reply: WireReply) => Promise<void>) | undefined;
 }
 
@@ -50,7 +50,7 @@ export class Rewriter {
   }
 
   /** Never rejects: a body that cannot be read goes out as it came. */
-  async rewrite(url: string, headers: Headers, given: BodyInit | Request): Promise<Rewritten> {
+  async rewrite(url: string, headers: Headers, given: SentBody | Request): Promise<Rewritten> {
     try {
       return (await this.#rewrite(url, headers, given)) ?? {};
     } catch (cause) {
@@ -59,7 +59,7 @@ export class Rewriter {
     }
   }
 
-  async #rewrite(url: string, headers: Headers, given: BodyInit | Request) {
+  async #rewrite(url: string, headers: Headers, given: SentBody | Request) {
     const path = url.split(/[?#]/, 1).join();
     const endpoint = endpointOf(path);
     const unknown = (body: unknown) =>
