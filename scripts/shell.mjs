@@ -56,10 +56,10 @@ export function whenChanged(stamp, files, work, setting = "") {
   writeFileSync(stamp, digest);
 }
 
-export function installPackages(dir = root) {
+export function installPackages(dir = root, command = ["ci"]) {
   whenChanged(join(dir, "node_modules", ".installed"), [join(dir, "package-lock.json")], () => {
     say(`Installing the npm packages of ./${relative(root, dir)}`);
-    const args = ["ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"];
+    const args = [...command, "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"];
     run("npm", args, { cwd: dir, stdio: ["ignore", 2, 2] });
   });
 }

@@ -17,7 +17,9 @@ export function installPrograms() {
   for (const name of ["package.json", "package-lock.json"]) {
     cpSync(join(root, "tests", "agents", name), join(programsDir, name));
   }
-  installPackages(programsDir);
+  // The lock file lacks the binaries of some other systems, and `npm ci` refuses it for that.
+  // npm would also warn that the programs need Node 22, which is what runs them here.
+  installPackages(programsDir, ["install", "--no-save", "--loglevel=error"]);
 }
 
 /** Packs what is built and installs it under `dir`, as npx does. Gives that project's folder. */
