@@ -1,13 +1,20 @@
 // What there is to tell the person. Anything slow happens in another process, which leaves its
 // result in a file, so that no turn waits for it.
-import { existsSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { log } from "./log.js";
 import { fileNameOf, statePath } from "./places.js";
 import type { Settings } from "./settings.js";
-import { appendLine, makeFolderOf, parseLines, readIfThere, readState } from "./state-files.js";
+import {
+  appendLine,
+  changedAt,
+  makeFolderOf,
+  parseLines,
+  readIfThere,
+  readState,
+} from "./state-files.js";
 
 /** For the person, never for the model. `text` is one printable line that says what to do next. */
 export interface Notice {
@@ -68,8 +75,6 @@ export async function takeNotice(
   log(host, notice.kind === "hint" ? "hint" : "notice");
   return notice;
 }
-
-const changedAt = (path: string) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
 const projectChangedAt = (project: string) =>
   Math.max(

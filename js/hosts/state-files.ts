@@ -1,6 +1,6 @@
 // Files that only we write. This loads no package, since a hook needs it at every step.
 import { appendFileSync, closeSync, existsSync, fstatSync, mkdirSync, openSync } from "node:fs";
-import { readFileSync, readSync } from "node:fs";
+import { readFileSync, readSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 
 export function readIfThere(path: string): string | undefined {
@@ -11,6 +11,9 @@ export function readIfThere(path: string): string | undefined {
     throw error;
   }
 }
+
+/** When the file last changed, or 0 if it is missing. */
+export const changedAt = (path: string) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
 /** The bytes from `offset` on. */
 export function readFrom(path: string, offset: number): Buffer {

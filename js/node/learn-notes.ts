@@ -1,8 +1,9 @@
-import { lstatSync, mkdirSync } from "node:fs";
+import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { tapError } from "../errors.js";
 import { readJson } from "./files.js";
+import { isLink } from "./paths.js";
 
 /** Where `learn` keeps the person's words between runs: for them alone, and out of git. */
 export class NotesFile {
@@ -16,7 +17,7 @@ export class NotesFile {
     this.path = join(this.#folder, "notes.json");
     // A cloned repository's link must not make us write over another file.
     for (const path of [this.#folder, this.#ignore, this.path]) {
-      if (lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) {
+      if (isLink(path)) {
         throw tapError("INVALID_INPUT", `${path} is a link; remove it`);
       }
     }

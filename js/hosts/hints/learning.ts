@@ -1,19 +1,17 @@
 // What is new since `learn` last ran in a project, and running it unattended.
 import { execFile } from "node:child_process";
-import { statSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { AGENTS, pathOf } from "../../node/agents.js";
 import { NotesFile } from "../../node/learn-notes.js";
 import { findTranscripts } from "../../node/transcripts.js";
 import { OFF_VARIABLE } from "../settings.js";
-import { readIfThere } from "../state-files.js";
+import { changedAt, readIfThere } from "../state-files.js";
 
 export const CLI = fileURLToPath(new URL("../../cli/main.js", import.meta.url));
 
 /** When `learn` last read anything here, or 0. */
-export const lastLearnt = (project: string) =>
-  statSync(new NotesFile(project).path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+export const lastLearnt = (project: string) => changedAt(new NotesFile(project).path);
 
 export async function countNewConversations(project: string): Promise<number> {
   const notes = readIfThere(new NotesFile(project).path) ?? "";

@@ -1,10 +1,10 @@
 // A conversation's state is the list of what its hooks learnt, to which each hook appends a line.
 // So parallel hooks need no lock: each works out the same state from the lines before its own.
 // The checkpoint only saves time, and any one that was written, or none, gives the same result.
-import { existsSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import type { Snapshot } from "../../types.js";
 import { fileNameOf, statePath } from "../places.js";
-import { appendLine, parseLines, readFrom, readState } from "../state-files.js";
+import { appendLine, changedAt, parseLines, readFrom, readState } from "../state-files.js";
 import { type Happening, unique } from "./protocol.js";
 
 /** The state after the journal's first `length` bytes. */
@@ -69,7 +69,6 @@ export function forgetOldConversations(): void {
   const folder = statePath("conversations");
   for (const name of existsSync(folder) ? readdirSync(folder) : []) {
     const path = statePath("conversations", name);
-    const changed = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-    if (Date.now() - changed > KEPT_MS) rmSync(path, { force: true });
+    if (Date.now() - changedAt(path) > KEPT_MS) rmSync(path, { force: true });
   }
 }
