@@ -2,6 +2,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { text as readText } from "node:stream/consumers";
+import { sendEvents } from "../../frameworks/server/events.mjs";
 import { render } from "../../frameworks/server/replies.mjs";
 
 const PROVIDERS = [
@@ -58,11 +59,7 @@ export async function startModel(script) {
     const streams = body.stream || pathname.includes(":stream");
     response.writeHead(200, { "content-type": streams ? "text/event-stream" : "application/json" });
     if (!streams) return response.end(withUsage(whole, reply.tokens));
-    for (const event of events) {
-      const data = typeof event === "string" ? event : withUsage(event, reply.tokens);
-      response.write(`${event.type ? `event: ${event.type}\n` : ""}data: ${data}\n\n`);
-    }
-    response.end();
+    sendEvents(response, events, (event) => withUsage(event, reply.tokens));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   return {

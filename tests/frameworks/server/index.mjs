@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { text as readText } from "node:stream/consumers";
 import { refusal, wireUnits } from "../../js/strict/rules.mjs";
+import { sendEvents } from "./events.mjs";
 import { render } from "./replies.mjs";
 
 function providerOf(path, body) {
@@ -96,11 +97,7 @@ export async function startServer(script) {
     if (status)
       return response.end(JSON.stringify({ type: "error", error: { type: "api_error", message } }));
     if (!streams) return response.end(JSON.stringify(whole));
-    for (const event of events) {
-      const data = typeof event === "string" ? event : JSON.stringify(event);
-      response.write(`${event.type ? `event: ${event.type}\n` : ""}data: ${data}\n\n`);
-    }
-    response.end();
+    sendEvents(response, events);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
 
