@@ -1,5 +1,5 @@
-import { en } from "./en.js";
-import { ja } from "./ja.js";
+import { en } from "./en/index.js";
+import { ja } from "./ja/index.js";
 
 const asked = new URLSearchParams(location.search).get("lang") ?? navigator.language;
 

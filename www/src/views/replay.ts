@@ -2,7 +2,8 @@
 
 import { type Moment, replay, type Warning } from "shouldertap/replay";
 import type { Chat } from "../chat/chat.js";
-import { keepFile, keptFile, readStored, writeStored } from "../storage.js";
+import { keepFile, keptFile } from "../kept-files.js";
+import { readStored, writeStored } from "../storage.js";
 import { t } from "../text/index.js";
 import { button, fill, h, watch } from "./dom.js";
 import { notify } from "./notices.js";

@@ -1,12 +1,7 @@
-const count = (number: number, noun: string) =>
-  `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+import { count } from "./count.js";
 
-export const en = {
-  nav: { chat: "Chat", project: "Project", requests: "Requests", replay: "Replay" },
+export const chat = {
   scripted: "Scripted model",
-  dark: "Dark theme",
-  close: "Close",
-  cancel: "Cancel",
   welcome: {
     title: "A tap on the shoulder, only when it helps",
     points: [
@@ -100,58 +95,6 @@ export const en = {
     failures: (calls: number) => `${count(calls, "background call")} failed.`,
     scripted: "The scripted model uses no tokens.",
   },
-  requests: {
-    title: "What the model saw",
-    none: "Send a message, and each request will be here.",
-    request: "Request",
-    numbered: (number: number) => `Request ${number}`,
-    mode: "Mode",
-    about: {
-      sticky:
-        "A reminder goes at the end and stays there, so every request begins with the one before. This chat runs in this mode.",
-      ephemeral:
-        "A reminder goes into your latest message, once. Everything after it is processed again, and again when it is removed.",
-    },
-    stored: "Stored history",
-    sent: { sticky: "Sent", ephemeral: "Would have been sent" },
-    reminded: "New reminder",
-    cache: { reused: "Reusable prefix", lost: "Cache lost", new: "New" },
-    unit: "in characters",
-  },
-  replay: {
-    title: "Replay a real session",
-    about:
-      "Drop a Claude Code or Codex transcript, or a JSON array of messages. It never leaves this browser.",
-    choose: "Choose a file",
-    useChat: "Use this chat",
-    thisChat: "This chat",
-    forget: "Forget this file",
-    reading: "Reading",
-    after: "Idle requests before a reminder",
-    cooldown: "Requests between reminders",
-    idleAxis: "Requests since the last task write",
-    chart: (requests: number, writes: number, reminders: number) =>
-      `Idle requests over ${count(requests, "request")}. Tasks were written in ${writes}, and sticky mode sent ${count(reminders, "reminder")}.`,
-    series: {
-      idle: "Tasks open",
-      resting: "None open",
-      write: "Task write",
-      sticky: "Sticky reminder",
-      ephemeral: "Ephemeral reminder",
-      compaction: "Compaction",
-    },
-    counts: (requests: number, writes: number) =>
-      `${count(requests, "request")}, ${count(writes, "task write")}`,
-    costs: {
-      reminders: "Reminders",
-      charsAdded: "Characters added",
-      charsResent: "Resent from cache",
-      prefixLost: "Cached prefix lost",
-    },
-    leftOpen: (tasks: number) => `${tasks === 0 ? "No task" : count(tasks, "task")} left open`,
-    skipped: (all: number, lines: string) => `Skipped ${count(all, "malformed line")}: ${lines}`,
-    failed: (reason: string) => `This file cannot be replayed: ${reason}`,
-  },
   model: {
     title: "Choose a model",
     named: (name: string) => `Model: ${name}`,
@@ -170,31 +113,6 @@ export const en = {
     about: "This conversation and its tasks will be deleted. Memory and your decisions can stay.",
     keep: "Keep memory",
     forget: "Reset everything",
-  },
-  help: {
-    title: "Help",
-    topics: [
-      [
-        "The story",
-        "The scripted model plays three turns: send each suggested message. Its replies and file tools are made up. The reminders, the task list and the checks on hints are the real library.",
-      ],
-      [
-        "Reminders",
-        "After 8 requests with open tasks and no task write, the agent is reminded. The meter counts down, and Requests shows the exact text.",
-      ],
-      [
-        "Memory",
-        "The summary is refreshed every second turn, and may bring a hint. Hints and remarks use your edits at once. The agent reads memory when a chat starts, which keeps its prompt cache.",
-      ],
-      [
-        "Keyboard",
-        "Enter sends and Shift+Enter adds a line. Arrow keys move through requests and sliders. Escape closes a dialog.",
-      ],
-      [
-        "Privacy",
-        "The chat and a replayed file are kept in this browser. Only a server that you choose is ever called.",
-      ],
-    ],
   },
   errors: {
     unreachable: (address: string) =>

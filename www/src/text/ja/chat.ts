@@ -1,11 +1,7 @@
-import type { en } from "./en.js";
+import type { chat as en } from "../en/chat.js";
 
-export const ja: typeof en = {
-  nav: { chat: "チャット", project: "プロジェクト", requests: "リクエスト", replay: "リプレイ" },
+export const chat: typeof en = {
   scripted: "台本モデル",
-  dark: "ダークテーマ",
-  close: "閉じる",
-  cancel: "キャンセル",
   welcome: {
     title: "必要なときだけ、そっと肩をたたく",
     points: [
@@ -103,57 +99,6 @@ export const ja: typeof en = {
     failures: (calls) => `バックグラウンドの呼び出しが ${calls} 回失敗しました。`,
     scripted: "台本モデルはトークンを使いません。",
   },
-  requests: {
-    title: "モデルに届いた内容",
-    none: "メッセージを送ると、リクエストがここに並びます。",
-    request: "リクエスト",
-    numbered: (number) => `リクエスト ${number}`,
-    mode: "モード",
-    about: {
-      sticky:
-        "リマインダーは末尾に付き、そのまま残ります。どのリクエストも直前のものから始まります。このチャットはこのモードです。",
-      ephemeral:
-        "リマインダーはあなたの直近のメッセージに一度だけ付きます。付けるときと外すときに、それ以降がすべて再処理されます。",
-    },
-    stored: "保存された履歴",
-    sent: { sticky: "送った内容", ephemeral: "このモードで送る内容" },
-    reminded: "新しいリマインダー",
-    cache: { reused: "再利用できる先頭部分", lost: "失うキャッシュ", new: "新規" },
-    unit: "単位は文字",
-  },
-  replay: {
-    title: "実際のセッションをリプレイ",
-    about:
-      "Claude Code や Codex の記録、またはメッセージの JSON 配列をドロップしてください。ブラウザの外には送られません。",
-    choose: "ファイルを選ぶ",
-    useChat: "このチャットを使う",
-    thisChat: "このチャット",
-    forget: "このファイルを消去",
-    reading: "読み込み中",
-    after: "リマインダーまでのリクエスト数",
-    cooldown: "リマインダーの間隔",
-    idleAxis: "最後のタスク更新からのリクエスト数",
-    chart: (requests, writes, reminders) =>
-      `${requests} リクエストの推移。うち ${writes} 回でタスクが更新され、sticky のリマインダーは ${reminders} 回です。`,
-    series: {
-      idle: "未完了あり",
-      resting: "未完了なし",
-      write: "タスク更新",
-      sticky: "sticky のリマインダー",
-      ephemeral: "ephemeral のリマインダー",
-      compaction: "履歴の圧縮",
-    },
-    counts: (requests, writes) => `${requests} リクエスト、タスク更新 ${writes} 回`,
-    costs: {
-      reminders: "リマインダー",
-      charsAdded: "追加した文字数",
-      charsResent: "キャッシュからの再送",
-      prefixLost: "失ったキャッシュ",
-    },
-    leftOpen: (tasks) => `未完了のタスク ${tasks} 件`,
-    skipped: (all, lines) => `読めない行を ${all} 行とばしました: ${lines}`,
-    failed: (reason) => `このファイルはリプレイできません: ${reason}`,
-  },
   model: {
     title: "モデルを選ぶ",
     named: (name) => `モデル: ${name}`,
@@ -172,31 +117,6 @@ export const ja: typeof en = {
     about: "この会話とタスクを削除します。メモリとこれまでの判断は残せます。",
     keep: "メモリを残す",
     forget: "すべて初期化",
-  },
-  help: {
-    title: "ヘルプ",
-    topics: [
-      [
-        "ストーリー",
-        "台本モデルは三往復の会話を演じます。候補のメッセージを順に送ってください。返答とファイル操作は作りものですが、リマインダー、タスクリスト、ヒントの検証は本物のライブラリです。",
-      ],
-      [
-        "リマインダー",
-        "未完了のタスクがあるのに 8 リクエスト更新がないと、エージェントに知らせます。残りはメーターで、文面は「リクエスト」で確認できます。",
-      ],
-      [
-        "メモリ",
-        "要約は二往復ごとに更新され、ヒントが届くことがあります。編集はヒントと指摘にすぐ反映されます。エージェントはプロンプトキャッシュを保つため、チャットの開始時にメモリを読みます。",
-      ],
-      [
-        "キーボード",
-        "Enter で送信、Shift+Enter で改行します。変換を確定する Enter では送信しません。リクエストとスライダーは矢印キーで動かし、ダイアログは Escape で閉じます。",
-      ],
-      [
-        "プライバシー",
-        "チャットとリプレイしたファイルは、このブラウザに保存されます。通信するのは、あなたが選んだサーバーだけです。",
-      ],
-    ],
   },
   errors: {
     unreachable: (address) =>

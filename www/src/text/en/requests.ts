@@ -1,0 +1,20 @@
+export const requests = {
+  requests: {
+    title: "What the model saw",
+    none: "Send a message, and each request will be here.",
+    request: "Request",
+    numbered: (number: number) => `Request ${number}`,
+    mode: "Mode",
+    about: {
+      sticky:
+        "A reminder goes at the end and stays there, so every request begins with the one before. This chat runs in this mode.",
+      ephemeral:
+        "A reminder goes into your latest message, once. Everything after it is processed again, and again when it is removed.",
+    },
+    stored: "Stored history",
+    sent: { sticky: "Sent", ephemeral: "Would have been sent" },
+    reminded: "New reminder",
+    cache: { reused: "Reusable prefix", lost: "Cache lost", new: "New" },
+    unit: "in characters",
+  },
+};

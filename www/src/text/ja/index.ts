@@ -1,0 +1,6 @@
+import { chat } from "./chat.js";
+import { frame } from "./frame.js";
+import { replay } from "./replay.js";
+import { requests } from "./requests.js";
+
+export const ja = { ...frame, ...chat, ...requests, ...replay };
