@@ -2,6 +2,7 @@
 
 import { createTap, taskTools, type Tap, type TapEvent, type TaskToolName } from "shouldertap";
 import type { Call, Message, Model } from "../models/model.js";
+import { REMINDERS } from "./reminders.js";
 import { emptyConversation, type State } from "./state.js";
 
 const INSTRUCTIONS = "You are a coding assistant. Track work of several steps with the task tools.";
@@ -11,7 +12,7 @@ const MAX_STEPS = 40;
 const isTaskTool = (name: string): name is TaskToolName =>
   taskTools.some((tool) => tool.name === name);
 
-/** Fires `change` when `state` has changed, and `text` when `partial` has grown. */
+/** Fires `change` when `state` has changed, `text` when `partial` has grown, and `reset`. */
 export class Chat extends EventTarget {
   tap: Tap;
   /** The reply that is streaming in. */
@@ -32,6 +33,7 @@ export class Chat extends EventTarget {
   #createTap(): Tap {
     const { state } = this;
     return createTap({
+      reminders: REMINDERS,
       llm: (request) => this.model.llm(request),
       foundation: () => state.foundation,
       memory: () => state.memory,
@@ -89,6 +91,13 @@ export class Chat extends EventTarget {
     Object.assign(this.state, emptyConversation(), { decisions });
     this.tap = this.#createTap();
     this.changed();
+  }
+
+  /** Forgets the project too. On `reset`, the other views forget what they keep. */
+  reset(initial: State): void {
+    Object.assign(this.state, initial, { server: this.state.server });
+    this.startOver([]);
+    this.dispatchEvent(new Event("reset"));
   }
 
   changed(): void {

@@ -65,8 +65,8 @@ export function modelDialog(chat: Chat, story: Story): HTMLDialogElement {
 
 export function startOverDialog(chat: Chat, story: Story): HTMLDialogElement {
   function startOver(forget: boolean): void {
-    if (forget) Object.assign(chat.state, initialState(story), { server: chat.state.server });
-    chat.startOver(forget ? [] : chat.tap.decisions());
+    if (forget) chat.reset(initialState(story));
+    else chat.startOver(chat.tap.decisions());
     clearNotice();
     location.hash = "/chat";
   }
