@@ -1,6 +1,7 @@
 /** The AI SDK's `UIMessage`, as `useChat` keeps it. One holds all the steps of a turn. */
 
-import { MalformedRecord, objectOf, objectsOf, saidOf, stringOf, textsOf } from "./host.js";
+import { MalformedRecord } from "./faults.js";
+import { objectOf, objectsOf, saidOf, stringOf, textsOf } from "./host.js";
 import type { Host, Json } from "./host.js";
 import { withoutInjected } from "./injected.js";
 import { entryOf, Teller } from "./teller.js";

@@ -3,7 +3,8 @@
  * between them, so lines are regrouped into the two messages that went to the model.
  */
 
-import { isObject, MalformedRecord, objectOf, objectsOf, saidOf, sizeOf } from "./host.js";
+import { MalformedRecord } from "./faults.js";
+import { isObject, objectOf, objectsOf, saidOf, sizeOf } from "./host.js";
 import { stringOf, textsOf } from "./host.js";
 import type { Host, Json, Listener, Reader, Said, Words } from "./host.js";
 import { between, withoutCommand, withoutInjected } from "./injected.js";

@@ -1,6 +1,7 @@
 /** Codex rollouts: OpenAI Responses items, each wrapped in a `response_item` line. */
 
-import { isObject, MalformedRecord, objectOf, objectsOf, parseObject, saidOf } from "./host.js";
+import { MalformedRecord } from "./faults.js";
+import { isObject, objectOf, objectsOf, parseObject, saidOf } from "./host.js";
 import { stringOf, textsOf } from "./host.js";
 import type { Host, Json, Listener, Reader, Said, Words } from "./host.js";
 import { withoutInjected } from "./injected.js";

@@ -1,6 +1,7 @@
 /** Copilot CLI's `events.jsonl`. Its events are turned back into Chat Completions messages. */
 
-import { isObject, MalformedRecord, objectOf, objectsOf, saidOf } from "./host.js";
+import { MalformedRecord } from "./faults.js";
+import { isObject, objectOf, objectsOf, saidOf } from "./host.js";
 import { sizeOf, stringOf, textsOf } from "./host.js";
 import type { Entry, Host, Json, Listener, Reader, Words } from "./host.js";
 import { withoutInjected } from "./injected.js";

@@ -3,8 +3,9 @@
  * the same id. When the history is rewritten, all of it is logged again under new ids.
  */
 
+import { MalformedRecord } from "./faults.js";
 import { partsOf, responsesOf, typedIn } from "./gemini-parts.js";
-import { MalformedRecord, objectOf, objectsOf, parseObject, saidOf, sizeOf } from "./host.js";
+import { objectOf, objectsOf, parseObject, saidOf, sizeOf } from "./host.js";
 import { stringOf, textsOf } from "./host.js";
 import type { Host, Json, Reader, Said } from "./host.js";
 import { entryOf, Teller } from "./teller.js";

@@ -1,5 +1,7 @@
 /** What the reader of each host's transcripts has in common. */
 
+import { MalformedRecord } from "./faults.js";
+
 export type Json = Record<string, unknown>;
 
 export type SourceName =
@@ -67,9 +69,6 @@ export interface Host {
   /** Fills `words`. Blank texts may be among them. */
   words(words: Words): Reader;
 }
-
-/** A record that is valid JSON, but not what its type says. */
-export class MalformedRecord extends Error {}
 
 export const isObject = (value: unknown): value is Json =>
   typeof value === "object" && value !== null && !Array.isArray(value);

@@ -1,6 +1,7 @@
 /** Plain messages in any format that the tap reads, alone or inside a request body. */
 
-import { MalformedRecord, objectsOf, saidOf, stringOf, textsOf } from "./host.js";
+import { MalformedRecord } from "./faults.js";
+import { objectsOf, saidOf, stringOf, textsOf } from "./host.js";
 import type { Host, Json } from "./host.js";
 import { withoutInjected } from "./injected.js";
 import { entryOf, kindOf, Teller } from "./teller.js";

@@ -1,7 +1,8 @@
 /** opencode's export, `{ info, messages }`. Messages may also follow it as records of their own. */
 
 import { modelMessagesOf } from "./ai-sdk.js";
-import { isObject, MalformedRecord, objectOf, objectsOf, saidOf } from "./host.js";
+import { MalformedRecord } from "./faults.js";
+import { isObject, objectOf, objectsOf, saidOf } from "./host.js";
 import { stringOf, textsOf } from "./host.js";
 import type { Entry, Host, Json, Listener, Reader, Words } from "./host.js";
 import { withoutInjected } from "./injected.js";

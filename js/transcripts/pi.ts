@@ -1,6 +1,7 @@
 /** pi sessions: a tree of entries, of which the live branch is read. */
 
-import { isObject, MalformedRecord, objectOf, saidOf, stringOf, textsOf } from "./host.js";
+import { MalformedRecord } from "./faults.js";
+import { isObject, objectOf, saidOf, stringOf, textsOf } from "./host.js";
 import type { Entry, Host, Json, Listener, Reader, Said, Words } from "./host.js";
 import { withoutInjected } from "./injected.js";
 import { entryOf, kindOf, Teller } from "./teller.js";

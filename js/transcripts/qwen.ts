@@ -1,7 +1,8 @@
 /** Qwen Code chats: Gemini's contents in a tree of records, of which the live branch is read. */
 
+import { MalformedRecord } from "./faults.js";
 import { partsOf, typedIn } from "./gemini-parts.js";
-import { isObject, MalformedRecord, objectOf, objectsOf, saidOf } from "./host.js";
+import { isObject, objectOf, objectsOf, saidOf } from "./host.js";
 import { stringOf, textsOf } from "./host.js";
 import type { Entry, Host, Json, Listener, Reader, Said, Words } from "./host.js";
 import { withoutCommand } from "./injected.js";

@@ -1,22 +1,19 @@
 /** Bytes in, a host's records out. */
 
-import { tapError } from "../errors.js";
-import { isObject, MalformedRecord } from "./host.js";
-import type { Host, Json, Reader } from "./host.js";
+import { MalformedRecord, NoConversation, UnreadableFile } from "./faults.js";
+import type { Warning, WarningKind } from "./faults.js";
+import { isObject } from "./host.js";
+import type { Host, Reader } from "./host.js";
 import { HOSTS } from "./hosts.js";
 import { MAX_RECORD_CHARS, splitRecords } from "./records.js";
+
+export { NoConversation, type Unreadable, type Warning, type WarningKind } from "./faults.js";
 
 /** Enough of a record to hold its type. */
 const HEAD_CHARS = 600;
 
 /** A Node stream, a web `ReadableStream` that can be iterated, or an array of chunks. */
 export type Bytes = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
-
-export interface Warning {
-  /** From 1. */
-  line: number;
-  reason: string;
-}
 
 export interface ReadOptions {
   /** Told of each malformed line, which is skipped. */
@@ -26,46 +23,41 @@ export interface ReadOptions {
   signal?: AbortSignal | undefined;
 }
 
-/** The file is sound, but holds no conversation. Most folders of transcripts have some of these. */
-export class NoConversation extends Error {
-  readonly code = "INVALID_INPUT";
-}
-
-function parse(text: string | null): Json {
-  if (text === null) throw new MalformedRecord(`longer than ${MAX_RECORD_CHARS} characters`);
-  let record: unknown;
+function parse(text: string | null): unknown {
+  if (text === null) {
+    throw new MalformedRecord(`longer than ${MAX_RECORD_CHARS} characters`, "too-long");
+  }
   try {
-    record = JSON.parse(text);
+    return JSON.parse(text);
   } catch {
-    throw new MalformedRecord("not valid JSON");
+    throw new MalformedRecord(
+      "not valid JSON",
+      /^\{\s*("|$)/.test(text) ? "broken-json" : "not-json",
+    );
   }
-  if (!isObject(record)) throw new MalformedRecord("not a JSON object");
-  return record;
 }
 
-/** UTF-16, images and archives all have a control character among this many first bytes. */
-const SNIFFED_BYTES = 16;
+const NOT_TEXT =
+  "not UTF-8 text: it is binary data, such as an image, a PDF, a database or a packed archive, " +
+  "or it was saved as UTF-16";
 
-function refuseBinary(start: Uint8Array): void {
-  if (!start.some((byte) => byte < 9)) return;
-  const cause =
-    start[0] === 0xff && start[1] === 0xfe
-      ? "but UTF-16: save it as UTF-8"
-      : "but binary data, such as an image, a database or an archive that is still packed";
-  throw tapError("INVALID_INPUT", `not UTF-8 text ${cause}`);
-}
-
-function whyUnread(records: number, firstFault: Warning | undefined): Error {
-  if (firstFault && records === 0) {
-    const { line, reason } = firstFault;
-    return tapError("INVALID_INPUT", `no messages found: line ${line} is ${reason}`);
+/** Why no host recognised anything, given the first line with each kind of fault. */
+function whyUnread(faults: Partial<Record<WarningKind, number>>, sawJson: boolean): Error {
+  const { "too-long": long, "broken-json": broken, "not-json": other } = faults;
+  const none = "no messages found:";
+  if (long) {
+    const cause = `what starts at line ${long} is longer than ${MAX_RECORD_CHARS} characters`;
+    return new UnreadableFile(`${none} ${cause}`, "too-long");
   }
+  if (broken) {
+    const cause = `the JSON that starts at line ${broken} is damaged or cut off`;
+    return new UnreadableFile(`${none} ${cause}`, "broken-json");
+  }
+  if (other) return new UnreadableFile(`${none} line ${other} is not valid JSON`, "not-json");
+  if (!sawJson) return new NoConversation(`${none} the file is empty`, "empty");
   const titles = HOSTS.slice(0, -1).map(({ title }) => title);
-  const cause =
-    records === 0
-      ? "the file is empty"
-      : `it is JSON, but neither a list of messages nor a transcript of ${titles.join(", ")}`;
-  return new NoConversation(`no messages found: ${cause}`);
+  const cause = `it is JSON, but neither a list of messages nor a transcript of ${titles.join(", ")}`;
+  return new NoConversation(`${none} ${cause}`, "unknown-format");
 }
 
 /** Finds the host that wrote the bytes, and gives their records to the reader made by `open`. */
@@ -76,24 +68,26 @@ export async function readTranscript(
 ) {
   let host: Host | undefined;
   let reader: Reader | undefined;
-  let [parsed, skippedLines] = [0, 0];
-  let firstFault: Warning | undefined;
+  let sawJson = false;
+  let skippedLines = 0;
+  const faults: Partial<Record<WarningKind, number>> = {};
 
   const records = splitRecords((text, line) => {
     if (text && reader?.skips?.(text.slice(0, HEAD_CHARS))) return;
+    if (!host && text?.includes("\0")) throw new UnreadableFile(NOT_TEXT, "not-text");
     try {
       const record = parse(text);
-      parsed++;
+      sawJson = true;
+      if (!isObject(record)) throw new MalformedRecord("not a JSON object");
       // Bookkeeping may come first, and tells nothing.
       host ??= HOSTS.find((host) => host.recognises(record));
       reader ??= host && open(host);
       reader?.read(record);
     } catch (error) {
       if (!(error instanceof MalformedRecord)) throw error;
-      const warning = { line, reason: error.message };
       skippedLines++;
-      firstFault ??= warning;
-      options.onWarning?.(warning);
+      faults[error.kind] ??= line;
+      options.onWarning?.({ line, kind: error.kind, reason: error.message });
     }
   });
 
@@ -101,7 +95,6 @@ export async function readTranscript(
   let read = 0;
   for await (const chunk of bytes) {
     options.signal?.throwIfAborted();
-    if (read < SNIFFED_BYTES) refuseBinary(chunk.subarray(0, SNIFFED_BYTES - read));
     records.push(decoder.decode(chunk, { stream: true }));
     read += chunk.length;
     options.onProgress?.(read);
@@ -110,6 +103,6 @@ export async function readTranscript(
   records.end();
   reader?.end?.();
 
-  if (!host) throw whyUnread(parsed, firstFault);
+  if (!host) throw whyUnread(faults, sawJson);
   return { source: host.name, skippedLines, sawSubAgent: reader?.sawSubAgent ?? false };
 }

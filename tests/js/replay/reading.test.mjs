@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { gzipSync } from "node:zlib";
 import { replay } from "shouldertap/replay";
 import { chat, claudeCode, codex, forgetful, jsonLines, replayText } from "./transcripts.mjs";
 
@@ -40,10 +41,10 @@ test("a malformed line is skipped with its number", async () => {
   lines.splice(2, 0, '{"type":"user","mess', "null", '{"type":"assistant"}', deep);
   const result = await replayText(lines.join("\r\n"), { size: 1001 });
   assert.deepEqual(result.warnings, [
-    { line: 3, reason: "not valid JSON" },
-    { line: 4, reason: "not a JSON object" },
-    { line: 5, reason: "a message without content" },
-    { line: 6, reason: "nested too deeply" },
+    { line: 3, kind: "broken-json", reason: "not valid JSON" },
+    { line: 4, kind: "bad-record", reason: "not a JSON object" },
+    { line: 5, kind: "bad-record", reason: "a message without content" },
+    { line: 6, kind: "bad-record", reason: "nested too deeply" },
   ]);
   assert.deepEqual([result.skippedLines, result.requests], [4, 21]);
 });
@@ -79,7 +80,7 @@ test("a cut-off array gives what came before, and the line of the broken item", 
   const text = pretty(messages);
   const result = await replayText(text.slice(0, -10));
   const line = text.slice(0, text.lastIndexOf("{")).split("\n").length;
-  assert.deepEqual(result.warnings, [{ line, reason: "not valid JSON" }]);
+  assert.deepEqual(result.warnings, [{ line, kind: "broken-json", reason: "not valid JSON" }]);
   assert.equal(result.requests, 20);
 });
 
@@ -87,24 +88,39 @@ test("a line past the limit is skipped, and the limit named", async () => {
   const warnings = [];
   const chunks = [...Array(101).fill(Buffer.alloc(1e6, "x")), Buffer.from(`\n${clean}`)];
   const report = await replay(chunks, { onWarning: (warning) => warnings.push(warning) });
-  assert.deepEqual(warnings, [{ line: 1, reason: "longer than 100000000 characters" }]);
+  assert.deepEqual(warnings, [
+    { line: 1, kind: "too-long", reason: "longer than 100000000 characters" },
+  ]);
   assert.equal(report.requests, 21);
 });
 
-for (const [name, bytes, message] of [
-  ["an empty file", "", /the file is empty/],
-  ["prose", "Dear diary", /line 1 is not valid JSON/],
-  ["other JSON", '{"name":"shouldertap"}', /it is JSON, but neither/],
-  ["a conversation without a reply", '[{"role":"user","content":"Hi"}]', /ends before the first/],
-  ["a session that was opened and left", jsonLines(records.slice(0, 1)), /ends before the first/],
+const gemini = pretty({ sessionId: "s", projectHash: "p", messages: [{ type: "user" }] });
+const latin1 = (text) => Buffer.from(text, "latin1");
+const subAgents = jsonLines(records.map((it) => ({ ...it, isSidechain: true })));
+
+for (const [name, bytes, reason, message] of [
+  ["an empty file", "", "empty", /the file is empty/],
+  ["blank lines", "\uFEFF\r\n \r\n", "empty", /the file is empty/],
+  ["prose", "Dear diary", "not-json", /line 1 is not valid JSON/],
+  ["a cut-off document", gemini.slice(0, -9), "broken-json", /line 1 is damaged or cut off/],
+  ["other JSON", '{"name":"shouldertap"}', "unknown-format", /it is JSON, but neither/],
+  ["an array of numbers", "[1, 2]", "unknown-format", /it is JSON, but neither/],
+  ["a question alone", '[{"role":"user","content":"Hi"}]', "no-replies", /ends before the first/],
+  ["a session left at once", jsonLines(records.slice(0, 1)), "no-replies", /ends before the first/],
+  ["UTF-16", Buffer.from(`\uFEFF${clean}`, "utf16le"), "not-text", /UTF-16/],
+  ["an image", latin1("\x89PNG\r\n\x1a\n\0\0\0\r"), "not-text", /an image/],
+  ["a PDF", latin1("%PDF-1.7\n1 0 obj\nstream\nx\x9c\x03\0\0"), "not-text", /a PDF/],
+  ["a packed transcript", gzipSync(clean), "not-text", /archive/],
   [
-    "a sub-agent's file",
-    jsonLines(records.map((it) => ({ ...it, isSidechain: true }))),
-    /sub-agent/,
+    "a tar archive",
+    "a-long-name-of-a-session.jsonl".padEnd(512, "\0") + clean,
+    "not-text",
+    /archive/,
   ],
-  ["UTF-16", Buffer.from(`\uFEFF${clean}`, "utf16le"), /not UTF-8 text but UTF-16/],
-  ["an image", Buffer.from("\x89PNG\r\n\x1a\n\0\0\0\r", "latin1"), /binary data/],
 ]) {
   test(`${name} is refused with the cause`, () =>
-    assert.rejects(replayText(bytes), { code: "INVALID_INPUT", message }));
+    assert.rejects(replayText(bytes), { code: "INVALID_INPUT", reason, message }));
 }
+
+test("a sub-agent's file is refused with the cause", () =>
+  assert.rejects(replayText(subAgents), { code: "INVALID_INPUT", message: /sub-agent/ }));
