@@ -57,7 +57,7 @@ export interface ToolCall {
 }
 
 export interface ReminderOptions {
-  /** Requests without a task write before a reminder is due. Default 8. */
+  /** Requests without a task write before a reminder is due. In version 2 it scales each threshold. Default 8. */
   after?: number | undefined;
   /** Requests between two reminders. Default 8. */
   cooldown?: number | undefined;
@@ -73,13 +73,13 @@ export interface ReminderOptions {
   text?: string | undefined;
   /** Where a reminder goes when a request ends in tool results. Default `"auto"`, by model. */
   placement?: "auto" | "after-results" | "inside-result" | undefined;
-  /** Fixes wording, cadence and placement. Default 1, for good. */
-  version?: 1 | undefined;
+  /** The rules: 1 counts idle requests, and 2 waits for a telling moment. Default 1, for good. */
+  version?: 1 | 2 | undefined;
 }
 
 export interface TapOptions extends CompanionOptions {
   reminders?: boolean | ReminderOptions | undefined;
-  /** The host's own tool names, each with the known tool whose arguments it takes. */
+  /** The host's own tool names, each with the known tool that it is like: `"Task"` for a sub-agent. */
   dialects?: Readonly<Record<string, string>> | undefined;
   snapshot?: Snapshot | undefined;
   /** Told what fired or was held back. What it throws is ignored. */

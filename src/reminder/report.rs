@@ -38,6 +38,7 @@ impl Report<'_> {
             (scan, alignment.map_or(0, |it| it.shared))
         });
         for turn in scan.turns.iter().skip(known) {
+            self.follower.notes.awaits_sub_agent |= turn.message.calls_sub_agent;
             turn.task_calls.iter().for_each(|call| self.call(call, usize::MAX));
             for (id, result) in &turn.results {
                 self.follower.inbox.answer_from(*id, result, &self.follower.log);
@@ -55,6 +56,8 @@ impl Report<'_> {
             let unit = format!("tasks or {MAX_JSON_LENGTH} characters");
             return Err(Error::too_large("call.input", MAX_TASKS, &unit));
         }
+        self.follower.notes.awaits_sub_agent |=
+            self.dialects.is_sub_agent(&name, bare.get("input"));
         call.iter().for_each(|call| self.call(call, 1));
         let output = bare.get("output");
         if output.exists() || is_error {

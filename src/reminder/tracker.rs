@@ -204,8 +204,7 @@ impl Tracker {
         if state.counters.idle < log.now.counters.idle || inbox.writer().is_some() {
             counters.wrote();
         }
-        let is_open = state.tasks.list().open().next().is_some();
-        let due_in = self.policy.due_in(&counters).filter(|_| is_open);
+        let due_in = self.policy.due_in(&counters, &state.tasks.list());
         Standing {
             requests: counters.requests,
             idle: counters.idle,
@@ -260,7 +259,7 @@ impl Tracker {
             Report { follower: &mut self.follower, dialects: &self.dialects, writes: Vec::new() };
         let result = take(&mut report)?;
         report.writes.iter().for_each(|call| self.tell_write(&call.tool, call.unread_reason()));
-        if !self.follower.inbox.is_empty() {
+        if !self.follower.inbox.is_empty() || self.follower.notes.awaits_sub_agent {
             self.revise();
         }
         Ok(result)

@@ -12,6 +12,7 @@ mod format_1;
 mod held_back;
 mod host_list;
 mod host_reminders;
+mod moments;
 mod on_stop;
 mod placement;
 mod reported_calls;

@@ -119,8 +119,9 @@ impl Follower {
                 append.known = shared;
             }
             Relation::Increment => {
-                let next = TaskLog::starting(self.log.state_to_carry(policy));
-                let old = std::mem::replace(&mut self.log, next).into_record();
+                let mut start = self.log.state_to_carry(policy);
+                start.counters.sub_agent_returns = self.notes.awaits_sub_agent;
+                let old = std::mem::replace(&mut self.log, TaskLog::starting(start)).into_record();
                 // A client may send the whole history again, as Anthropic's does for each thread.
                 if self.notes.follows_reply.is_none() {
                     self.earlier.replaced = Some(old);

@@ -19,6 +19,8 @@ pub struct Notes {
     pub instructions: Fingerprint,
     /// The host has called `compacted()`, and no such history has come yet.
     pub awaits_compaction: bool,
+    /// The host has reported a call of a sub-agent, which a history at the provider will not show.
+    pub awaits_sub_agent: bool,
 }
 
 impl Notes {
@@ -29,7 +31,7 @@ impl Notes {
             self.earlier_replies.splice(..0, last.filter(|last| *last != Fingerprint::default()));
             self.earlier_replies.truncate(EARLIER_REPLIES);
         }
-        self.instructions = instructions;
+        (self.instructions, self.awaits_sub_agent) = (instructions, false);
     }
 }
 

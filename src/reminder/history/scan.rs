@@ -66,6 +66,10 @@ impl<'a> Scanned<'a> {
             is_reply,
             is_item: reading.role == Role::ReplyItem,
             from_person: reading.from_person,
+            calls_sub_agent: reading
+                .calls
+                .iter()
+                .any(|it| dialects.is_sub_agent(&it.name, it.input)),
             blocks_text: reading.blocks_text,
             is_summary: reading.is_summary,
             ..LoggedMessage::default()

@@ -15,6 +15,8 @@ pub struct LoggedMessage {
     /// It belongs to the reply before it, if there is one.
     pub is_item: bool,
     pub from_person: bool,
+    /// It is a reply that waits for the report of a sub-agent.
+    pub calls_sub_agent: bool,
     /// On an input: text has no place in it. On a reply: the provider takes only results next.
     pub blocks_text: bool,
     /// The host marks it as the summary of a compaction.

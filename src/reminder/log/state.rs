@@ -27,7 +27,10 @@ impl State {
                 self.counters.count_request(added, self.turn.continued);
             }
             self.tasks.next_reply();
+            self.counters.pass_moment();
         }
+        self.counters.person_spoke |= message.from_person && !message.is_summary;
+        self.counters.sub_agent_returns |= message.calls_sub_agent;
         // A provider that compacts on its own leaves the old messages in the array, and ignores them.
         self.counters.list_hidden |= message.is_summary && !message.is_uncounted;
         self.turn.take(message);
@@ -70,7 +73,7 @@ impl State {
 
     /// What the next request would be given if nothing stood in the way.
     pub fn due(&self, policy: &Policy) -> Due {
-        policy.due(&self.counters, &self.tasks)
+        policy.due(&self.counters, &self.tasks.list())
     }
 
     /// What the next request is given, or `None` if it can take nothing.

@@ -1,13 +1,13 @@
 //! The rules of one version, with a tap's settings.
 
 use super::rules::Rules;
-use super::{Counters, Due, Options, Settings, v1};
+use super::{Counters, Due, Options, Settings, v1, v2};
 use crate::error::{Code, Result};
 use crate::input::Switch;
 use crate::tag;
-use crate::tasks::{TaskList, TaskState};
+use crate::tasks::TaskList;
 
-static VERSIONS: &[&Rules] = &[&v1::RULES];
+static VERSIONS: &[&Rules] = &[&v1::RULES, &v2::RULES];
 
 pub struct Policy {
     rules: &'static Rules,
@@ -40,21 +40,25 @@ impl Policy {
         self.settings.is_sticky
     }
 
-    /// Which request from now gets a reminder if a task is open: 1 is the next.
-    pub fn due_in(&self, counters: &Counters) -> Option<u32> {
-        (self.rules.due_in)(counters, &self.settings).filter(|_| self.settings.enabled)
+    /// Which request from now gets a reminder if nothing happens meanwhile: 1 is the next.
+    pub fn due_in(&self, counters: &Counters, list: &TaskList) -> Option<u32> {
+        let next = (self.rules.next)(counters, list, &self.settings);
+        next.filter(|_| self.reminds_of(list)).map(|(requests, _)| requests)
     }
 
     /// The reasons for an addition to the next request.
-    pub fn due(&self, counters: &Counters, tasks: &TaskState) -> Due {
-        let idle = self.due_in(counters) == Some(1);
-        let compaction = counters.list_hidden && self.settings.enabled;
-        let is_open = (idle || compaction) && tasks.list().open().next().is_some();
-        Due {
-            idle: idle && is_open,
-            compaction: compaction && is_open,
-            host: !counters.host_texts.is_empty(),
+    pub fn due(&self, counters: &Counters, list: &TaskList) -> Due {
+        let host = !counters.host_texts.is_empty();
+        if !self.reminds_of(list) {
+            return Due { host, ..Due::default() };
         }
+        let next = (self.rules.next)(counters, list, &self.settings);
+        let sign = next.and_then(|(requests, sign)| (requests == 1).then_some(sign));
+        Due { sign, compaction: counters.list_hidden, host }
+    }
+
+    fn reminds_of(&self, list: &TaskList) -> bool {
+        self.settings.enabled && list.open().next().is_some()
     }
 
     /// The one block for everything that is due.

@@ -1,5 +1,7 @@
 //! What the rules go by.
 
+use super::Due;
+
 /// The counts as of the last request that was answered.
 #[derive(Clone, Debug, Default)]
 pub struct Counters {
@@ -9,31 +11,16 @@ pub struct Counters {
     pub since_reminder: Option<u32>,
     /// Reminders since the last task write.
     pub unheeded: u32,
+    /// The person has written since the last reply.
+    pub person_spoke: bool,
+    /// The last reply called a sub-agent, so the next request brings its report.
+    pub sub_agent_returns: bool,
     /// A compaction has hidden the list from the model.
     pub list_hidden: bool,
     /// That has been put right once since the last task write.
     pub listed_after_compaction: bool,
     /// The host's own reminders that have not gone out yet.
     pub host_texts: Vec<String>,
-}
-
-/// The reasons for an addition to the next request.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Due {
-    pub idle: bool,
-    pub compaction: bool,
-    pub host: bool,
-}
-
-impl Due {
-    pub fn lists_tasks(self) -> bool {
-        self.idle || self.compaction
-    }
-
-    pub fn reason(self) -> Option<&'static str> {
-        let reasons = [(self.compaction, "compaction"), (self.idle, "idle"), (self.host, "host")];
-        reasons.into_iter().find_map(|(is_due, reason)| is_due.then_some(reason))
-    }
 }
 
 impl Counters {
@@ -51,10 +38,16 @@ impl Counters {
         self.idle = self.idle.saturating_add(1);
         self.since_reminder =
             if listed { Some(0) } else { self.since_reminder.map(|it| it.saturating_add(1)) };
-        self.unheeded = self.unheeded.saturating_add(due.idle.into());
+        self.unheeded = self.unheeded.saturating_add(due.sign.is_some().into());
+        self.pass_moment();
         if added.is_some() {
             self.delivered();
         }
+    }
+
+    /// Forgets what the last request brought. A reminder that missed its moment is not made up for.
+    pub fn pass_moment(&mut self) {
+        (self.person_spoke, self.sub_agent_returns) = (false, false);
     }
 
     /// Notes that an addition could go out, so nothing waits any more.

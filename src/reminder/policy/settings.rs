@@ -56,7 +56,8 @@ pub struct Settings {
     pub enabled: bool,
     /// Default true: taking back what was sent costs the cache and can be refused.
     pub is_sticky: bool,
-    /// Idle requests before a reminder. Default 8; lower interrupts agents that are doing fine.
+    /// Idle requests before a reminder, or from version 2 on the scale of all such thresholds.
+    /// Default 8; lower interrupts agents that are doing fine.
     pub after: u32,
     /// Requests between reminders. Default 8.
     pub cooldown: u32,

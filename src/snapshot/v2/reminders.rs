@@ -19,6 +19,7 @@ impl Frozen<LoggedMessage> for Message {
             (live.is_reply, 'r'),
             (live.is_item, 'i'),
             (live.from_person, 'p'),
+            (live.calls_sub_agent, 'a'),
             (live.blocks_text, 'b'),
             (live.is_uncounted, 'u'),
             (live.has_unique_id, 'q'),
@@ -43,6 +44,7 @@ impl Frozen<LoggedMessage> for Message {
             is_reply: letters.contains('r'),
             is_item: letters.contains('i'),
             from_person: letters.contains('p'),
+            calls_sub_agent: letters.contains('a'),
             blocks_text: letters.contains('b'),
             is_uncounted: letters.contains('u'),
             has_unique_id: letters.contains('q'),
@@ -67,6 +69,7 @@ frozen! {
         earlier_replies: Vec<Hex>,
         instructions: Hex,
         awaits_compaction: bool,
+        awaits_sub_agent: bool,
     };
     struct Record for log::Record {
         start: State,
@@ -85,6 +88,8 @@ frozen! {
         idle: u32,
         since_reminder: Option<u32>,
         unheeded: u32,
+        person_spoke: bool,
+        sub_agent_returns: bool,
         list_hidden: bool,
         listed_after_compaction: bool,
         host_texts: Vec<String>,

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use super::table::DIALECTS;
-use super::{Dialect, checklists, codex_script, todos};
+use super::{Dialect, checklists, codex_script, sub_agents, todos};
 use crate::tasks::{CallId, Change, MAX_TASKS, TaskCall};
 use crate::value::{Kind, MAX_JSON_LENGTH, Value};
 
@@ -21,7 +21,7 @@ impl TryFrom<String> for KnownTool {
     type Error = &'static str;
 
     fn try_from(name: String) -> Result<Self, Self::Error> {
-        let is_known = known_tool(&name) == Some(&name);
+        let is_known = known_tool(&name) == Some(&name) || name == sub_agents::TOOL;
         is_known.then_some(Self(name)).ok_or("a known task tool, such as TodoWrite")
     }
 }
@@ -29,7 +29,7 @@ impl TryFrom<String> for KnownTool {
 impl Dialects {
     /// A call of any tool, if it touches the task list.
     pub fn read_call(&self, id: CallId, name: &str, input: Value<'_>) -> Option<TaskCall> {
-        let alias = self.0.iter().find(|(alias, _)| is_named(name, alias)).map(|(_, it)| &*it.0);
+        let alias = self.alias(name).filter(|tool| *tool != sub_agents::TOOL);
         let tool = alias.or_else(|| known_tool(name));
         let (name, (dialect, change)) = match tool {
             None => in_other_tool(name, input)?,
@@ -43,6 +43,15 @@ impl Dialects {
             change,
             outcome: None,
         })
+    }
+
+    /// Whether the result of this call is a sub-agent's report.
+    pub fn is_sub_agent(&self, name: &str, input: Value<'_>) -> bool {
+        sub_agents::reports(self.alias(name).unwrap_or(name), input)
+    }
+
+    fn alias(&self, name: &str) -> Option<&str> {
+        self.0.iter().find(|(alias, _)| is_named(name, alias)).map(|(_, known)| &*known.0)
     }
 }
 

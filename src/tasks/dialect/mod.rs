@@ -15,6 +15,7 @@ mod pi_example;
 mod refusals;
 mod results;
 mod rpiv;
+mod sub_agents;
 mod table;
 mod todos;
 mod vscode;
