@@ -1,13 +1,13 @@
-// Measures the memory hints (see docs/memory.md for what each part shows) and `onStop`.
+// Measures the memory hints (see docs/memory.md for what each part shows), `onStop`, the rules and `learn`.
 import { parseArgs } from "node:util";
 import { build } from "../scripts/build.mjs";
 
-const HELP = `Usage: npm run eval -- [options] [duplicates] [hints] [histories] [stops] [learn]
+const HELP = `Usage: npm run eval -- [options] [duplicates] [hints] [histories] [stops] [moments] [learn]
 
 With no part named, runs every part that the options allow.
 
   --data DIR       Holds similarity/ (for duplicates) and histories/ (for histories)
-  --transcripts DIR  Claude Code transcripts (for stops and learn)
+  --transcripts DIR  Claude Code transcripts (for stops, moments and learn)
   --labels FILE    Which of their replies wait, by hash; by default eval/cases/stops.json
   --rules FILE     The rules that recur in them (for learn)
   --work DIR       Holds their project's memory, and gets the prompts and answers (for learn)
@@ -40,6 +40,7 @@ const ALLOWED = {
   hints: true,
   histories: values.data,
   stops: values.transcripts,
+  moments: values.transcripts,
   learn: values.transcripts && values.rules && values.work,
 };
 const usable = (part) => Object.hasOwn(ALLOWED, part) && ALLOWED[part];

@@ -1,8 +1,10 @@
-/** The two ways to print a replay. Both print the timeline as it comes, and keep none of it. */
+/** The two ways to print a replay. */
 
 import type { Mode, ModeCost, Moment, ReplayReport } from "../replay/index.js";
 import { HOSTS } from "../transcripts/hosts.js";
+import { count, figure } from "./figures.js";
 import { printable } from "./printable.js";
+import { type Replayed, verdictLines, worstFiles } from "./replay-verdict.js";
 
 /** Each member gives the text to print. */
 export interface Output {
@@ -11,17 +13,18 @@ export interface Output {
   report(report: ReplayReport): string;
   failure(message: string): string;
   /** `shown` counts the failures too. */
-  end(reports: ReplayReport[], shown: number): string;
+  end(shown: number): string;
 }
 
 const json = (value: unknown) => printable(JSON.stringify(value));
 
+/** Prints the timeline as it comes, and keeps none of it. */
 export const jsonOutput: Output = {
   begin: (file, index) => `${index === 0 ? "[" : ","}\n{"file":${json(file)},"timeline":[`,
   moment: (moment, index) => `${index === 0 ? "" : ","}\n  ${json(moment)}`,
   report: (report) => `\n],${json(report).slice(1)}`,
   failure: (message) => `\n],"error":${json(message)}}`,
-  end: (_, shown) => (shown === 0 ? "[]\n" : "\n]\n"),
+  end: (shown) => (shown === 0 ? "[]\n" : "\n]\n"),
 };
 
 const MODES: Mode[] = ["sticky", "ephemeral"];
@@ -32,10 +35,15 @@ const COLUMNS: [keyof ModeCost, string][] = [
   ["prefixLost", "cached prefix lost"],
 ];
 
-const { format: figure } = new Intl.NumberFormat("en");
-export const count = (number: number, noun: string) =>
-  `${figure(number)} ${noun}${number === 1 ? "" : "s"}`;
 const lines = (list: string[]) => list.map((line) => `${printable(line)}\n`).join("");
+
+const SIGNS: Record<string, [string]> = {
+  compaction: ["after compaction"],
+  "person-spoke": ["the person spoke"],
+  "sub-agent-returned": ["a sub-agent returned"],
+  "several-in-progress": ["several in progress"],
+  "long-list": ["a long list"],
+};
 
 function describe(moment: Moment): string {
   switch (moment.type) {
@@ -48,7 +56,7 @@ function describe(moment: Moment): string {
       return `write       ${tools.join(", ")}: ${moment.open} open`;
     }
     case "reminder": {
-      const why = moment.reason === "idle" ? `${moment.idle} idle` : `after ${moment.reason}`;
+      const why = [...(SIGNS[moment.reason] ?? []), `${moment.idle} idle`].join(", ");
       return `REMINDER    ${moment.mode}: ${why}, ${moment.open} open, ${count(moment.chars, "character")}`;
     }
   }
@@ -67,32 +75,55 @@ function costTable(reports: ReplayReport[]): string[] {
   ];
 }
 
-export const textOutput: Output = {
-  begin: (file, index) => lines(index === 0 ? [file] : ["", file]),
-  moment: (moment, index) =>
-    lines([
-      ...(index === 0 ? ["  request  event"] : []),
-      `${String(moment.request).padStart(9)}  ${describe(moment)}`,
-    ]),
-  report(report) {
-    const { source, requests, taskWrites, compactions, skippedLines, openTasks } = report;
-    const facts = [count(requests, "request"), count(taskWrites, "task write")];
-    if (compactions > 0) facts.push(count(compactions, "compaction"));
-    if (skippedLines > 0) facts.push(`${count(skippedLines, "line")} skipped`);
-    return lines([
-      "",
-      `  ${HOSTS.find(({ name }) => name === source)?.title}: ${facts.join(", ")}`,
-      `  ${openTasks.length === 0 ? "No task" : count(openTasks.length, "task")} left open`,
-      ...openTasks.map(({ id, status, subject }) => `    #${id} [${status}] ${subject}`),
-      "",
-      ...costTable([report]),
-    ]);
-  },
-  failure: () => "",
-  end(reports) {
-    if (reports.length < 2) return "";
-    const requests = sum(reports, (report) => report.requests);
-    const title = `Total: ${count(reports.length, "file")}, ${count(requests, "request")}`;
-    return lines(["", title, ...costTable(reports)]);
-  },
-};
+function findings(report: ReplayReport): string[] {
+  const { source, requests, taskWrites, compactions, skippedLines, openTasks, gaps } = report;
+  const facts = [count(requests, "request"), count(taskWrites, "task write")];
+  if (compactions > 0) facts.push(count(compactions, "compaction"));
+  if (skippedLines > 0) facts.push(`${count(skippedLines, "line")} skipped`);
+  const stale = gaps.filter((gap) => gap.stale).map(({ first, last }) => `${first} to ${last}`);
+  return [
+    `  ${HOSTS.find(({ name }) => name === source)?.title}: ${facts.join(", ")}`,
+    ...(stale.length > 0 ? [`  Stale in requests ${stale.join(", ")}`] : []),
+    `  ${openTasks.length === 0 ? "No task" : count(openTasks.length, "task")} left open`,
+    ...openTasks.map(({ id, status, subject }) => `    #${id} [${status}] ${subject}`),
+  ];
+}
+
+/** Prints at the end, since the verdict comes first. Only a file in `named` gets its timeline. */
+export function textOutput(named: ReadonlySet<string>): Output {
+  const replayed: Replayed[] = [];
+  const details: string[] = [];
+  let [file, timeline] = ["", [] as string[]];
+  return {
+    begin(next) {
+      [file, timeline] = [next, []];
+      return "";
+    },
+    moment(moment) {
+      if (named.has(file))
+        timeline.push(`${String(moment.request).padStart(9)}  ${describe(moment)}`);
+      return "";
+    },
+    report(report) {
+      replayed.push({ file, report });
+      if (!named.has(file)) return "";
+      const heading = ["", `${file}, by version ${report.rules} of the rules`];
+      if (timeline.length > 0) heading.push("  request  event");
+      details.push(
+        lines([...heading, ...timeline, "", ...findings(report), "", ...costTable([report])]),
+      );
+      return "";
+    },
+    failure: () => "",
+    end() {
+      if (replayed.length === 0) return "";
+      const reports = replayed.map(({ report }) => report);
+      const others = worstFiles(replayed.filter(({ file }) => !named.has(file)));
+      const text = lines([...verdictLines(reports), ...others]) + details.join("");
+      if (details.length < 2) return text;
+      const requests = sum(reports, (report) => report.requests);
+      const title = `Total: ${count(reports.length, "file")}, ${count(requests, "request")}`;
+      return text + lines(["", title, ...costTable(reports)]);
+    },
+  };
+}

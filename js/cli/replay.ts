@@ -3,23 +3,26 @@ import { stat } from "node:fs/promises";
 import { getSystemErrorMap, parseArgs } from "node:util";
 import { createTap } from "../index.js";
 import { findTranscripts, openTranscript, transcriptsIn } from "../node/transcripts.js";
-import { replay as replayBytes, type ReplayOptions, type ReplayReport } from "../replay/index.js";
+import { replay as replayBytes, type ReplayOptions, type RuleVersion } from "../replay/index.js";
 import { NoConversation } from "../transcripts/read.js";
+import { count } from "./figures.js";
 import { printable } from "./printable.js";
 import { Progress } from "./progress.js";
-import { count, jsonOutput, type Output, textOutput } from "./replay-output.js";
+import { jsonOutput, type Output, textOutput } from "./replay-output.js";
 
 const HELP = `Usage: shouldertap replay [options] [PATH...]
 
-Runs recorded conversations through the tap and shows the reminders that they would have got,
-the tasks left open, and what each mode costs. No model is called.
+Runs recorded conversations through the tap, and says whether reminders are worth installing:
+how often a task list went stale or was lost, what each version of the rules would have sent,
+and at what cost. A file that you name also gets its timeline. No model is called.
 
 PATH is a transcript of Claude Code, Codex, pi, Gemini CLI, Qwen Code, opencode or Copilot CLI,
 a JSON array of messages, or a folder of these; - is standard input. With no PATH, the
 transcripts of the project in the current folder are found.
 
 Options:
-  --after N            Requests without a task write before a reminder is due (default 8)
+  --rules VERSION      The rules that the timeline follows: 1 or 2 (default 1)
+  --after N            Idle requests before a reminder; version 2 scales with it (default 8)
   --cooldown N         Requests between two reminders (default 8)
   --backoff N          Each unheeded reminder multiplies the wait by N (sticky 2, ephemeral 1)
   --limit N            Reminders between two writes (sticky 3, ephemeral no limit)
@@ -37,6 +40,7 @@ function readArguments(args: string[]) {
     args,
     allowPositionals: true,
     options: {
+      rules: { type: "string" },
       after: { type: "string" },
       cooldown: { type: "string" },
       backoff: { type: "string" },
@@ -55,6 +59,11 @@ function readArguments(args: string[]) {
     if (!/^\d+(\.\d+)?$/.test(text)) throw new Error(`--${name} takes a number, not "${text}"`);
     reminders[name] = Number(text);
   }
+  if (values.rules !== undefined) {
+    if (!/^[12]$/.test(values.rules))
+      throw new Error(`--rules takes 1 or 2, not "${values.rules}"`);
+    reminders.version = Number(values.rules) as RuleVersion;
+  }
   const pairs = (values.dialect ?? []).map((text) => {
     const [own, known] = text.split("=");
     if (!own || !known) throw new Error(`--dialect takes OWN=KNOWN, not "${text}"`);
@@ -63,10 +72,11 @@ function readArguments(args: string[]) {
   const options = { reminders, dialects: Object.fromEntries(pairs) };
   // The tap judges the values, once and before any output.
   createTap(options).dispose();
-  return { paths, options, output: values.json ? jsonOutput : textOutput };
+  return { paths, options, output: values.json ? jsonOutput : textOutput(new Set(paths)) };
 }
 
-type Print = (text: string) => void;
+/** Takes a function, since the output has to hear of a file before what is in it. */
+type Print = (next: () => string) => void;
 
 const complain = (text: string) => console.error(`shouldertap: ${printable(text)}`);
 
@@ -91,7 +101,7 @@ async function replayFile(file: string, options: ReplayOptions, output: Output, 
       onProgress: progress.update,
       onMoment(moment) {
         progress.clear();
-        print(output.moment(moment, moments++));
+        print(() => output.moment(moment, moments++));
       },
       onWarning({ line, reason }) {
         progress.clear();
@@ -119,29 +129,28 @@ async function replayAll(
   options: ReplayOptions,
   output: Output,
 ) {
-  const reports: ReplayReport[] = [];
-  let [shown, leftOut] = [0, 0];
+  let [shown, replayed, leftOut] = [0, 0, 0];
   for (const file of files) {
     let hasBegun = false;
-    const print: Print = (text) => {
-      process.stdout.write((hasBegun ? "" : output.begin(file, shown++)) + text);
+    const print: Print = (next) => {
+      process.stdout.write((hasBegun ? "" : output.begin(file, shown++)) + next());
       hasBegun = true;
     };
     try {
       const report = await replayFile(file, options, output, print);
-      reports.push(report);
-      print(output.report(report));
+      replayed++;
+      print(() => output.report(report));
     } catch (error) {
       if (error instanceof NoConversation && !named.has(file) && !hasBegun) leftOut++;
       else {
-        print(output.failure(explain(error)));
+        print(() => output.failure(explain(error)));
         complain(`${file}: ${explain(error)}`);
       }
     }
   }
-  process.stdout.write(output.end(reports, shown));
+  process.stdout.write(output.end(shown));
   if (leftOut > 0) complain(`left out ${count(leftOut, "file")} with no reply of a main agent`);
-  return shown > 0 && reports.length === shown ? 0 : 1;
+  return shown > 0 && replayed === shown ? 0 : 1;
 }
 
 /** Gives the exit code: 0, 1 when a file failed or none was found, or 2 for bad arguments. */

@@ -3,6 +3,7 @@
 import { createTap } from "../index.js";
 import type { ReminderEvent, ReminderOptions, Tap, TapOptions } from "../types.js";
 import type { Entry } from "../transcripts/host.js";
+import type { VersionReport } from "./versions.js";
 import { type Placed, Window } from "./window.js";
 
 export type Mode = "sticky" | "ephemeral";
@@ -18,6 +19,21 @@ export interface ModeCost {
   prefixLost: number;
 }
 
+export interface RunOptions extends Pick<TapOptions, "dialects"> {
+  reminders?: ReminderOptions | undefined;
+}
+
+/** By its bytes, as `learn` estimates, which weighs Japanese too. */
+function tokensOfLastBlock(message: unknown, chars: number): number {
+  const text = JSON.stringify(message);
+  const block = text.slice(
+    text.lastIndexOf("<system-reminder>"),
+    text.lastIndexOf("</system-reminder>"),
+  );
+  const bytes = chars + new TextEncoder().encode(block).length - block.length;
+  return Math.ceil((bytes * 2) / 7);
+}
+
 /** Copies share all that was not changed, so this looks at little. */
 function same(a: unknown, b: unknown): boolean {
   if (a === b) return true;
@@ -31,22 +47,25 @@ function same(a: unknown, b: unknown): boolean {
 
 export class ModeRun {
   readonly cost: ModeCost = { reminders: 0, charsAdded: 0, charsResent: 0, prefixLost: 0 };
+  /** In sticky mode. */
+  readonly sent: Omit<VersionReport, "staleCaught" | "onTarget"> = {
+    reminders: [],
+    tokensAdded: 0,
+    tokensResent: 0,
+  };
   readonly tap: Tap;
   #events: ReminderEvent[] = [];
   #window: Window;
   /** The latest request: its messages in the window, its length, and those sent changed. */
   #last = { messages: 0, end: 0, changed: new Map<Placed, unknown>() };
   #model: string | undefined;
-  #carried = 0;
+  #carried = { chars: 0, tokens: 0 };
   /** The file starts with a reply, so the latest request had no messages. */
   #wasEmpty = false;
 
   constructor(
     readonly mode: Mode,
-    {
-      reminders,
-      dialects,
-    }: Pick<TapOptions, "dialects"> & { reminders?: ReminderOptions | undefined },
+    { reminders, dialects }: RunOptions,
   ) {
     this.#window = new Window(mode === "ephemeral");
     this.tap = createTap({
@@ -63,7 +82,7 @@ export class ModeRun {
   }
 
   /** Makes one request, and gives the writes that it showed and the reminder that it got. */
-  request(model: string | undefined): ReminderEvent[] {
+  request(request: number, model: string | undefined): ReminderEvent[] {
     const window = this.#window;
     window.slide(this.#last.messages);
     const history = window.entries.map((entry) => entry.message);
@@ -82,15 +101,21 @@ export class ModeRun {
     // Another model has no cache to lose.
     if (model === this.#model) this.cost.prefixLost += this.#last.end - reusable;
     this.#model = model;
-    this.cost.charsResent += this.#carried;
+    this.cost.charsResent += this.#carried.chars;
+    this.sent.tokensResent += this.#carried.tokens;
     this.#last = { messages: history.length, end: window.end, changed };
 
     const events = this.#events.splice(0);
-    for (const { type, chars = 0 } of events) {
+    for (const { type, reason = "idle", chars = 0 } of events) {
       if (type !== "reminder") continue;
       this.cost.reminders++;
       this.cost.charsAdded += chars;
-      if (this.mode === "sticky") this.#carried += chars;
+      if (this.mode !== "sticky") continue;
+      const tokens = tokensOfLastBlock(sent.at(-1), chars);
+      this.sent.reminders.push({ request, reason });
+      this.sent.tokensAdded += tokens;
+      this.#carried.chars += chars;
+      this.#carried.tokens += tokens;
     }
     return events;
   }
@@ -101,7 +126,7 @@ export class ModeRun {
     this.tap.onToolCall(unseen.map((entry) => entry.message));
     this.#window = new Window(this.mode === "ephemeral");
     this.#last = { messages: 0, end: 0, changed: new Map() };
-    this.#carried = 0;
+    this.#carried = { chars: 0, tokens: 0 };
     return this.#events.splice(0);
   }
 }

@@ -78,9 +78,9 @@ fn the_hosts_own_tool_can_be_named_as_a_sub_agent() {
 #[test]
 fn the_shape_of_the_list_is_worth_one_reminder() {
     let mut chat = planned(0);
+    assert!(chat.write(&LONG[..3]).idle(30).is_empty());
     assert_eq!(chat.write(TWO_AT_ONCE).idle(40), [4, 36]);
     assert_eq!(chat.write(LONG).idle(39), [8]);
-    assert!(chat.write(&LONG[..3]).idle(31).is_empty());
     assert_eq!(chat.reasons("reminder"), ["several-in-progress", "idle", "long-list"]);
 }
 

@@ -201,14 +201,18 @@ export class Adapter<Request, Model = never> {
     }
   }
 
-  /** Other calls are not worth a write, and their arguments do not belong in the store. */
+  /** Other calls are not worth a write, and what the tap does not read stays out of the store. */
   #taskCallsIn({ calls }: Reply, context: Context): Reply["calls"] {
-    const changes = (call: ToolCall) => (tap: Tap) => {
+    const effectOf = (call: ToolCall) => (tap: Tap) => {
       const { revision } = tap.status();
       tap.onToolCall(call, context);
-      return tap.status().revision !== revision;
+      return tap.status().revision === revision ? undefined : JSON.stringify(tap.snapshot());
     };
-    return calls.filter((call) => this.pool.fresh(changes(call), { isHeard: false }));
+    const effect = (call: ToolCall) => this.pool.fresh(effectOf(call), { isHeard: false });
+    return calls.flatMap((call) => {
+      const [whole, bare] = [effect(call), { ...call, input: undefined }];
+      return whole === undefined ? [] : [effect(bare) === whole ? bare : call];
+    });
   }
 
   async #enabled(key: string | undefined, request: Request): Promise<boolean | "unknown"> {

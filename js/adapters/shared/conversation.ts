@@ -4,6 +4,12 @@ import { Backlog } from "./backlog.js";
 import { TapReplica, type TapSetup } from "./tap-replica.js";
 import type { Reply } from "./types.js";
 
+/**
+ * Any worker rebuilds the other reminders from the history. Where these went is known only from the
+ * store, so they wait until it is back.
+ */
+const NEED_THE_STORE: (string | undefined)[] = ["compaction", "host", "continuation"];
+
 export type { Reply };
 
 /** Enough for the first replies of a few sub-agents to pass by the one that matters. */
@@ -121,11 +127,9 @@ export class Conversation {
     if (replica.isProvisional) replica.undo();
     const standing = () => ({ ...replica.tap.status(), seen: replica.tap.summary().messages });
     const before = standing();
-    // Any worker rebuilds an idle reminder from the history. Where the others went is known only
-    // from the store, so they wait until it is back.
     const reminder = () => attempt.events.find(({ type }) => type === "reminder");
     let outgoing = send(attempt.isOffline && replica.notes.hostInputWaits);
-    if (attempt.isOffline && (reminder()?.reason ?? "idle") !== "idle") {
+    if (attempt.isOffline && NEED_THE_STORE.includes(reminder()?.reason)) {
       replica.undo();
       attempt.events = [];
       outgoing = send(true);
@@ -133,7 +137,7 @@ export class Conversation {
 
     const { requests, revision, seen } = standing();
     const onlyWentBack = seen === before.seen && attempt.events.some(isRewind);
-    if (onlyWentBack && (reminder()?.reason ?? "idle") === "idle") {
+    if (onlyWentBack && !NEED_THE_STORE.includes(reminder()?.reason)) {
       // It may be an old request that was delayed. If it is a true rewind, the next one shows that.
       replica.isProvisional = true;
       attempt.commits = false;

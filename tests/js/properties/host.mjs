@@ -93,7 +93,7 @@ export class RandomHost {
     if (random.chance(88))
       return {
         id,
-        name: "Read",
+        name: random.chance(10) ? "Task" : "Read",
         input: { path: id },
         output: random.pick(["text", "", { lines: 3 }]),
       };

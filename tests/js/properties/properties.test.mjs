@@ -1,6 +1,9 @@
 import { test } from "node:test";
 import { checkConversation } from "./run.mjs";
 
-for (let seed = 0; seed < 72; seed++) {
-  test(`the promises hold over generated conversation ${seed}`, () => checkConversation(seed, 60));
+for (const version of [1, 2]) {
+  for (let seed = 0; seed < 72; seed++) {
+    test(`version ${version} keeps the promises over generated conversation ${seed}`, () =>
+      checkConversation(seed, 60, version));
+  }
 }

@@ -8,7 +8,7 @@ import { randomFrom } from "../support/random.mjs";
 import { RandomHost } from "./host.mjs";
 
 const MODELS = [undefined, "claude-opus-5-5", "mistral-large", "gpt-5.6"];
-const TOOLS = ["Read", "TodoWrite", "TaskCreate", "TaskUpdate", "TaskList"];
+const TOOLS = ["Read", "Task", "TodoWrite", "TaskCreate", "TaskUpdate", "TaskList"];
 const BODY_KEY = {
   "openai-chat": "messages",
   anthropic: "messages",
@@ -17,13 +17,14 @@ const BODY_KEY = {
   gemini: "contents",
 };
 
-export function checkConversation(seed, steps) {
+export function checkConversation(seed, steps, version = 1 + (seed % 2)) {
   const random = randomFrom(seed);
   const format = Object.keys(formats)[seed % Object.keys(formats).length];
   const model = format === "gemini" ? "gemini-3.6-flash" : random.pick(MODELS);
   const context = { model, tools: random.chance(50) ? TOOLS : undefined };
   const isSticky = random.chance(80);
   const reminders = {
+    version,
     mode: isSticky ? "sticky" : "ephemeral",
     after: 1 + random.below(6),
     cooldown: random.below(6),

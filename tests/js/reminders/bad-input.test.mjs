@@ -30,7 +30,7 @@ describe("options", () => {
     [{ reminders: { cooldown: NaN } }, /^reminders\.cooldown/],
     [{ reminders: { backoff: "2" } }, /^reminders\.backoff/],
     [{ reminders: { mode: "Sticky" } }, /^reminders\.mode must be one of sticky, ephemeral/],
-    [{ reminders: { version: 2 } }, /^reminders\.version/],
+    [{ reminders: { version: 3 } }, /^reminders\.version must be 1 or 2/],
     [{ reminders: "on" }, /^reminders must be/],
     [{ onEvent: "log" }, /^onEvent must be a function/],
     [JSON.parse('{"__proto__":{}}'), /__proto__ is not known/],

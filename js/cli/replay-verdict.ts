@@ -1,0 +1,82 @@
+/** The lines that a replay opens with. */
+
+import { type ReplayReport, type RuleVersion, type Verdict, verdict } from "../replay/index.js";
+import { count, figure } from "./figures.js";
+
+/** More would push the verdict off the screen. */
+const MAX_FILES = 5;
+const REMIND_THEMSELVES = ["claude-code", "qwen"];
+
+export interface Replayed {
+  file: string;
+  report: ReplayReport;
+}
+
+function answer({ reason, versions, withList }: Verdict): string {
+  const { onTarget, reminders } = versions[2];
+  const hits = `${figure(onTarget)} of version 2's ${count(reminders, "reminder")}`;
+  switch (reason) {
+    case "no-lists":
+      return "No. There was no task list to remind an agent of. Most agents keep one only if their task tools are turned on.";
+    case "stale-lists":
+    case "lost-lists":
+      return `Yes. ${hits} would have come when a list was stale or lost.`;
+    case "too-few-lists":
+      return `Too early to say, with a task list in only ${count(withList, "conversation")}.`;
+    case "lists-kept-current":
+      return "No. The lists were nearly always kept up to date.";
+    case "stale-not-caught":
+      return `No. ${reminders === 0 ? "No reminder" : `Only ${hits}`} would have come when a list was stale or lost.`;
+  }
+}
+
+function versionLine(version: RuleVersion, { versions, stale }: Verdict): string {
+  const { reminders, staleCaught, tokensAdded, tokensResent } = versions[version];
+  const opening = `Version ${version} of the rules would have sent`;
+  if (reminders === 0) return `${opening} no reminder.`;
+  const caught = stale === 0 ? "" : ` and caught ${figure(staleCaught)} of the ${figure(stale)}`;
+  const tokens = `about ${figure(tokensAdded)} tokens, and ${figure(tokensResent)} resent from cache`;
+  return `${opening} ${count(reminders, "reminder")}${caught}: ${tokens}.`;
+}
+
+export function verdictLines(reports: ReplayReport[]): string[] {
+  const found = verdict(reports);
+  const { conversations, withList, gaps, stale, lost, worthIt } = found;
+  const kept = `${figure(withList)} of ${count(conversations, "conversation")} kept a task list.`;
+  const worth = `Are reminders worth installing here? ${answer(found)}`;
+  if (withList === 0) return [kept, worth];
+  const lines = [
+    kept,
+    `A list went stale in ${figure(stale)} of ${count(gaps, "gap")} between updates, and was lost at ${count(lost, "compaction")}.`,
+    versionLine(1, found),
+    versionLine(2, found),
+    worth,
+    "",
+    '"Stale" is a proxy: the gap ended with several tasks closed at once, or with the list abandoned.',
+  ];
+  if (worthIt === "yes" && reports.some(({ source }) => REMIND_THEMSELVES.includes(source))) {
+    lines.push(
+      "Claude Code and Qwen Code remind of idle lists themselves, so they get fewer from us.",
+    );
+  }
+  return lines;
+}
+
+/** Where to look first, among files whose timelines are not shown. */
+export function worstFiles(replayed: Replayed[]): string[] {
+  const rows = replayed
+    .map(({ file, report }) => ({ file, ...verdict([report]) }))
+    .filter(({ stale, lost }) => stale + lost > 0)
+    .sort((one, other) => other.stale + other.lost - one.stale - one.lost)
+    .slice(0, MAX_FILES)
+    .map(
+      ({ file, stale, lost }) => `${figure(stale).padStart(7)}${figure(lost).padStart(6)}  ${file}`,
+    );
+  if (rows.length === 0) return [];
+  return [
+    "",
+    "Name a transcript to see its timeline. These had the most trouble:",
+    "  stale  lost",
+    ...rows,
+  ];
+}

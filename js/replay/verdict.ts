@@ -1,0 +1,69 @@
+/** Whether reminders are worth installing, going by a project's replayed conversations. */
+
+import type { ReplayReport } from "./report.js";
+import { byVersion, type RuleVersion, type VersionTotals } from "./versions.js";
+
+const ANSWERS = {
+  "no-lists": "no",
+  "stale-lists": "yes",
+  "lost-lists": "yes",
+  "too-few-lists": "unsure",
+  "lists-kept-current": "no",
+  "stale-not-caught": "no",
+} as const;
+
+export interface Verdict {
+  conversations: number;
+  /** Those of them that wrote a task list. */
+  withList: number;
+  gaps: number;
+  stale: number;
+  /** Compactions that took an open list out of the history. */
+  lost: number;
+  versions: Record<RuleVersion, VersionTotals & { reminders: number }>;
+  /** Judged by version 2. */
+  worthIt: (typeof ANSWERS)[keyof typeof ANSWERS];
+  reason: keyof typeof ANSWERS;
+}
+
+// These are judgements, not findings. docs/replay.md states them.
+/** Fewer may be luck. */
+const MIN_ON_TARGET = 3;
+/** Below this share, the reminders are mostly noise. */
+const MIN_SHARE_ON_TARGET = 1 / 5;
+/** Fewer conversations with a list cannot show that all is well. */
+const MIN_LISTS = 5;
+/** Up to this share of gaps, going stale is rare. */
+const RARE = 1 / 10;
+
+export function verdict(reports: readonly ReplayReport[]): Verdict {
+  const sum = (pick: (report: ReplayReport) => number) =>
+    reports.reduce((total, report) => total + pick(report), 0);
+  const counts = {
+    conversations: reports.length,
+    withList: sum(({ taskWrites }) => Math.sign(taskWrites)),
+    gaps: sum(({ gaps }) => gaps.length),
+    stale: sum(({ gaps }) => gaps.filter((gap) => gap.stale).length),
+    lost: sum(({ listsLost }) => listsLost),
+    versions: byVersion((version) => ({
+      reminders: sum(({ versions }) => versions[version].reminders.length),
+      staleCaught: sum(({ versions }) => versions[version].staleCaught),
+      onTarget: sum(({ versions }) => versions[version].onTarget),
+      tokensAdded: sum(({ versions }) => versions[version].tokensAdded),
+      tokensResent: sum(({ versions }) => versions[version].tokensResent),
+    })),
+  };
+  const reason = reasonOf(counts);
+  return { ...counts, worthIt: ANSWERS[reason], reason };
+}
+
+function reasonOf(counts: Omit<Verdict, "worthIt" | "reason">): Verdict["reason"] {
+  const { withList, gaps, stale, lost } = counts;
+  const { reminders, onTarget, staleCaught } = counts.versions[2];
+  if (withList === 0) return "no-lists";
+  if (onTarget >= Math.max(MIN_ON_TARGET, reminders * MIN_SHARE_ON_TARGET)) {
+    return lost > staleCaught ? "lost-lists" : "stale-lists";
+  }
+  if (withList < MIN_LISTS) return "too-few-lists";
+  return stale <= gaps * RARE ? "lists-kept-current" : "stale-not-caught";
+}
