@@ -6,7 +6,7 @@ const HELP = `Usage: shouldertap COMMAND [options]
 
 Commands:
   learn [PATH...]     Find the rules that you keep repeating to your agent, and save them
-  replay [PATH...]    Show the task reminders that recorded conversations would have got
+  replay [PATH...]    Say whether task reminders would have helped in past conversations
   hint SUMMARY_FILE   Look in a summary for a rule that project memory does not hold yet
   install [HOST...]   Add shouldertap to your coding agents; uninstall takes it out again
   doctor              Say for each coding agent what shouldertap did, and why it is quiet

@@ -91,7 +91,14 @@ async function sizeOf(file: string): Promise<number> {
   return stats?.size ?? 0;
 }
 
-async function replayFile(file: string, options: ReplayOptions, output: Output, print: Print) {
+/** `listed` is how many skipped lines to name. */
+async function replayFile(
+  file: string,
+  options: ReplayOptions,
+  output: Output,
+  print: Print,
+  listed: number,
+) {
   const progress = new Progress(printable(file), await sizeOf(file));
   let moments = 0;
   let warnings = 0;
@@ -105,12 +112,13 @@ async function replayFile(file: string, options: ReplayOptions, output: Output, 
       },
       onWarning({ line, reason }) {
         progress.clear();
-        if (++warnings <= MAX_WARNINGS) complain(`${file}: line ${line} skipped: ${reason}`);
+        if (++warnings <= listed) complain(`${file}: line ${line} skipped: ${reason}`);
       },
     });
   } finally {
     progress.clear();
-    if (warnings > MAX_WARNINGS) complain(`${file}: ${warnings - MAX_WARNINGS} more lines skipped`);
+    if (listed > 0 && warnings > listed)
+      complain(`${file}: ${warnings - listed} more lines skipped`);
   }
 }
 
@@ -129,7 +137,7 @@ async function replayAll(
   options: ReplayOptions,
   output: Output,
 ) {
-  let [shown, replayed, leftOut] = [0, 0, 0];
+  let [shown, replayed, leftOut, skipped] = [0, 0, 0, 0];
   for (const file of files) {
     let hasBegun = false;
     const print: Print = (next) => {
@@ -137,8 +145,15 @@ async function replayAll(
       hasBegun = true;
     };
     try {
-      const report = await replayFile(file, options, output, print);
+      const report = await replayFile(
+        file,
+        options,
+        output,
+        print,
+        named.has(file) ? MAX_WARNINGS : 0,
+      );
       replayed++;
+      if (!named.has(file)) skipped += report.skippedLines;
       print(() => output.report(report));
     } catch (error) {
       if (error instanceof NoConversation && !named.has(file) && !hasBegun) leftOut++;
@@ -149,6 +164,8 @@ async function replayAll(
     }
   }
   process.stdout.write(output.end(shown));
+  if (skipped > 0)
+    complain(`skipped ${count(skipped, "malformed line")}; --json says in which files`);
   if (leftOut > 0) complain(`left out ${count(leftOut, "file")} with no reply of a main agent`);
   return shown > 0 && replayed === shown ? 0 : 1;
 }

@@ -6,7 +6,16 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { temporaryFolder, write, zstdFrame } from "../transcripts/support.mjs";
-import { claudeCode, codex, forgetful, jsonLines, plan, say, work } from "./transcripts.mjs";
+import {
+  answer,
+  claudeCode,
+  codex,
+  forgetful,
+  jsonLines,
+  plan,
+  say,
+  work,
+} from "./transcripts.mjs";
 
 const manifest = createRequire(import.meta.url)("shouldertap/package.json");
 const bin = fileURLToPath(new URL(`../../../${manifest.bin.shouldertap}`, import.meta.url));
@@ -32,6 +41,43 @@ test("prints the timeline, the open tasks, the cost of each mode and a total", (
   assert.match(stdout, /2 tasks left open\n.*Write the exporter\n.*テストを書く/);
   assert.match(stdout, /Total: 2 files, 42 requests\n.*\n +sticky +4 .* 0\n +ephemeral +4 /);
   assert.equal(stderr, "shouldertap: claude.jsonl: line 64 skipped: not valid JSON\n");
+});
+
+test("it opens with the verdict, and a folder gets no timelines", () => {
+  for (const name of ["a", "b", "c"]) {
+    write(
+      join(cwd, `stale/${name}.jsonl`),
+      `${jsonLines(claudeCode([...forgetful, say("And?"), answer("No.")]))}{"cut`,
+    );
+  }
+  const { status, stdout, stderr } = run(["replay", "stale"]);
+  const lines = stdout.split("\n");
+  assert.equal(status, 0);
+  assert.equal(lines[0], "3 of 3 conversations kept a task list.");
+  assert.match(lines[1], /stale in 3 of 3 gaps .* lost at 0 compactions/);
+  assert.match(lines[2], /^Version 1 .* 6 reminders and caught 3 of the 3: about \d+ tokens/);
+  assert.match(lines[3], /^Version 2 .* 3 reminders and caught 3 of the 3: about \d+ tokens/);
+  assert.match(lines[4], /worth installing here\? Yes\./);
+  assert.match(stdout, /^ +1 +0 {2}.*a\.jsonl$/m);
+  assert.doesNotMatch(stdout, /REMINDER/);
+  assert.match(stderr, /^shouldertap: skipped 3 malformed lines.*\n$/);
+
+  const listless = run(["replay", "-"], jsonLines(claudeCode([say("Go"), ...work(9)]))).stdout;
+  assert.match(listless, /^0 of 1 conversation kept a task list\.\n.*here\? No\./);
+});
+
+test("--rules picks the version that the timeline follows", () => {
+  const input = jsonLines(claudeCode([...forgetful, say("And?"), answer("No.")]));
+  const [{ rules, timeline, versions }] = JSON.parse(
+    run(["replay", "--rules=2", "--json", "-"], input).stdout,
+  );
+  const sticky = timeline.filter(({ mode }) => mode === "sticky");
+  assert.deepEqual([rules, ...sticky.map(({ reason }) => reason)], [2, "person-spoke"]);
+  assert.equal(versions[1].reminders.length, 2);
+  assert.match(
+    run(["replay", "--rules=2", "-"], input).stdout,
+    /22 +REMINDER +sticky: the person spoke/,
+  );
 });
 
 test("--json stays JSON when a file fails, and the other files are replayed", () => {
@@ -92,6 +138,7 @@ test("bad arguments exit with 2 and name the cause", () => {
     [["replay", "--afer", "3", "codex.jsonl"], /--afer/],
     [["replay", "--after", "soon", "codex.jsonl"], /--after takes a number/],
     [["replay", "--after", "0", "codex.jsonl"], /after/],
+    [["replay", "--rules", "3", "codex.jsonl"], /--rules takes 1 or 2/],
     [["replay", "--dialect", "mine", "codex.jsonl"], /OWN=KNOWN/],
   ]) {
     const { status, stdout, stderr } = run(args);

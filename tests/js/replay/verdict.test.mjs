@@ -1,0 +1,81 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { verdict } from "shouldertap/replay";
+import {
+  answer,
+  claudeCode,
+  compact,
+  jsonLines,
+  plan,
+  replayText,
+  say,
+  work,
+} from "./transcripts.mjs";
+
+const replayed = (...script) => replayText(jsonLines(claudeCode([say("Go"), ...script])));
+
+/** A list of `size` tasks, of which the first `done` are completed. */
+const list = (done, size = 4, subject = "Step") =>
+  plan(
+    ...Array.from({ length: size }, (_, at) => [
+      `${subject} ${at}`,
+      at < done ? "completed" : "pending",
+    ]),
+  );
+
+const keptCurrent = [list(0, 2), ...work(9), list(1, 2), ...work(2), list(2, 2), answer("Done.")];
+const caughtStale = [list(0), ...work(9), list(4), answer("Done.")];
+const brieflyStale = [list(0), ...work(2), list(4), answer("Done.")];
+const lost = [list(0, 1), compact("So far."), ...work(1), list(1, 1), answer("Done.")];
+
+test("a gap is stale when it ends with two tasks closed at once, or never ends", async () => {
+  const script = [list(0), ...work(2), list(1), ...work(1), list(2), list(3), ...work(3)];
+  assert.deepEqual((await replayed(...script)).gaps, [
+    { first: 2, last: 4, stale: false },
+    { first: 5, last: 6, stale: true },
+    { first: 8, last: 10, stale: true },
+  ]);
+});
+
+test("there is no gap without an open task, or between two writes in a row", async () => {
+  assert.deepEqual((await replayed(...work(3), list(0), list(4), ...work(3))).gaps, []);
+});
+
+test("each version is set against the stale gaps, and its tokens are estimated", async () => {
+  const { versions, modes } = await replayed(list(0), ...work(17), list(4), answer("Done."));
+  const { reminders, staleCaught, onTarget, tokensAdded, tokensResent } = versions[2];
+  assert.deepEqual(
+    [reminders, staleCaught, onTarget],
+    [[{ request: 9, reason: "long-list" }], 1, 1],
+  );
+  assert.equal(tokensResent, 11 * tokensAdded);
+  assert.deepEqual([versions[1].staleCaught, versions[1].onTarget], [1, 2]);
+  assert.ok(Math.abs(modes.sticky.charsAdded / 3.5 - versions[1].tokensAdded) < 2);
+});
+
+test("Japanese weighs more than as many characters of English", async () => {
+  const tokens = async (subject) =>
+    (await replayed(list(0, 4, subject), ...work(9))).versions[2].tokensAdded;
+  assert.ok((await tokens("設計を見直す")) > (await tokens("Review")) + 10);
+});
+
+for (const [script, times, worthIt, reason] of [
+  [work(20), 9, "no", "no-lists"],
+  [keptCurrent, 5, "no", "lists-kept-current"],
+  [brieflyStale, 5, "no", "stale-not-caught"],
+  [caughtStale, 2, "unsure", "too-few-lists"],
+  [caughtStale, 3, "yes", "stale-lists"],
+  [lost, 3, "yes", "lost-lists"],
+]) {
+  test(`the verdict can be ${worthIt}: ${reason}`, async () => {
+    const found = verdict(Array(times).fill(await replayed(...script)));
+    assert.deepEqual([found.conversations, found.worthIt, found.reason], [times, worthIt, reason]);
+  });
+}
+
+test("a few hits among many reminders are not worth the noise", async () => {
+  const needless = await replayed(list(0), ...work(9), list(1));
+  const reports = [...Array(3).fill(await replayed(...caughtStale)), ...Array(13).fill(needless)];
+  assert.equal(verdict(reports).worthIt, "no");
+  assert.equal(verdict(reports.slice(0, -1)).worthIt, "yes");
+});
