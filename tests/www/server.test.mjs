@@ -1,35 +1,8 @@
 import assert from "node:assert/strict";
-import { json } from "node:stream/consumers";
-import { button, listen, pageTest, press, see, type, visit } from "./browser.mjs";
+import { button, pageTest, press, see, type, visit } from "./browser.mjs";
+import { connect, forever, KEY, repliesOf, streamed, task, tasksOf } from "./scripted-server.mjs";
 
-const KEY = "test-key-for-loopback";
 const MARKUP = '<img src="x" onerror="document.title=1"><b id="bold">';
-
-/** A scripted OpenAI-compatible server. `answer` gets each chat request and a way to stream. */
-async function connect(page, t, answer) {
-  const requests = [];
-  const server = await listen(async (request, response) => {
-    response.setHeader("access-control-allow-origin", "*");
-    response.setHeader("access-control-allow-headers", "authorization, content-type");
-    if (request.method === "OPTIONS") return response.end();
-    if (request.headers.authorization !== `Bearer ${KEY}`) return response.writeHead(401).end();
-    const body = await json(request);
-    const send = (chunk) => response.write(`data: ${JSON.stringify(chunk)}\r\n\r\n`);
-    const delta = (delta) => send({ choices: [{ delta }] });
-    if (body.tools) await answer({ step: requests.push(body), delta, response });
-    else delta({ content: /REMARK/.test(body.messages[0].content) ? "A fine day." : "NONE" });
-    if (response.writableEnded) return;
-    send({ choices: [], usage: { prompt_tokens: 100, completion_tokens: 7 } });
-    response.end("data: [DONE]");
-  });
-  t.after(server.close);
-  await press(page, "Scripted model");
-  await page.getByLabel("Base URL").fill(`${server.url}/v1/`);
-  await page.getByLabel("Model name").fill("loopback");
-  await page.getByLabel("API key").fill(KEY);
-  await press(page, "Connect");
-  return { requests, close: server.close };
-}
 
 function callTool(delta, id, name, input) {
   delta({ tool_calls: [{ index: 0, id, function: { name, arguments: input.slice(0, 5) } }] });
@@ -89,37 +62,168 @@ pageTest("a key is never stored, and is asked for after a reload", async (page, 
   assert.equal(await address.evaluate((input) => input.validity.valid), false);
 });
 
-pageTest("a reply streams, and Stop or a reload keeps what came", async (page, t) => {
-  await connect(page, t, ({ step, delta }) => {
-    delta({ content: `途中まで ${step}` });
-    return new Promise(() => {});
-  });
-  await type(page, "Go");
-  await page.locator(".partial", { hasText: "途中まで 1" }).waitFor();
-  await press(page, "Stop");
-  await button(page, "Send").waitFor();
-  await type(page, "Go on");
-  await page.locator(".partial", { hasText: "途中まで 2" }).waitFor();
-  await page.reload();
-  assert.deepEqual(await page.locator(".items .prose").allInnerTexts(), [
-    "途中まで 1",
-    "途中まで 2",
-  ]);
-});
+pageTest(
+  "the client sends no header of its own, and keeps to the page's policy",
+  async (page, t) => {
+    // Chromium leaves out a user agent that a script sets, so the server cannot tell.
+    await page.addInitScript(() => {
+      const [names, violations, { fetch }] = [new Set(), [], window];
+      window.seen = () => ({ names: [...names], violations });
+      window.fetch = (url, init) => {
+        for (const name of new Headers(init.headers).keys()) names.add(name);
+        return fetch(url, init);
+      };
+      addEventListener("securitypolicyviolation", (event) => violations.push(event.blockedURI));
+    });
+    await page.reload();
+    await connect(page, t, ({ delta }) => delta({ content: "Hello." }));
+    await type(page, "Hi");
+    await page.locator(".copy").waitFor();
+    assert.deepEqual(await page.evaluate("seen()"), {
+      names: ["authorization", "content-type"],
+      violations: [],
+    });
+  },
+);
 
-pageTest("a failure is named, and the turn can go on", async (page, t) => {
-  const { close } = await connect(page, t, ({ step, delta, response }) => {
-    if (step === 1) response.writeHead(500).end("overloaded");
-    else if (step === 2) response.end('data: {"choices":[]}\n\n');
-    else delta({ content: "Back again." });
+pageTest("an empty reply and broken arguments do not go back as they came", async (page, t) => {
+  const { requests } = await connect(page, t, ({ step, delta }) => {
+    if (step === 1) callTool(delta, "call_1", "TaskCreate", '{"subject": "Half');
+    else delta({ content: step === 2 ? "" : "Hello." }, "stop");
   });
   await type(page, "Hi");
-  await see(page, "The server answered 500: overloaded");
-  await press(page, "Continue the reply");
-  await see(page, "stream ended before the reply did");
-  await press(page, "Continue the reply");
+  await see(page, "(an empty reply)");
+  await type(page, "Again");
+  await see(page, "Hello.");
+  const [, , called, result, empty] = requests[2].messages;
+  assert.equal(called.tool_calls[0].function.arguments, "{}");
+  assert.match(result.content, /SyntaxError/);
+  assert.notEqual(empty.content, "");
+});
+
+pageTest("B10: a thought signature and reasoning go back with their message", async (page, t) => {
+  const signature = { google: { thought_signature: "c2lnbmVk" } };
+  const call = { id: "a", type: "function", function: { name: "TaskList", arguments: "{}" } };
+  const answer = ({ step, delta }) => {
+    if (step > 1) return delta({ content: `Reply ${step}.` }, "stop");
+    delta({ reasoning_content: "Look at " });
+    delta({ reasoning_content: "the list." });
+    delta({ tool_calls: [{ index: 0, ...call, extra_content: signature }] }, "tool_calls");
+  };
+  const { requests } = await connect(page, t, answer);
+  await type(page, "Hi");
+  await see(page, "Reply 2.");
+  const plain = { role: "assistant", content: "", tool_calls: [call] };
+  assert.deepEqual(requests[1].messages[2], {
+    ...plain,
+    reasoning_content: "Look at the list.",
+    tool_calls: [{ ...call, extra_content: signature }],
+  });
+
+  await page.reload();
+  await press(page, "Model: loopback");
+  await page.getByLabel("API key").fill(KEY);
+  await press(page, "Connect");
+  await type(page, "After a reload");
+  await see(page, "Reply 3.");
+  assert.deepEqual(requests[2].messages[2], requests[1].messages[2]);
+
+  const other = await connect(page, t, ({ delta }) => delta({ content: "Another server." }));
+  await type(page, "And you?");
+  await see(page, "Another server.");
+  assert.deepEqual(other.requests[0].messages[2], plain);
+});
+
+pageTest("B11: content that is an array shows as its text", async (page, t) => {
+  await connect(page, t, ({ delta }) => {
+    const parts = ["Two ", "parts"].map((text) => ({ type: "text", text }));
+    delta({ content: parts });
+    delta({ content: " and a string." }, "stop");
+  });
+  await type(page, "Hi");
   await page.locator(".copy").waitFor();
-  close();
-  await press(page, "Refresh summary");
-  await see(page, "The summary was not refreshed: Could not reach");
+  assert.deepEqual(await repliesOf(page), ["Two parts and a string."]);
+});
+
+pageTest("B14: calls with different ids and the same index make a task each", async (page, t) => {
+  const { requests } = await connect(page, t, ({ step, delta }) => {
+    if (step > 1) return delta({ content: "Planned." }, "stop");
+    callTool(delta, "call_a", "TaskCreate", task("First"));
+    callTool(delta, "call_b", "TaskCreate", task("Second"));
+    delta({ tool_calls: [{ index: 0, id: "call_c", function: { name: "TaskCreate" } }] });
+    delta({ tool_calls: [{ index: 0, function: { arguments: task("Third") } }] });
+  });
+  await type(page, "Plan");
+  await see(page, "Planned.");
+  assert.deepEqual(await tasksOf(page), ["First", "Second", "Third"]);
+  const results = requests[1].messages.filter(({ role }) => role === "tool");
+  assert.deepEqual(
+    results.map((result) => result.tool_call_id),
+    ["call_a", "call_b", "call_c"],
+  );
+});
+
+pageTest("B17: a double click on Send sends one message, which gets its reply", async (page, t) => {
+  let finish;
+  const { requests } = await connect(page, t, async ({ delta }) => {
+    delta({ content: "One " });
+    await new Promise((resolve) => (finish = resolve));
+    delta({ content: "reply." }, "stop");
+  });
+  await page.locator(".composer textarea").fill("Once");
+  await button(page, "Send").dblclick({ delay: 40 });
+  await streamed(page, "One");
+  finish();
+  await page.locator(".copy").waitFor();
+  assert.deepEqual(await repliesOf(page), ["One reply."]);
+  assert.equal(await page.locator(".prompt").count(), 1);
+  assert.equal(requests.length, 1);
+});
+
+pageTest(
+  "B18: typing in a second tab costs the first neither its key nor its reply",
+  async (page, t) => {
+    let finish;
+    await connect(page, t, async ({ step, delta }) => {
+      delta({ content: `Reply ${step}` });
+      if (step === 1) await new Promise((resolve) => (finish = resolve));
+      delta({ content: " is whole." }, "stop");
+    });
+    await type(page, "First");
+    await streamed(page, "Reply 1");
+
+    const other = await page.context().newPage();
+    await other.goto(page.url());
+    await see(other, "Another tab is working on this chat");
+    await other.getByRole("textbox", { name: "Project memory" }).fill("- From the second tab.");
+    await type(other, "Too early");
+    assert.equal(await other.locator(".prompt").count(), 1);
+    assert.equal(await other.locator(".composer textarea").inputValue(), "Too early");
+
+    await page.bringToFront();
+    finish();
+    await see(page, "Reply 1 is whole.");
+    await see(other, "Reply 1 is whole.");
+    await other.getByText("Another tab").waitFor({ state: "hidden" });
+    // The server answers only with the key.
+    await type(page, "Second");
+    await see(page, "Reply 2 is whole.");
+    await page.reload();
+    assert.deepEqual(await repliesOf(page), ["Reply 1 is whole.", "Reply 2 is whole."]);
+    const memory = page.getByRole("textbox", { name: "Project memory" });
+    assert.equal(await memory.inputValue(), "- From the second tab.");
+  },
+);
+
+pageTest("a tab that closes in the middle of a reply lets the other go on", async (page, t) => {
+  await connect(page, t, ({ delta }) => {
+    delta({ content: "Half" });
+    return forever();
+  });
+  const other = await page.context().newPage();
+  await other.goto(page.url());
+  await type(page, "Go");
+  await see(other, "Another tab is working on this chat");
+  await page.close();
+  await button(other, "Continue the reply").waitFor();
 });

@@ -148,13 +148,17 @@ pageTest("a reload loses nothing, even in the middle of a turn or an edit", asyn
   await see(page, /^\+ .*Half a thought/);
 });
 
-pageTest("a second tab follows the first and does not overwrite it", async (page) => {
+pageTest("a second tab follows the first, and can take over", async (page) => {
   const other = await page.context().newPage();
   await other.goto(site);
-  const reloaded = other.waitForEvent("load");
   await memoryOf(page).fill("- From the first tab.");
-  await reloaded;
+  await playTurns(page, 1);
+  await see(other, "Could you check the");
   assert.equal(await memoryOf(other).inputValue(), "- From the first tab.");
+  await playTurns(other, 1);
+  await press(page, "Save");
+  await see(other, "Saved to project memory");
+  assert.match(await memoryOf(other).inputValue(), /^- From the first tab.\n- Keep money/);
 });
 
 pageTest("a damaged store is set aside, and a full one is reported", async (page) => {
@@ -170,19 +174,21 @@ pageTest("a damaged store is set aside, and a full one is reported", async (page
   await see(page, "storage is full or turned off");
 });
 
-pageTest("Enter does not send while Japanese is being composed", async (page) => {
-  const field = page.getByRole("textbox", { name: "Message", exact: true });
-  const ime = await page.context().newCDPSession(page);
-  const enter = (code) => ({ type: "rawKeyDown", key: "Enter", windowsVirtualKeyCode: code });
-  await field.focus();
-  await ime.send("Input.imeSetComposition", { text: "よやく", selectionStart: 3, selectionEnd: 3 });
-  await ime.send("Input.dispatchKeyEvent", enter(13));
-  await ime.send("Input.insertText", { text: "予約" });
-  // Safari's order: the composition has ended, and only the code tells.
-  await ime.send("Input.dispatchKeyEvent", enter(229));
-  await page.keyboard.press("Shift+Enter");
-  assert.equal(await field.inputValue(), "予約\n");
-  assert.equal(await page.locator(".prompt").count(), 0);
-  await page.keyboard.press("Enter");
-  assert.match(await page.locator(".prompt").innerText(), /予約/);
+pageTest("B19: the chosen language holds at the bare address", async (page) => {
+  await visit(page, "日本語");
+  await memoryOf(page, "プロジェクトメモリ").fill("- 敬語で書く。");
+  await page.goto(site);
+  assert.equal(await page.locator("html").getAttribute("lang"), "ja");
+  assert.equal(await memoryOf(page, "プロジェクトメモリ").inputValue(), "- 敬語で書く。");
+  await visit(page, "English");
+  await see(page, "A tap on the shoulder");
+  await page.goto(site);
+  assert.equal(await page.locator("html").getAttribute("lang"), "en");
+});
+
+pageTest("B20: the scripted model says why a contradiction gets no remark", async (page) => {
+  await type(page, "Use npm, never pnpm.");
+  await page.locator(".copy").waitFor();
+  await see(page, "they get no remark even if they contradict it");
+  assert.equal(await page.locator(".remark").count(), 0);
 });

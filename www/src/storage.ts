@@ -15,6 +15,9 @@ export const readStored = (name: string) => {
 export const writeStored = (name: string, value: string) =>
   localStorage.setItem(PREFIX + name, value);
 
+/** Calls `listener` when another tab may have written a key that starts with `name`. */
 export function onStoredElsewhere(name: string, listener: () => void): void {
-  addEventListener("storage", (event) => event.key === PREFIX + name && listener());
+  addEventListener("storage", (event) => event.key?.startsWith(PREFIX + name) && listener());
+  // A page that Back has brought out of the browser's cache has heard nothing meanwhile.
+  addEventListener("pageshow", (event) => event.persisted && listener());
 }

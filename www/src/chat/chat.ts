@@ -1,9 +1,10 @@
 /** The agent loop, with the tap in it. Start reading here. It knows nothing of the DOM. */
 
-import { createTap, taskTools, type Tap, type TapEvent, type TaskToolName } from "shouldertap";
-import type { Call, Message, Model } from "../models/model.js";
-import { REMINDERS } from "./reminders.js";
-import { emptyConversation, type State } from "./state.js";
+import { taskTools, type Tap, type TapEvent, type TaskToolName } from "shouldertap";
+import type { Call, Message, Model, Reply } from "../models/model.js";
+import { CONTINUE, PATIENCE_MINUTES } from "../models/model.js";
+import { type CutNote, emptyConversation, type State } from "./state.js";
+import { openTap } from "./tap.js";
 
 const INSTRUCTIONS = "You are a coding assistant. Track work of several steps with the task tools.";
 /** A model that never stops calling tools should not spend without asking. */
@@ -12,33 +13,38 @@ const MAX_STEPS = 40;
 const isTaskTool = (name: string): name is TaskToolName =>
   taskTools.some((tool) => tool.name === name);
 
-/** Fires `change` when `state` has changed, `text` when `partial` has grown, and `reset`. */
+/** The model's work on one message, from the first request to the last reply. */
+interface Turn {
+  abort: AbortController;
+  /** The reply that is streaming in. */
+  partial?: Reply | undefined;
+}
+
+/**
+ * Fires `change` when `state` has changed, `text` when `partial` has grown, `llm-error` with the
+ * tap's event when a background call has failed, and `reset`.
+ */
 export class Chat extends EventTarget {
   tap: Tap;
-  /** The reply that is streaming in. */
-  partial = "";
   summarising = false;
-  /** Why the model that the tap asked last gave no answer. */
-  llmError: string | undefined;
-  #turn: AbortController | undefined;
+  /** Another tab is at work on this chat, so this one must not add to it. */
+  busyElsewhere = false;
+  #turn: Turn | undefined;
 
   constructor(
     readonly state: State,
     public model: Model,
   ) {
     super();
-    this.tap = this.#createTap();
+    this.tap = this.#openTap(state);
   }
 
-  #createTap(): Tap {
-    const { state } = this;
-    return createTap({
-      reminders: REMINDERS,
+  #openTap(from: State): Tap {
+    return openTap(from, {
       llm: (request) => this.model.llm(request),
-      foundation: () => state.foundation,
-      memory: () => state.memory,
-      summary: state.summary,
-      ...(state.snapshot ? { snapshot: state.snapshot } : { decisions: state.decisions }),
+      timeout: PATIENCE_MINUTES * 60_000,
+      foundation: () => this.state.foundation,
+      memory: () => this.state.memory,
       onEvent: (event) => this.#onEvent(event),
     });
   }
@@ -47,10 +53,19 @@ export class Chat extends EventTarget {
     return this.#turn !== undefined;
   }
 
-  /** The model owes a reply: it was stopped, it failed, or the page was reloaded. */
+  get partial(): string {
+    return this.#turn?.partial?.content ?? "";
+  }
+
+  /** The model owes a reply, or the rest of one. */
   get unanswered(): boolean {
     const role = this.state.history.at(-1)?.role;
-    return !this.running && (role === "user" || role === "tool");
+    return !this.running && (role === "user" || role === "tool" || this.#endsCutOff);
+  }
+
+  get #endsCutOff(): boolean {
+    const { notes, history } = this.state;
+    return notes.some(({ kind, at }) => kind === "cut" && at === history.length);
   }
 
   async send(text: string): Promise<void> {
@@ -61,42 +76,35 @@ export class Chat extends EventTarget {
       history.push({ role: "system", content: `${INSTRUCTIONS}\n\n${background}`.trim() });
     }
     history.push({ role: "user", content: text });
-    await this.run();
+    await this.#run();
   }
 
-  /** Calls the model until it answers without a tool call. */
-  async run(): Promise<void> {
-    const { signal } = (this.#turn = new AbortController());
-    try {
-      for (let step = 0; step < MAX_STEPS; step++) if (!(await this.#step(signal))) break;
-    } catch (error) {
-      if (!signal.aborted) throw error;
-    } finally {
-      this.#turn = undefined;
-      this.stop();
-    }
+  /** Asks for the rest of a reply that was cut off, or repeats a request that got none. */
+  resume(): Promise<void> {
+    return this.#endsCutOff ? this.send(CONTINUE) : this.#run();
   }
 
-  /** Ends the turn, and keeps what has been said of the reply. */
   stop(): void {
-    this.#turn?.abort();
-    if (this.partial) this.state.history.push({ role: "assistant", content: this.partial });
-    this.partial = "";
+    if (this.#turn) this.#end(this.#turn, "stopped");
+  }
+
+  /** Takes up another conversation, which needs another tap. */
+  open(changes: Partial<State>): void {
+    const tap = this.#openTap({ ...this.state, ...changes });
+    this.tap.dispose();
+    this.tap = tap;
+    Object.assign(this.state, changes);
     this.changed();
   }
 
-  /** A new conversation in the same project. Another conversation needs another tap. */
+  /** A new conversation in the same project. */
   startOver(decisions: State["decisions"]): void {
-    this.tap.dispose();
-    Object.assign(this.state, emptyConversation(), { decisions });
-    this.tap = this.#createTap();
-    this.changed();
+    this.open({ ...emptyConversation(), decisions });
   }
 
   /** Forgets the project too. On `reset`, the other views forget what they keep. */
   reset(initial: State): void {
-    Object.assign(this.state, initial, { server: this.state.server });
-    this.startOver([]);
+    this.open({ ...initial, server: this.state.server });
     this.dispatchEvent(new Event("reset"));
   }
 
@@ -105,30 +113,58 @@ export class Chat extends EventTarget {
     this.dispatchEvent(new Event("change"));
   }
 
-  async #step(signal: AbortSignal): Promise<boolean> {
+  /** Calls the model until it answers without a tool call. */
+  async #run(): Promise<void> {
+    const turn = (this.#turn = { abort: new AbortController() });
+    try {
+      for (let step = 0; step < MAX_STEPS; step++) if (!(await this.#step(turn))) break;
+    } catch (error) {
+      if (!turn.abort.signal.aborted) throw error;
+    } finally {
+      this.#end(turn, "failed");
+    }
+  }
+
+  async #step(turn: Turn): Promise<boolean> {
     const { history, tokens } = this.state;
+    const { signal } = turn.abort;
 
     // The one line that reminders need: send what the tap returns, and store what you had.
     const outgoing = this.tap.onPreLlmRequest(history);
     this.changed();
 
-    const onText = (piece: string) => {
-      this.partial += piece;
+    const onPartial = (partial: Reply) => {
+      turn.partial = partial;
       this.dispatchEvent(new Event("text"));
     };
-    const { reply, usage } = await this.model.reply(outgoing, { signal, onText });
-    this.partial = "";
+    const { reply, cut, usage } = await this.model.reply(outgoing, { signal, onPartial });
+    signal.throwIfAborted();
+    turn.partial = undefined;
     tokens.calls++;
-    tokens.inputTokens += usage?.prompt_tokens ?? 0;
-    tokens.outputTokens += usage?.completion_tokens ?? 0;
+    tokens.inputTokens += usage?.inputTokens ?? 0;
+    tokens.outputTokens += usage?.outputTokens ?? 0;
 
     const results = (reply.tool_calls ?? []).map((call): Message => ({
       role: "tool",
       tool_call_id: call.id,
       content: this.#runTool(call),
     }));
-    history.push(reply, ...results);
+    this.#keep([reply, ...results], cut);
     return results.length > 0;
+  }
+
+  /** Ends a turn, once. If a reply was streaming in, `cause` is what cut it off. */
+  #end(turn: Turn, cause: CutNote["cause"]): void {
+    if (turn !== this.#turn) return;
+    this.#turn = undefined;
+    turn.abort.abort();
+    if (turn.partial) this.#keep([turn.partial], cause);
+    this.changed();
+  }
+
+  #keep(messages: Message[], cause: CutNote["cause"] | undefined): void {
+    const at = this.state.history.push(...messages);
+    if (cause) this.state.notes.push({ kind: "cut", at, cause });
   }
 
   #runTool(call: Call): string {
@@ -142,9 +178,12 @@ export class Chat extends EventTarget {
   }
 
   #onEvent(event: TapEvent): void {
-    if (event.type === "llm-error") this.llmError = event.message ?? event.reason;
-    if (event.type !== "reminder") return;
-    const { request = 0, chars = 0 } = event;
-    this.state.notes.push({ kind: "reminder", at: this.state.history.length, request, chars });
+    if (event.type === "llm-error") {
+      this.dispatchEvent(new CustomEvent(event.type, { detail: event }));
+    } else if (event.type === "reminder") {
+      const { request = 0, chars = 0, reason = "" } = event;
+      const at = this.state.history.length;
+      this.state.notes.push({ kind: "reminder", at, request, chars, reason });
+    }
   }
 }

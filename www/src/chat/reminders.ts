@@ -1,4 +1,13 @@
 import type { ReminderOptions } from "shouldertap";
 
-/** The reminder options of the page's tap. Past requests are rebuilt with the same. */
+/** The reminder options of a new chat. */
 export const REMINDERS: ReminderOptions = { version: 1 };
+
+/**
+ * The options of this chat, with which its past requests are rebuilt too. A chat keeps the rules
+ * that it began with: others would change requests that the server has already seen.
+ */
+export const remindersOf = ({ rules }: { rules: ReminderOptions["version"] }): ReminderOptions => ({
+  ...REMINDERS,
+  version: rules,
+});

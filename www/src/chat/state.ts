@@ -1,17 +1,23 @@
 /** Everything that outlives a reload. It is plain JSON, and has no place for a key. */
 
-import type { DiffLine, HintMessage, HintRecord, Snapshot } from "shouldertap";
+import type { DiffLine, HintMessage, HintRecord, ReminderOptions, Snapshot } from "shouldertap";
 import type { Message } from "../models/model.js";
 import type { Server } from "../models/server.js";
+import { REMINDERS } from "./reminders.js";
 
 export interface State extends Conversation {
   foundation: string;
   memory: string;
   summary: string;
   server: Server | null;
-  /** What the person decided in earlier conversations, so that a no stays a no. */
-  decisions: HintRecord[];
+  /** The hints of earlier conversations, so that a no stays a no and a "not now" can be found. */
+  decisions: Decision[];
   draft: string;
+}
+
+export interface Decision extends Omit<HintRecord, "status"> {
+  /** `"removed"` is a rule that was saved, and whose line has since left memory. */
+  status: HintRecord["status"] | "removed";
 }
 
 export interface Conversation {
@@ -20,22 +26,34 @@ export interface Conversation {
   notes: Note[];
   tokens: { calls: number; inputTokens: number; outputTokens: number };
   snapshot: Snapshot | null;
+  /** The version of the reminder rules that it began with. */
+  rules: ReminderOptions["version"];
 }
 
 /** Shown to the person after the first `at` messages. The model never sees it. */
-export type Note = ReminderNote | HintNote | RemarkNote;
+export type Note = ReminderNote | CutNote | HintNote | RemarkNote;
 
 export interface ReminderNote {
   kind: "reminder";
   at: number;
   request: number;
   chars: number;
+  /** As the tap's event gives it. Release 0.1 stored none. */
+  reason?: string;
+}
+
+/** The reply before it is not whole. */
+export interface CutNote {
+  kind: "cut";
+  at: number;
+  cause: "stopped" | "failed" | "length" | "filter";
 }
 
 export interface HintNote extends Pick<HintMessage, "content" | "hint"> {
   kind: "hint";
   at: number;
-  status: "open" | "later" | "never" | "saved";
+  /** `"moved"` means that a later note shows the same hint. */
+  status: "open" | "later" | "never" | "saved" | "moved";
   /** The person's wording, while they edit it. */
   editing?: string | undefined;
   diff?: DiffLine[];
@@ -51,6 +69,7 @@ export const emptyConversation = (): Conversation => ({
   notes: [],
   tokens: { calls: 0, inputTokens: 0, outputTokens: 0 },
   snapshot: null,
+  rules: REMINDERS.version,
 });
 
 export const initialState = ({

@@ -1,49 +1,65 @@
 /** A stand-in that plays a story, so that the page works with no server. Only the tap is real. */
 
-import type { Story, Turn } from "../stories/story.js";
-import type { Call, Message, Model, Reply, Streaming } from "./model.js";
+import type { Step, Story, Turn } from "../stories/story.js";
+import { type Call, CONTINUE, type Message, type Model, type Streaming } from "./model.js";
 
 const pause = (milliseconds: number) => new Promise((done) => setTimeout(done, milliseconds));
 
-async function type(text: string, { signal, onText }: Streaming): Promise<void> {
+async function type(text: string, { signal, onPartial }: Streaming): Promise<void> {
   await pause(240);
+  let content = "";
   for (const piece of text.match(/.{1,4}/gsu) ?? []) {
-    signal.throwIfAborted();
-    onText(piece);
     await pause(14);
+    signal.throwIfAborted();
+    onPartial({ role: "assistant", content: (content += piece) });
   }
-  signal.throwIfAborted();
 }
 
-/** The first turn that the person has not said yet. */
-export const nextTurn = (story: Story, messages: Message[]): Turn | undefined =>
-  story.turns.find(
-    ({ prompt }) => !messages.some((m) => m.role === "user" && m.content.startsWith(prompt)),
-  );
+/** The messages with each reply that was cut off joined to its continuation. */
+function joined(messages: Message[]): Message[] {
+  const whole: Message[] = [];
+  for (const message of messages) {
+    if (message.role === "user" && message.content.startsWith(CONTINUE)) continue;
+    const start = message.role === "assistant" && whole.at(-1)?.role === "assistant" && whole.pop();
+    whole.push(start ? { ...message, content: start.content + message.content } : message);
+  }
+  return whole;
+}
+
+/** The first turn whose last reply has not been given. */
+export function nextTurn(story: Story, messages: Message[]): Turn | undefined {
+  const replies = joined(messages).filter(({ role }) => role === "assistant");
+  return story.turns.find(({ steps }) => !replies.some((it) => it.content === steps.at(-1)?.text));
+}
+
+/** The place in the story is read from the request, so neither a reload nor a Stop loses it. */
+function nextStep(story: Story, messages: Message[]): Step {
+  const turn = nextTurn(story, messages);
+  const asks = ({ role, content }: Message) =>
+    turn !== undefined && role === "user" && content.startsWith(turn.prompt);
+  const latest = messages.findLast(({ role }) => role === "user");
+  if (!turn || !latest || !asks(latest)) return { text: story.offScript };
+  const sinceAsked = messages.slice(messages.findIndex(asks));
+  const done = sinceAsked.filter((it) => it.role === "assistant" && it.tool_calls).length;
+  return turn.steps[Math.min(done, turn.steps.length - 1)] ?? {};
+}
 
 export function scriptedModel(story: Story): Model {
   const results = new Map<string, string | undefined>();
 
-  /** The place in the story is read from the request, so a reload does not lose it. */
-  function scriptedReply(messages: Message[]): Reply {
-    const asked = messages.findLastIndex((message) => message.role === "user");
-    const turn = nextTurn(story, messages.slice(0, asked));
-    const onScript = turn && messages[asked]?.content.startsWith(turn.prompt);
-    const done = messages.slice(asked).filter((message) => message.role === "assistant").length;
-    const step = (onScript && turn.steps[done]) || { text: story.offScript };
-    const calls = step.calls?.map(({ name, input, result }, at): Call => {
-      const id = `call_${messages.length}_${at}`;
-      results.set(id, result);
-      return { id, type: "function", function: { name, arguments: JSON.stringify(input) } };
-    });
-    return { role: "assistant", content: step.text ?? "", ...(calls && { tool_calls: calls }) };
-  }
-
   return {
     async reply(messages, streaming) {
-      const reply = scriptedReply(messages);
-      await type(reply.content, streaming);
-      return { reply };
+      const whole = joined(messages);
+      const said = (whole.at(-1)?.role === "assistant" && whole.pop()?.content) || "";
+      const step = nextStep(story, whole);
+      const content = step.text?.slice(said.length) ?? "";
+      const calls = step.calls?.map(({ name, input, result }, at): Call => {
+        const id = `call_${messages.length}_${at}`;
+        results.set(id, result);
+        return { id, type: "function", function: { name, arguments: JSON.stringify(input) } };
+      });
+      await type(content, streaming);
+      return { reply: { role: "assistant", content, ...(calls && { tool_calls: calls }) } };
     },
     runTool: (call) => results.get(call.id),
     async llm({ purpose, messages }) {

@@ -1,100 +1,81 @@
-/** Any OpenAI-compatible server, called from the browser. */
+/** Any OpenAI-compatible server, called from the browser through the AI SDK's client for them. */
 
 import { taskTools } from "shouldertap";
+import { config } from "zod/v4/core";
 import { t } from "../text/index.js";
-import type { Call, Model, Reply, Streaming, Tokens } from "./model.js";
+import { readAnswer } from "./answer.js";
+import { Connection } from "./connection.js";
+import { sentenceFor } from "./failures.js";
+import type { Answer, Model, Streaming } from "./model.js";
+import { outgoing } from "./outgoing.js";
+import { ReasoningCollector } from "./reasoning.js";
 
 export interface Server {
   baseUrl: string;
   model: string;
 }
 
-interface Chunk {
-  choices?: { delta?: Delta; finish_reason?: string | null }[];
-  usage?: Tokens | null;
-  error?: { message?: string };
+/** Loading it makes its schemas, which must first be told that the page's policy forbids `eval`. */
+function loadClient() {
+  config({ jitless: true });
+  return import("@ai-sdk/openai-compatible");
 }
 
-interface Delta {
-  content?: string | null;
-  tool_calls?: { index?: number; id?: string; function?: Partial<Call["function"]> }[] | null;
-}
-
-/** The data lines of server-sent events. */
-async function* dataOf(body: NonNullable<Response["body"]>): AsyncIterable<string> {
-  const reader = body.pipeThrough(new TextDecoderStream()).getReader();
-  let rest = "";
-  for (let done = false; !done;) {
-    const read = await reader.read();
-    done = read.done;
-    const lines = (rest + (read.value ?? "\n")).split("\n");
-    rest = lines.pop() ?? "";
-    for (const line of lines) if (line.startsWith("data:")) yield line.slice(5).trim();
-  }
-}
-
-async function readStream(body: NonNullable<Response["body"]>, onText: Streaming["onText"]) {
-  const reply: Reply = { role: "assistant", content: "" };
-  const calls = new Map<number | string | undefined, Call>();
-  let usage: Tokens = {};
-  let finished = false;
-  for await (const data of dataOf(body)) {
-    finished ||= data === "[DONE]";
-    if (data === "[DONE]" || data === "") continue;
-    const chunk = JSON.parse(data) as Chunk;
-    if (chunk.error) throw new Error(chunk.error.message ?? data);
-    const { delta, finish_reason } = chunk.choices?.[0] ?? {};
-    finished ||= Boolean(finish_reason);
-    usage = chunk.usage ?? usage;
-    reply.content += delta?.content ?? "";
-    onText(delta?.content ?? "");
-    for (const { index, id, function: piece } of delta?.tool_calls ?? []) {
-      const call = calls.get(index ?? id) ?? {
-        id: id ?? `call_${Date.now()}_${calls.size}`,
-        type: "function",
-        function: { name: "", arguments: "" },
-      };
-      call.function.name ||= piece?.name ?? "";
-      call.function.arguments += piece?.arguments ?? "";
-      calls.set(index ?? id, call);
-    }
-  }
-  if (!finished) throw new Error(t.errors.cutOff);
-  if (calls.size > 0) reply.tool_calls = [...calls.values()];
-  return { reply, usage };
-}
+/**
+ * What a server may name when it refuses a request, which is then sent again as it asks. Mistral
+ * has refused the option. Anthropic needs the header, which would fail other servers' CORS checks.
+ */
+const USAGE_OPTION = "stream_options";
+const BROWSER_HEADER = "anthropic-dangerous-direct-browser-access";
 
 /** The key lives in this closure and nowhere else. */
-export function serverModel({ baseUrl, model }: Server, key: string): Model {
-  async function complete(request: object, { signal, onText }: Streaming) {
-    const response = await fetch(`${baseUrl.replace(/\/+$/, "")}/chat/completions`, {
-      method: "POST",
-      headers: {
-        "content-type": "application/json",
-        ...(key && { authorization: `Bearer ${key}` }),
-      },
-      body: JSON.stringify({
-        model,
-        stream: true,
-        stream_options: { include_usage: true },
-        ...request,
-      }),
-      signal,
-    }).catch((cause: unknown) => {
-      throw new Error(t.errors.unreachable(baseUrl), { cause });
+export function serverModel(server: Server, key: string): Model {
+  const baseUrl = server.baseUrl.replace(/(\/chat\/completions)?\/*$/, "");
+  const named = new Set<string>();
+
+  async function complete(body: object, streaming: Streaming): Promise<Answer> {
+    const { createOpenAICompatible } = await loadClient();
+    const namedBefore = new Set(named);
+    const connection = new Connection({
+      "content-type": "application/json",
+      ...(key && { authorization: `Bearer ${key}` }),
+      ...(named.has(BROWSER_HEADER) && { [BROWSER_HEADER]: "true" }),
     });
-    if (response.status === 401) throw new Error(t.errors.key);
-    if (!response.ok || !response.body) {
-      throw new Error(t.errors.status(response.status, (await response.text()).slice(0, 300)));
+    const client = createOpenAICompatible({
+      name: "server",
+      baseURL: baseUrl,
+      fetch: connection.fetch,
+      includeUsage: !named.has(USAGE_OPTION),
+      // The messages are in the server's format already, and go as the tap returned them.
+      transformRequestBody: (request) => ({ ...request, ...body }),
+    });
+    try {
+      const { stream } = await client
+        .chatModel(server.model)
+        .doStream({ prompt: [], abortSignal: streaming.signal, includeRawChunks: true });
+      const collector = new ReasoningCollector(baseUrl);
+      return await readAnswer(stream, collector, streaming.onPartial);
+    } catch (error) {
+      const refusal = connection.response?.ok ? "" : connection.opening;
+      const asked = [USAGE_OPTION, BROWSER_HEADER].find(
+        (name) => refusal.includes(name) && !namedBefore.has(name),
+      );
+      // eslint-disable-next-line preserve-caught-error -- The client's error may quote the key.
+      if (!asked) throw new Error(sentenceFor(error, connection, baseUrl, key));
+      named.add(asked);
+      return complete(body, streaming);
+    } finally {
+      connection.close();
     }
-    return readStream(response.body, onText);
   }
 
   const tools = taskTools.map((tool) => ({ type: "function", function: tool }));
   return {
-    reply: (messages, streaming) => complete({ messages, tools }, streaming),
+    reply: (messages, streaming) =>
+      complete({ messages: messages.map((it) => outgoing(it, baseUrl)), tools }, streaming),
     async llm({ messages, signal }) {
-      const { reply, usage } = await complete({ messages }, { signal, onText() {} });
+      const { reply, cut, usage } = await complete({ messages }, { signal, onPartial() {} });
+      if (cut) throw new Error(t.server[cut]);
       return { text: reply.content, usage };
     },
   };

@@ -56,7 +56,7 @@ export const en: Story = {
     },
   ],
   offScript:
-    "I am a scripted model and know only my story. Send the suggested message, or choose a server of your own with the model button above.",
+    "I am a scripted model and know only my story. I cannot compare your words with memory either, so they get no remark even if they contradict it. Send the suggested message, or choose a server of your own with the model button above.",
   answers: {
     summary: [
       { when: third, reply: `${recurred}\n- The download button is in, with no new package.` },

@@ -2,11 +2,12 @@
 
 import type { DiffLine, Hint } from "shouldertap";
 import type { Chat } from "../chat/chat.js";
-import { decide, save } from "../chat/memory.js";
+import { decide, save } from "../chat/decisions.js";
 import type { HintNote, RemarkNote } from "../chat/state.js";
 import { t } from "../text/index.js";
-import { button, type Child, fill, h, watch } from "./dom.js";
-import { notify } from "./notices.js";
+import { button, type Child, fill, h } from "./dom.js";
+import { clearNotice, notify } from "./notices.js";
+import { ruleEditor } from "./rule-editor.js";
 
 const quote = (label: string, text: string) =>
   h("p", { class: "quote" }, h("span", {}, label), h("q", {}, text));
@@ -30,48 +31,35 @@ export const remarkView = ({ content, hint }: RemarkNote) =>
     conflictOf(hint),
   );
 
-export function hintView(chat: Chat, note: HintNote): HTMLElement {
+/** The card of a hint. `update` brings it in line with its note. */
+export function hintView(chat: Chat, note: HintNote): { card: HTMLElement; update(): void } {
   const card = h("div", { class: "aside", role: "note", "aria-label": t.hint.title, tabindex: -1 });
 
   /** The pressed button is about to go, so focus stays with the card. */
   const act = (change: () => unknown) => async () => {
+    clearNotice();
     card.inert = true;
-    try {
-      await change();
-    } catch (error) {
-      notify(error);
-    }
+    await change();
     card.inert = false;
     (card.querySelector("input") ?? card).focus();
   };
   const choose = (status: "open" | "later" | "never") => act(() => decide(chat, note, status));
-  const saveIt = act(() => save(chat, note));
+  const saveIt = act(async () => {
+    try {
+      await save(chat, note);
+    } catch {
+      // The tap's error is for a programmer. Most often, the model has not worded a usable rule.
+      notify(t.hint.problems.notSaved);
+      edit(note.editing ?? note.hint.rule ?? "");
+    }
+  });
 
   function edit(wording: string | undefined): void {
     note.editing = wording;
     chat.changed();
   }
 
-  function editor(value: string): HTMLElement {
-    const input = h("input", { value, required: true });
-    input.oninput = () => edit(input.value);
-    const onsubmit = (event: Event) => {
-      event.preventDefault();
-      void saveIt();
-    };
-    const cancel = act(() => edit(undefined));
-    return h(
-      "form",
-      { onsubmit },
-      h("label", {}, t.hint.rule, input),
-      h(
-        "div",
-        { class: "actions" },
-        h("button", { class: "primary" }, t.hint.save),
-        button(t.cancel, cancel, "plain"),
-      ),
-    );
-  }
+  const cancel = act(() => edit(undefined));
 
   function offer(): Child[] {
     const { rule } = note.hint;
@@ -92,6 +80,7 @@ export function hintView(chat: Chat, note: HintNote): HTMLElement {
 
   function content(): Child[] {
     const { status, hint, diff = [], editing } = note;
+    if (status === "moved") return [];
     if (status === "saved") {
       return [h("p", {}, diff.length > 0 ? t.hint.saved : t.hint.alreadyThere), diffView(diff)];
     }
@@ -104,15 +93,17 @@ export function hintView(chat: Chat, note: HintNote): HTMLElement {
       h("p", {}, note.content),
       hint.evidence !== undefined && quote(t.hint.evidence, hint.evidence),
       conflictOf(hint),
-      ...(editing === undefined ? offer() : [editor(editing)]),
+      ...(editing === undefined ? offer() : [ruleEditor(chat, note, { save: saveIt, cancel })]),
     ];
   }
 
   let drawn = "";
-  watch(chat, () => {
+  function update(): void {
     const stage = `${note.status} ${note.editing === undefined}`;
     if (stage !== drawn) fill(card, ...content());
     drawn = stage;
-  });
-  return card;
+    card.hidden = note.status === "moved";
+    for (const control of card.querySelectorAll("button")) control.disabled = chat.busyElsewhere;
+  }
+  return { card, update };
 }

@@ -1,5 +1,5 @@
 import type { Chat } from "../chat/chat.js";
-import { converse } from "../chat/memory.js";
+import { converse, resume } from "../chat/memory.js";
 import { nextTurn } from "../models/scripted.js";
 import type { Story } from "../stories/story.js";
 import { t } from "../text/index.js";
@@ -12,27 +12,28 @@ const isComposing = (event: KeyboardEvent) => event.isComposing || event.keyCode
 export function composerView(chat: Chat, story: Story): HTMLElement {
   const { state } = chat;
   const input = h("textarea", { rows: 1, "aria-label": t.composer.message });
-  const submit = h("button", { class: "primary" });
-  const suggestion = button("", () => send(suggested() ?? ""), "suggestion");
-  const resume = button(t.composer.resume, () => start(chat.run()), "suggestion");
+  const send = h("button", { class: "primary" }, t.composer.send);
+  // Not in the place of Send, where the second click of a double click would land on it.
+  const stop = button(t.composer.stop, () => act(async () => chat.stop()));
+  const suggestion = button("", () => act(() => converse(chat, suggested() ?? "")), "suggestion");
+  const goOn = button(t.composer.resume, () => act(() => resume(chat)), "suggestion");
+  const elsewhere = h("p", { class: "small" }, t.composer.elsewhere);
   const suggested = () => (state.server ? undefined : nextTurn(story, state.history)?.prompt);
+  const mustWait = () => chat.running || chat.busyElsewhere;
 
-  function start(turn: Promise<void>): void {
+  function act(action: () => Promise<void>): void {
     clearNotice();
-    turn.catch(notify);
-    // The pressed suggestion is about to go. A text field would open a phone's keyboard.
-    if (document.activeElement !== input) submit.focus();
+    // The pressed button is about to go. A text field would open a phone's keyboard.
+    if (document.activeElement !== input) send.focus();
+    action().catch(notify);
   }
 
-  function send(text: string): void {
-    start(converse(chat, text));
-  }
-
-  function sendDraft(): void {
+  function sendDraft(event: Event): void {
+    event.preventDefault();
     const text = input.value.trim();
-    if (chat.running || text === "") return;
+    if (mustWait() || text === "") return;
     state.draft = "";
-    send(text);
+    act(() => converse(chat, text));
   }
 
   input.oninput = () => {
@@ -40,30 +41,27 @@ export function composerView(chat: Chat, story: Story): HTMLElement {
     chat.changed();
   };
   input.onkeydown = (event) => {
-    if (event.key !== "Enter" || event.shiftKey || isComposing(event)) return;
-    event.preventDefault();
-    sendDraft();
-  };
-  const onsubmit = (event: Event) => {
-    event.preventDefault();
-    if (chat.running) chat.stop();
-    else sendDraft();
+    if (event.key === "Enter" && !event.shiftKey && !isComposing(event)) sendDraft(event);
   };
 
   watch(chat, () => {
     if (input.value !== state.draft) input.value = state.draft;
     input.placeholder = state.server ? t.composer.message : t.composer.scripted;
-    submit.textContent = chat.running ? t.composer.stop : t.composer.send;
-    resume.hidden = !chat.unanswered;
+    // `disabled` would drop the focus.
+    send.ariaDisabled = String(mustWait());
+    stop.hidden = !chat.running;
+    elsewhere.hidden = !chat.busyElsewhere;
+    goOn.hidden = mustWait() || !chat.unanswered;
     fill(suggestion, h("span", {}, t.composer.next), " ", suggested());
-    suggestion.hidden = chat.running || chat.unanswered || !suggested();
+    suggestion.hidden = mustWait() || chat.unanswered || !suggested();
   });
 
   return h(
     "div",
     { class: "composer column" },
     suggestion,
-    resume,
-    h("form", { onsubmit }, input, submit),
+    goOn,
+    elsewhere,
+    h("form", { onsubmit: sendDraft }, input, stop, send),
   );
 }

@@ -1,10 +1,11 @@
 import type { Chat } from "../chat/chat.js";
+import { decisionsOf } from "../chat/decisions.js";
 import { initialState } from "../chat/state.js";
 import { scriptedModel } from "../models/scripted.js";
 import { type Server, serverModel } from "../models/server.js";
 import type { Story } from "../stories/story.js";
 import { t } from "../text/index.js";
-import { button, type Child, h } from "./dom.js";
+import { button, type Child, h, watch } from "./dom.js";
 import { clearNotice } from "./notices.js";
 
 const dialog = (title: string, ...children: Child[]) =>
@@ -21,7 +22,6 @@ function close({ target }: Event): void {
 }
 
 export function modelDialog(chat: Chat, story: Story): HTMLDialogElement {
-  const { server } = chat.state;
   const address = h("input", {
     type: "url",
     required: true,
@@ -29,12 +29,28 @@ export function modelDialog(chat: Chat, story: Story): HTMLDialogElement {
     pattern: "https?://[^@?#]+",
     title: t.model.addressRule,
     placeholder: "http://127.0.0.1:8080/v1",
-    value: server?.baseUrl ?? "",
   });
-  const name = h("input", { required: true, spellcheck: "false", value: server?.model ?? "" });
-  const key = h("input", { type: "password", autocomplete: "off" });
+  const name = h("input", { required: true, spellcheck: "false" });
+  const key = h("input", {
+    type: "password",
+    autocomplete: "off",
+    // A header takes nothing else, and `fetch` would fail as if the server were down.
+    pattern: "[ -~]*",
+    title: t.model.keyRule,
+  });
   // A key is for one server, and must not follow to the next.
   address.oninput = () => (key.value = "");
+
+  let shown: Server | null = null;
+  // Another tab may choose a server too.
+  watch(chat, () => {
+    const { server } = chat.state;
+    if (!server || server === shown) return;
+    if (server.baseUrl !== address.value) key.value = "";
+    address.value = server.baseUrl;
+    name.value = server.model;
+    shown = server;
+  });
 
   function choose(server: Server | null): void {
     chat.state.server = server;
@@ -64,9 +80,9 @@ export function modelDialog(chat: Chat, story: Story): HTMLDialogElement {
 }
 
 export function startOverDialog(chat: Chat, story: Story): HTMLDialogElement {
-  function startOver(forget: boolean): void {
+  async function startOver(forget: boolean): Promise<void> {
     if (forget) chat.reset(initialState(story));
-    else chat.startOver(chat.tap.decisions());
+    else chat.startOver(await decisionsOf(chat));
     clearNotice();
     location.hash = "/chat";
   }

@@ -40,8 +40,8 @@ export function headerView(chat: Chat, story: Story): HTMLElement {
   const startOver = button(t.startOver.title, () => dialogs.startOver.showModal(), "plain");
   watch(chat, () => {
     model.textContent = chat.state.server ? t.model.named(chat.state.server.model) : t.scripted;
-    model.disabled = chat.running;
-    startOver.disabled = chat.running || chat.summarising;
+    model.disabled = chat.running || chat.busyElsewhere;
+    startOver.disabled = chat.running || chat.summarising || chat.busyElsewhere;
   });
   const [other, otherName] = language === "en" ? ["ja", "日本語"] : ["en", "English"];
 

@@ -3,7 +3,7 @@ import type { Chat } from "../chat/chat.js";
 import { refreshSummary, submitSummary } from "../chat/memory.js";
 import { t } from "../text/index.js";
 import { button, h, watch } from "./dom.js";
-import { announce, notify } from "./notices.js";
+import { announce, clearNotice, notify, notifyIfClear } from "./notices.js";
 
 function layerView(chat: Chat, name: LayerName): HTMLElement {
   const field = h("textarea", { rows: 3, spellcheck: "false", placeholder: t.layers.empty });
@@ -24,8 +24,9 @@ export function layersView(chat: Chat): HTMLElement {
 
   async function refresh(): Promise<void> {
     if (chat.summarising) return;
+    clearNotice();
     if (await refreshSummary(chat)) announce(t.layers.fresh);
-    else notify(t.errors.summary(chat.llmError));
+    else notifyIfClear(t.errors.background("summary", t.errors.noText));
   }
 
   const refresher = button(t.layers.refresh, () => refresh().catch(notify));
@@ -33,7 +34,7 @@ export function layersView(chat: Chat): HTMLElement {
     const { stale, messages, text } = chat.tap.summary();
     const status = stale ? t.layers.stale(messages) : text && t.layers.fresh;
     freshness.textContent = chat.summarising ? t.layers.refreshing : status;
-    refresher.disabled = chat.state.history.length === 0;
+    refresher.disabled = chat.state.history.length === 0 || chat.busyElsewhere;
   });
 
   return h(

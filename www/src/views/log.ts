@@ -1,8 +1,8 @@
 /** The conversation. It only ever appends, so focus, selection and open steps survive a change. */
 
 import type { Chat } from "../chat/chat.js";
-import type { Note } from "../chat/state.js";
-import type { Call, Message } from "../models/model.js";
+import type { Note, ReminderNote } from "../chat/state.js";
+import { type Call, isPrompt, type Message } from "../models/model.js";
 import { t } from "../text/index.js";
 import { hintView, remarkView } from "./asides.js";
 import { button, fill, h, watch } from "./dom.js";
@@ -36,11 +36,11 @@ function stepsView(): HTMLElement & { add(call: Call, result: string): void } {
   return Object.assign(h("details", { class: "steps" }, summary, list), { add });
 }
 
-function noteView(chat: Chat, note: Note): HTMLElement {
-  if (note.kind === "hint") return hintView(chat, note);
-  if (note.kind === "remark") return remarkView(note);
+const reminderText = ({ chars }: ReminderNote) => t.log.reminded(chars);
+
+function reminderView(note: ReminderNote): HTMLElement {
   const link = h("a", { href: `#/requests/${note.request}` }, t.log.seeRequest(note.request));
-  return h("p", { class: "tapped" }, h("span", {}, t.log.reminded(note.chars), " ", link));
+  return h("p", { class: "tapped" }, h("span", {}, reminderText(note), " ", link));
 }
 
 export function logView(chat: Chat): HTMLElement {
@@ -49,19 +49,39 @@ export function logView(chat: Chat): HTMLElement {
   welcome.append(...t.welcome.points.map(([a, b]) => h("p", {}, h("b", {}, a), b)));
   const items = h("div", { class: "items" });
   const partial = h("div", { class: "reply partial prose", "aria-hidden": "true" });
+  const waiting = h("p", { class: "small waiting" }, t.log.waiting);
   // Not live: a screen reader gets whole replies from `announce`, and no stream of pieces.
   const log = h(
     "div",
     { class: "log", role: "log", "aria-live": "off", "aria-label": t.log.title, tabindex: 0 },
-    h("div", { class: "column" }, welcome, items, partial),
+    h("div", { class: "column" }, welcome, items, partial, waiting),
   );
 
   let shown = { history: state.history, messages: 0, notes: 0 };
   let steps: ReturnType<typeof stepsView> | undefined;
+  let hints: ReturnType<typeof hintView>[] = [];
   let tell: typeof announce | undefined;
 
+  function addNote(note: Note): void {
+    if (note.kind === "reminder") {
+      items.append(reminderView(note));
+      tell?.(reminderText(note));
+    } else if (note.kind === "cut") {
+      items.append(h("p", { class: "small cut" }, t.log.cut[note.cause]));
+      tell?.(t.log.cut[note.cause]);
+    } else if (note.kind === "hint") {
+      const hint = hintView(chat, note);
+      hints.push(hint);
+      items.append(hint.card);
+      tell?.(note.content);
+    } else {
+      items.append(remarkView(note));
+      tell?.(note.content);
+    }
+  }
+
   function addMessage(message: Message, at: number): void {
-    if (message.role === "user") {
+    if (isPrompt(message)) {
       const speaker = h("span", { class: "unseen" }, t.log.you);
       items.append(h("p", { class: "prompt" }, speaker, message.content));
       // The log is reversed, so 0 is its end.
@@ -80,13 +100,14 @@ export function logView(chat: Chat): HTMLElement {
   function addWhatIsNew(): void {
     if (shown.history !== state.history) {
       shown = { history: state.history, messages: 0, notes: 0 };
+      hints = [];
+      tell = undefined;
       fill(items);
     }
     for (;;) {
       const [note, message] = [state.notes[shown.notes], state.history[shown.messages]];
       if (note && note.at <= shown.messages) {
-        items.append(noteView(chat, note));
-        tell?.(note.kind === "reminder" ? t.log.reminded(note.chars) : note.content);
+        addNote(note);
         shown.notes++;
       } else if (message) addMessage(message, shown.messages++);
       else return;
@@ -95,10 +116,15 @@ export function logView(chat: Chat): HTMLElement {
 
   function showPartial(): void {
     fill(partial, ...prose(chat.partial)).hidden = !chat.running;
+    waiting.hidden = !chat.running || chat.partial !== "";
   }
 
   watch(chat, () => {
+    const before = shown.messages;
     addWhatIsNew();
+    for (const hint of hints) hint.update();
+    // The line fades in late. Each request starts that wait again.
+    if (shown.messages > before) partial.after(waiting);
     showPartial();
     welcome.hidden = state.history.length > 0;
     // What was restored is not news.

@@ -1,3 +1,6 @@
+import type { CompanionEvent } from "shouldertap";
+import type { Chat } from "../chat/chat.js";
+import { PATIENCE_MINUTES } from "../models/model.js";
 import { t } from "../text/index.js";
 import { button, fill, h } from "./dom.js";
 
@@ -13,6 +16,20 @@ export function notify(problem: unknown): void {
   const text = problem instanceof Error ? problem.message : String(problem);
   if (alert.querySelector("p")?.textContent === text) return;
   fill(alert, h("div", { class: "notice" }, h("p", {}, text), button(t.close, clearNotice)));
+}
+
+/** Shows a lesser problem, unless another is on show. */
+export function notifyIfClear(problem: string): void {
+  if (!alert.hasChildNodes()) notify(problem);
+}
+
+/** Without this, a summary or a check that failed would look like one that found nothing. */
+export function noticeBackgroundFailures(chat: Chat): void {
+  chat.addEventListener("llm-error", (event) => {
+    const { purpose = "summary", reason, message } = (event as CustomEvent<CompanionEvent>).detail;
+    const cause = reason === "timeout" ? t.server.silent(PATIENCE_MINUTES) : message;
+    notifyIfClear(t.errors.background(purpose, cause ?? t.errors.noText));
+  });
 }
 
 /** Tells a screen reader what the eye sees happen. */

@@ -1,4 +1,12 @@
+import type { Purpose } from "shouldertap";
 import { count } from "./count.js";
+
+const FAILED: Record<Purpose, string> = {
+  summary: "The summary was not refreshed.",
+  hint: "The search for a hint failed.",
+  consistency: "Your message was not checked against memory.",
+  memory: "The rule could not be worded.",
+};
 
 export const chat = {
   scripted: "Scripted model",
@@ -26,6 +34,13 @@ export const chat = {
     reminded: (chars: number) =>
       `Reminded the agent of its tasks, in ${count(chars, "character")}.`,
     seeRequest: (number: number) => `See request ${number}`,
+    waiting: "The model is taking a while. You can keep waiting, or press Stop.",
+    cut: {
+      stopped: "Cut off: the reply was stopped.",
+      failed: "Cut off: the rest of the reply did not arrive.",
+      length: "Cut off: the model reached its length limit.",
+      filter: "Cut off by the server's content filter.",
+    },
   },
   composer: {
     message: "Message",
@@ -34,6 +49,7 @@ export const chat = {
     send: "Send",
     stop: "Stop",
     resume: "Continue the reply",
+    elsewhere: "Another tab is working on this chat. You can send when it has finished.",
   },
   hint: {
     title: "Memory hint",
@@ -46,6 +62,12 @@ export const chat = {
     never: "Never",
     saved: "Saved to project memory.",
     alreadyThere: "Project memory already has this rule.",
+    problems: {
+      empty: "Write the rule in a few words, or press Cancel.",
+      long: (limit: number) => `Shorten the rule to ${limit.toLocaleString("en")} characters.`,
+      masked: "Word the rule without [secret], which stands for a secret that was hidden.",
+      notSaved: "The rule was not saved. Write it in your own words, and save again.",
+    },
     closed: {
       later: ["A hint is set aside.", "Show"] as [string, string],
       never: ["This will not be suggested again.", "Undo"] as [string, string],
@@ -81,7 +103,18 @@ export const chat = {
     fresh: "Summary is up to date",
     stale: (messages: number) => `${count(messages, "message")} behind`,
   },
-  decisions: { title: "Decisions", saved: "Saved", undo: "Undo", none: "None yet" },
+  decisions: {
+    title: "Decisions",
+    none: "None yet",
+    waiting: (hints: number) => `${count(hints, "hint")} undecided`,
+    status: {
+      pending: "Undecided",
+      accepted: "Saved",
+      removed: "No longer in memory",
+      dismissed: "Never",
+    },
+    offer: { pending: "Show the hint", removed: "Offer it again", dismissed: "Undo" },
+  },
   usage: {
     title: "Usage",
     columns: ["Purpose", "Calls", "Tokens in", "Out"],
@@ -104,6 +137,7 @@ export const chat = {
     addressRule: "An http or https address, without a password or a query",
     name: "Model name",
     key: "API key (optional)",
+    keyRule: "Only plain letters, digits and signs, without full-width characters",
     keyNote: "The key is never stored. Enter it again after a reload.",
     connect: "Connect",
     useScripted: "Use the scripted model",
@@ -114,13 +148,36 @@ export const chat = {
     keep: "Keep memory",
     forget: "Reset everything",
   },
-  errors: {
+  server: {
     unreachable: (address: string) =>
-      `Could not reach ${address}. Is the server running, and does it allow this page (CORS)?`,
+      `Could not reach ${address}. Check that the server is running and allows this page (CORS).`,
+    silent: (minutes: number) =>
+      `The server did not answer for ${count(minutes, "minute")}. Check that it is working, or choose a faster model.`,
     key: "The server wants a valid API key. Keys are not stored, so enter it again after a reload.",
-    status: (status: number, body: string) => `The server answered ${status}: ${body}`,
-    cutOff: "The server's stream ended before the reply did.",
-    summary: (reason = "the model gave no new one") => `The summary was not refreshed: ${reason}`,
+    credit: "The server asks for payment (402). Check the credit of your account.",
+    forbidden: "The server denied access (403). Check that your API key may use this model.",
+    notFound: (status: number, address: string) =>
+      `No such model or chat API was found at ${address} (${status}). Check the model name and the base URL, which usually ends in /v1.`,
+    rateLimit:
+      "The server is limiting your requests (429). Wait a moment and try again, or check your quota.",
+    down: (status: number) =>
+      `The server, or a gateway in front of it, failed (${status}). Try again in a moment.`,
+    refused: (status: number) =>
+      `The server refused the request (${status}). Check that the model exists and can call tools, or start a new chat if this one is too long.`,
+    notStreamed:
+      "The server's answer was not a stream. Check the base URL, and that the server supports streaming.",
+    unreadable:
+      "The server sent something that could not be read. Try again, or check that it is OpenAI-compatible.",
+    reported: "The server reported an error in place of a whole reply. Try again in a moment.",
+    dropped: "The connection ended before the reply did. Check the server, and try again.",
+    length:
+      "The model reached its length limit before it had answered. Raise the server's limit, or start a new chat.",
+    filter: "The server's content filter held the answer back. Try other words.",
+    quoted: (advice: string, words: string) => `${advice} It said: “${words}”`,
+  },
+  errors: {
+    background: (purpose: Purpose, cause: string) => `${FAILED[purpose]} ${cause}`,
+    noText: "The model gave no usable answer. Try again, or choose another model.",
     storage:
       "This browser's storage is full or turned off, so a reload would lose the latest changes.",
     damaged: "The stored chat could not be read. It was set aside, and a new one was started.",

@@ -1,5 +1,12 @@
 import type { chat as en } from "../en/chat.js";
 
+const FAILED = {
+  summary: "要約を更新できませんでした。",
+  hint: "ヒントを探せませんでした。",
+  consistency: "メッセージをメモリと照合できませんでした。",
+  memory: "ルールの文面を作れませんでした。",
+};
+
 export const chat: typeof en = {
   scripted: "台本モデル",
   welcome: {
@@ -25,6 +32,13 @@ export const chat: typeof en = {
     steps: (calls) => `ツール呼び出し ${calls} 件`,
     reminded: (chars) => `エージェントにタスクを知らせました（${chars} 文字）。`,
     seeRequest: (number) => `リクエスト ${number} を見る`,
+    waiting: "モデルの応答に時間がかかっています。このまま待つか、「停止」を押してください。",
+    cut: {
+      stopped: "返答は途中までです（停止しました）。",
+      failed: "返答は途中までです（続きが届きませんでした）。",
+      length: "返答は途中までです（長さの上限に達しました）。",
+      filter: "返答は途中までです（サーバーのフィルターが止めました）。",
+    },
   },
   composer: {
     message: "メッセージ",
@@ -33,6 +47,7 @@ export const chat: typeof en = {
     send: "送信",
     stop: "停止",
     resume: "返答を続ける",
+    elsewhere: "別のタブがこのチャットを進めています。終わると送信できます。",
   },
   hint: {
     title: "メモリのヒント",
@@ -45,6 +60,12 @@ export const chat: typeof en = {
     never: "今後は不要",
     saved: "プロジェクトメモリに保存しました。",
     alreadyThere: "このルールはすでにプロジェクトメモリにあります。",
+    problems: {
+      empty: "ルールを入力するか、「キャンセル」を押してください。",
+      long: (limit) => `ルールは ${limit.toLocaleString("ja")} 文字以内にしてください。`,
+      masked: "[secret] は伏せた秘密情報の印です。これを含まない文面にしてください。",
+      notSaved: "ルールを保存できませんでした。ご自分の言葉で入力して、もう一度保存してください。",
+    },
     closed: {
       later: ["ヒントを保留しています。", "表示"],
       never: ["この提案は今後しません。", "元に戻す"],
@@ -82,9 +103,15 @@ export const chat: typeof en = {
   },
   decisions: {
     title: "これまでの判断",
-    saved: "保存済み",
-    undo: "元に戻す",
     none: "まだありません",
+    waiting: (hints) => `未決定 ${hints} 件`,
+    status: {
+      pending: "未決定",
+      accepted: "保存済み",
+      removed: "今はメモリにありません",
+      dismissed: "今後は不要",
+    },
+    offer: { pending: "ヒントを表示", removed: "もう一度提案する", dismissed: "元に戻す" },
   },
   usage: {
     title: "使用量",
@@ -108,6 +135,7 @@ export const chat: typeof en = {
     addressRule: "パスワードやクエリを含まない http または https のアドレス",
     name: "モデル名",
     key: "API キー（任意）",
+    keyRule: "半角の英数字と記号で入力してください",
     keyNote: "キーは保存しません。再読み込みのあとは入力し直してください。",
     connect: "接続",
     useScripted: "台本モデルを使う",
@@ -118,14 +146,37 @@ export const chat: typeof en = {
     keep: "メモリを残す",
     forget: "すべて初期化",
   },
-  errors: {
+  server: {
     unreachable: (address) =>
       `${address} に接続できません。サーバーが起動しているか、このページ（CORS）を許可しているか確認してください。`,
+    silent: (minutes) =>
+      `サーバーから ${minutes} 分間応答がありません。動いているか確認するか、もっと速いモデルを選んでください。`,
     key: "有効な API キーが必要です。キーは保存されないため、再読み込みのあとは入力し直してください。",
-    status: (status, body) => `サーバーの応答は ${status} でした: ${body}`,
-    cutOff: "返答の途中でストリームが終わりました。",
-    summary: (reason = "モデルが新しい要約を返しませんでした") =>
-      `要約を更新できませんでした: ${reason}`,
+    credit: "サーバーが支払いを求めています（402）。アカウントの残高を確認してください。",
+    forbidden:
+      "アクセスを拒否されました（403）。この API キーでこのモデルを使えるか確認してください。",
+    notFound: (status, address) =>
+      `${address} にそのモデルかチャット API が見つかりません（${status}）。モデル名とベース URL（多くは末尾が /v1）を確認してください。`,
+    rateLimit:
+      "リクエストが制限されています（429）。少し待ってからやり直すか、利用枠を確認してください。",
+    down: (status) =>
+      `サーバーか、その手前のゲートウェイで障害が起きています（${status}）。少し待ってからやり直してください。`,
+    refused: (status) =>
+      `リクエストが受け付けられませんでした（${status}）。モデル名と、ツール呼び出しに対応しているかを確認してください。会話が長すぎる場合は、新規チャットを始めてください。`,
+    notStreamed:
+      "サーバーの応答がストリームではありません。ベース URL と、ストリーミングに対応しているかを確認してください。",
+    unreadable:
+      "サーバーの応答を読み取れませんでした。やり直すか、OpenAI 互換のサーバーか確認してください。",
+    reported: "返答の途中でサーバーがエラーを返しました。少し待ってからやり直してください。",
+    dropped: "返答が終わる前に接続が切れました。サーバーを確認して、やり直してください。",
+    length:
+      "モデルが答える前に長さの上限に達しました。サーバーの上限を上げるか、新規チャットを始めてください。",
+    filter: "サーバーのフィルターが返答を止めました。言い方を変えてみてください。",
+    quoted: (advice, words) => `${advice}サーバーからのメッセージ:「${words}」`,
+  },
+  errors: {
+    background: (purpose, cause) => FAILED[purpose] + cause,
+    noText: "モデルから使える答えが返りませんでした。やり直すか、別のモデルを選んでください。",
     storage: "ブラウザの保存領域がいっぱいか無効です。再読み込みすると最近の変更が失われます。",
     damaged: "保存されたチャットを読めませんでした。別に退避して、新しいチャットを始めました。",
   },
