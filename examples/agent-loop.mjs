@@ -35,6 +35,7 @@ function serverAgent({ baseUrl, model, apiKey }) {
 
 async function converse({ agent, llm, model }) {
   const tap = createTap({
+    reminders: { version: 2 },
     llm,
     memory: "- Use pnpm.\n",
     onEvent: ({ type, reason }) => /held|error/.test(type) && show(`    (${type}: ${reason})`),
@@ -67,6 +68,7 @@ async function converse({ agent, llm, model }) {
     }
     if (tap.status().dueIn === null) break;
     history.push({ role: "user", content: "Go on, in one sentence." });
+    show("    The person: Go on, in one sentence.");
   }
   show(
     `\nReminders in the stored history: ${history.filter((it) => it.role !== "assistant" && it.content.includes("<system-reminder>")).length}`,

@@ -1,7 +1,7 @@
 // A scripted stand-in for a model, so that the example runs with no server. It decides nothing:
-// it plans, works for a while without touching its list, and tidies up when it sees a reminder.
+// it plans, works and reports without touching its list, and tidies up when it sees a reminder.
 
-const FILES = ["cart", "price", "tax", "coupon", "invoice", "refund", "receipt", "ledger"];
+const FILES = ["cart", "price", "tax"];
 
 export function scriptedAgent() {
   let step = 0;
@@ -26,7 +26,9 @@ export function scriptedAgent() {
       );
     }
     isReminded = messages.at(-1).content.includes("<system-reminder>");
-    if (!isReminded) return calling(["ReadFile", { path: `src/${FILES[step % FILES.length]}.ts` }]);
+    const file = FILES[step - 2];
+    if (file) return calling(["ReadFile", { path: `src/${file}.ts` }]);
+    if (!isReminded) return { role: "assistant", content: "I have been through all three files." };
     return calling(...["1", "2"].map((taskId) => ["TaskUpdate", { taskId, status: "completed" }]));
   };
 }
