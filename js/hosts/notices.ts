@@ -68,7 +68,9 @@ export async function takeNotice(
   if (project === homedir() || project === dirname(project)) return undefined;
   const file = projectState(project, "notice.json");
   // The person may have decided, or run `learn`, since the notice was left.
-  if (changedAt(file) < projectChangedAt(project)) rmSync(file, { force: true });
+  // One that is not there yet may be by the time we would remove it.
+  const left = changedAt(file);
+  if (left > 0 && left < projectChangedAt(project)) rmSync(file, { force: true });
   const notice = claim(file);
   if (!notice) return void (await lookInBackground(host, project, node));
   note(project, notice);
