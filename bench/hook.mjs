@@ -32,7 +32,7 @@ function sample(name, args, input) {
   return printed;
 }
 
-const plan = [{ step: "Ship", status: "in_progress" }];
+const plan = ["Ship", "Test", "Tag", "Tell"].map((step) => ({ step, status: "pending" }));
 const todos = [{ content: "Ship", status: "in_progress" }];
 let calls = 0;
 for (let round = 0; round < ROUNDS; round++) {
@@ -51,6 +51,7 @@ for (let round = 0; round < ROUNDS; round++) {
   for (let step = 2; step < 8; step++) idle(step === 7 && "Codex: an ordinary step");
   assert.match(idle("Codex: a reminder is due"), /Ship/);
   hook("Codex: the turn ends", "codex", "Stop");
+  hook("Codex: a prompt with tasks open", "codex", "UserPromptSubmit", { prompt: "Go on." });
   hook(
     "Claude Code: a list is written",
     "claude-code",

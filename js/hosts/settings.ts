@@ -20,7 +20,7 @@ export const DEFAULT_SETTINGS: Readonly<Settings> = {
 };
 
 /** What every host's tap is given. */
-export const REMINDER_OPTIONS: Readonly<ReminderOptions> = { version: 1 };
+export const REMINDER_OPTIONS: Readonly<ReminderOptions> = { version: 2 };
 
 /** Set for the programs that `learn` starts. Whatever sees it does nothing. */
 export const OFF_VARIABLE = "SHOULDERTAP_OFF";

@@ -7,6 +7,7 @@ import {
   COMPACTED,
   IDLE,
   testHint,
+  testMoments,
   testStopGuard,
 } from "./support/checks.mjs";
 import { checkup, noticeIsLeft } from "./support/checks.mjs";
@@ -70,5 +71,9 @@ test(
   },
 );
 
+testMoments(claudeCode, {
+  name: "Agent",
+  input: { description: "Review", prompt: "Review the code.", run_in_background: false },
+});
 testStopGuard(claudeCode);
 testHint(claudeCode);

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { codex } from "./drivers/codex.mjs";
 import { addedAt, assertAppendOnly, assertHealthy, checkup } from "./support/checks.mjs";
-import { IDLE, testHint, testStopGuard } from "./support/checks.mjs";
+import { IDLE, testHint, testMoments, testStopGuard } from "./support/checks.mjs";
 import { planning, playStory, startHost, TASKS } from "./support/story.mjs";
 
 test("Codex alone never reminds, and loses the plan at a compaction", async (context) => {
@@ -51,5 +51,6 @@ test("Codex runs no hook before it is trusted, and the person is told so", async
   assert.match(whyQuiet.join(), /until you trust it/);
 });
 
+testMoments(codex);
 testStopGuard(codex);
 testHint(codex);

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { gemini } from "./drivers/gemini.mjs";
 import { addedAt, assertAppendOnly, assertHealthy } from "./support/checks.mjs";
-import { COMPACTED, testHint, testStopGuard } from "./support/checks.mjs";
+import { COMPACTED, testHint, testMoments, testStopGuard } from "./support/checks.mjs";
 import { playStory, startHost } from "./support/story.mjs";
 
 test("Gemini CLI alone never reminds, and loses the list at a compaction", async (context) => {
@@ -25,18 +25,23 @@ test("Gemini CLI's tracker serves where a model has no todo tool", async (contex
   const settings = JSON.parse(home.read(".gemini/settings.json"));
   const changes = { model: { name: "gemini-3-pro-preview" }, experimental: { taskTracker: true } };
   home.write(".gemini/settings.json", { ...settings, ...changes });
-  const input = { title: "Convert prices", description: "-", type: "task" };
+  const create = (title) => ({
+    name: "tracker_create_task",
+    input: { title, description: "-", type: "task" },
+  });
   const twoCalls = (_, step) => ({
     calls: [gemini.idle(step, home), gemini.idle(step + 10, home)],
   });
   queue.push(
-    { calls: [{ name: "tracker_create_task", input }] },
+    { calls: ["Convert prices", "Round", "Test", "Ship"].map(create) },
     ...Array.from({ length: 8 }, twoCalls),
   );
   await gemini.say(home, "Fix the shop.", {});
   const requests = model.requests.filter(({ kind }) => kind === "main");
-  assert.deepEqual(addedAt(requests.slice(1), "[pending] Convert prices"), [8]);
+  // The later writes of one reply come after its request was counted, which costs one request.
+  assert.deepEqual(addedAt(requests.slice(1), "[pending] Convert prices"), [9]);
 });
 
+testMoments(gemini);
 testStopGuard(gemini);
 testHint(gemini);

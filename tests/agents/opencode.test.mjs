@@ -8,7 +8,7 @@ import { HINT, SENTENCE, SUMMARY } from "../js/memory/scripted.mjs";
 import { serveOpencode } from "./drivers/opencode-server.mjs";
 import { opencode } from "./drivers/opencode.mjs";
 import { addedAt, assertAppendOnly, assertHealthy } from "./support/checks.mjs";
-import { COMPACTED, IDLE, STOPPED } from "./support/checks.mjs";
+import { COMPACTED, IDLE, STOPPED, testMoments } from "./support/checks.mjs";
 import { count, planning, playStory, startHost, TASKS } from "./support/story.mjs";
 
 const idle = (length, part) =>
@@ -109,3 +109,8 @@ test(
     assert.ok(!existsSync(home.path("project/AGENTS.md")));
   },
 );
+
+testMoments(opencode, {
+  name: "task",
+  input: { description: "Review", prompt: "Review the code.", subagent_type: "general" },
+});

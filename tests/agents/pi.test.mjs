@@ -6,7 +6,7 @@ import { test } from "node:test";
 import { openPi } from "./drivers/pi-rpc.mjs";
 import { pi } from "./drivers/pi.mjs";
 import { addedAt, assertAppendOnly, assertHealthy, checkup } from "./support/checks.mjs";
-import { COMPACTED, IDLE, testStopGuard } from "./support/checks.mjs";
+import { COMPACTED, IDLE, testMoments, testStopGuard } from "./support/checks.mjs";
 import { count, planning, playStory, startHost, TASKS } from "./support/story.mjs";
 
 const idle = (length) => Array.from({ length }, (_, step) => ({ calls: [pi.idle(step)] }));
@@ -69,7 +69,7 @@ test("pi's list follows moves in the tree, also across a compaction", async (con
   assert.equal(count(model.requests.at(-1).text, COMPACTED), 1);
   queue.push(call("TaskCreate", { subject: "Celebrate" }));
   await rpc.say("One more.");
-  assert.match(model.requests.at(-1).messages.at(-1).content, /\b5\b/);
+  assert.match(model.requests.at(-1).messages.at(-1).content, /\b7\b/);
 });
 
 const SAID = [
@@ -172,4 +172,5 @@ test("pi runs as if alone with broken settings, and after uninstall", async (con
   assert.deepEqual(model.requests[0].tools, model.requests[1].tools);
 });
 
+testMoments(pi);
 testStopGuard(pi);

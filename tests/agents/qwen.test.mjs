@@ -7,6 +7,7 @@ import {
   COMPACTED,
   IDLE,
   testHint,
+  testMoments,
   testStopGuard,
 } from "./support/checks.mjs";
 import { playStory, TASKS } from "./support/story.mjs";
@@ -28,5 +29,6 @@ test("Qwen Code with shouldertap gets the list in the next turn, and no second r
   await assertHealthy(story.home, "qwen");
 });
 
+testMoments(qwen);
 testStopGuard(qwen);
 testHint(qwen);

@@ -1,7 +1,13 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { callsIn, type Protocol, unique } from "./protocol.js";
+import { callsIn, type Happening, type Payload, type Protocol, unique } from "./protocol.js";
+import { repliesFrom } from "./transcript.js";
+
+export const TASK_WRITES = ["TodoWrite", "TaskCreate", "TaskUpdate"];
+export const SUB_AGENTS = ["Task", "Agent"];
+/** From about this idle request on, Claude Code reminds of its own accord. */
+const OWN_REMINDER = 10;
 
 export const claudeFolder = () => process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude");
 
@@ -22,16 +28,32 @@ function storedTasks(session: string): unknown[] | undefined {
   }
 }
 
+/** No hook runs on ordinary tools, so the transcript tells how long the list has been idle. */
+function nextRequest({ transcript_path: path, session_id }: Payload): Happening {
+  const replies = repliesFrom(TASK_WRITES, path, OWN_REMINDER);
+  if (replies.length === 0 || replies.length === OWN_REMINDER)
+    return { request: unique(), held: true };
+  // Sub-agents of one reply share the request that follows it.
+  return {
+    idle: replies.length,
+    tasks: storedTasks(session_id),
+    request: `after ${String(replies.at(-1))}`,
+  };
+}
+
 export const protocol: Protocol = {
   listTool: "TodoWrite",
-  remindsItself: true,
   read(payload) {
     const tasks = () => storedTasks(payload.session_id);
     switch (payload.hook_event_name) {
-      case "PostToolUse":
-        return { calls: callsIn(payload, payload.tool_response) };
+      case "PostToolUse": {
+        const calls = callsIn(payload, payload.tool_response);
+        if (!SUB_AGENTS.includes(payload.tool_name ?? "")) return { calls };
+        const isInBackground = Object(payload.tool_response).status === "async_launched";
+        return isInBackground ? undefined : { calls, ...nextRequest(payload) };
+      }
       case "UserPromptSubmit":
-        return { request: unique(), prompt: payload.prompt ?? "" };
+        return { ...nextRequest(payload), request: unique(), prompt: payload.prompt ?? "" };
       case "SessionStart":
         if (payload.source !== "compact") return undefined;
         return { tasks: tasks(), compaction: unique(), request: unique() };

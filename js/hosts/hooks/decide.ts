@@ -25,6 +25,7 @@ export function decide(start: Checkpoint, happenings: readonly Happening[]): Dec
   let events: ReminderEvent[] = [];
   for (const it of happenings) {
     block = undefined;
+    if (it.idle !== undefined && it.request !== request) countUnseen(core, it);
     if (it.tasks) unlessRefused(() => core.setTasks(it.tasks));
     if (it.compaction !== undefined && it.compaction !== compaction) core.compacted();
     for (const call of it.calls ?? []) unlessRefused(() => onToolCall(core, call, undefined));
@@ -49,13 +50,20 @@ function unlessRefused(tell: () => void): void {
   }
 }
 
-function onRequest(core: Core, { request, prompt }: Happening): string | undefined {
+function countUnseen(core: Core, { request, idle = 0 }: Happening): void {
+  const seen = (core.status() as ReminderStatus).idle;
+  for (let unseen = seen + 1; unseen < idle; unseen++) {
+    onRequest(core, { request: `${unseen} before ${request}`, held: true });
+  }
+}
+
+function onRequest(core: Core, { request, held, prompt }: Happening): string | undefined {
   const words = prompt || "…";
   const message =
     prompt === undefined
       ? { role: "tool", tool_call_id: request, content: words }
       : { role: "user", content: words };
-  const context = { serverHistory: request, format: "openai-chat" };
+  const context = { serverHistory: request, hold: held, format: "openai-chat" };
   const sent = onPreLlmRequest(core, [message], context) as { content: string }[];
   const text = sent.map(({ content }) => content).join("");
   return text.slice(words.length).trim() || undefined;

@@ -23,14 +23,18 @@ export interface Payload {
 
 /** What one run of a hook learnt. The tap is told the fields in this order. */
 export interface Happening {
+  /** Which request since the last task write follows, where no hook runs for those between. */
+  idle?: number | undefined;
   /** The list in the host's own store. */
   tasks?: unknown[] | undefined;
   /** A compaction. It counts once for as long as this is the same. */
   compaction?: string | undefined;
-  /** Calls that may be about tasks. */
+  /** Calls that may be about tasks or sub-agents. */
   calls?: unknown[] | undefined;
   /** A request to the model follows. It counts once for as long as this is the same. */
   request?: string | undefined;
+  /** The host's own reminder covers that request, so it only counts. */
+  held?: boolean | undefined;
   /** What the person wrote, if the request follows that. */
   prompt?: string | undefined;
   /** The agent's last words, as it stops. */
@@ -46,8 +50,6 @@ export interface Protocol {
   listTool: string;
   /** What names the conversation, where `session_id` does not. */
   conversation?: (payload: Payload) => string;
-  /** The host has its own reminder for idle steps, so only a compaction calls for ours. */
-  remindsItself?: boolean;
   /** The host escapes angle brackets and adds a tag of its own. */
   escapesTags?: boolean;
 }
@@ -55,10 +57,13 @@ export interface Protocol {
 /** For a request or a compaction that no other run of a hook can see. */
 export const unique = () => `${Date.now()}-${process.pid}-${Math.random().toString(36).slice(2)}`;
 
-/** Wider than the names that the core knows. It only spares loading the core for other tools. */
+// Wider than the names that the core knows. They only spare loading the core for other tools.
 const ABOUT_TASKS = /todo|task|plan|tracker/i;
+const ABOUT_SUB_AGENTS = /agent$|^task$/i;
 
 export function callsIn(payload: Payload, output: unknown, isError = false): unknown[] | undefined {
   const { tool_name: name = "", tool_input: input, tool_use_id: id = unique() } = payload;
+  // A sub-agent's brief and report are not read, and so are not stored.
+  if (ABOUT_SUB_AGENTS.test(name)) return [{ name, id }];
   return ABOUT_TASKS.test(name) ? [{ name, input, output, id, isError }] : undefined;
 }

@@ -1,11 +1,10 @@
 // Qwen Code reminds every few steps, also after a compaction, but only until the turn ends. What
-// is left to us is the person's next prompt after a compaction. Its `SessionStart` is of no use
-// for that: what a hook adds there goes into the system prompt, a request late.
+// is left to us is the person's next prompt. Its `SessionStart` is of no use after a
+// compaction: what a hook adds there goes into the system prompt, a request late.
 import { callsIn, type Protocol, unique } from "./protocol.js";
 
 export const protocol: Protocol = {
   listTool: "todo_write",
-  remindsItself: true,
   escapesTags: true,
   read(payload) {
     switch (payload.hook_event_name) {
@@ -17,7 +16,8 @@ export const protocol: Protocol = {
         return { compaction: unique() };
       case "UserPromptSubmit":
         // It also runs for tool results, which have no submitted prompt.
-        if (payload.submitted_prompt === undefined && !payload.prompt?.trim()) return undefined;
+        if (payload.submitted_prompt === undefined && !payload.prompt?.trim())
+          return { request: unique(), held: true };
         return { request: unique(), prompt: payload.prompt ?? "" };
       case "Stop":
         return { stop: payload.last_assistant_message ?? "" };

@@ -34,8 +34,8 @@ export async function remind(
   }
 
   const { since, length } = journal.add(happening);
-  if (!needsTap(journal.start, since, protocol)) {
-    return void log(host, happening.calls?.length ? "task-write" : "nothing");
+  if (!needsTap(journal.start, since)) {
+    return void log(host, happening.calls?.length && !happening.request ? "task-write" : "nothing");
   }
   const { decide } = await import("./decide.js");
   let decision;
@@ -50,24 +50,23 @@ export async function remind(
   journal.save({ ...state, length });
 
   const event = (type: string) => events.find((it) => it.type === type);
-  const reason = event("reminder")?.reason;
-  const isHostsJob = protocol.remindsItself && reason !== "compaction" && reason !== "continuation";
   if (event("task-write")) log(host, "task-write");
-  if (!block || isHostsJob) return void log(host, "nothing", event("reminder-held")?.reason);
-  log(host, "reminder", reason);
+  if (!block) return void log(host, "nothing", event("reminder-held")?.reason);
+  log(host, "reminder", event("reminder")?.reason);
   return protocol.escapesTags ? block.replace(/^<.*>\n|\n<.*>$/g, "") : block;
 }
 
 /** Starting the core takes longer than starting Node, so it waits until it may have an answer. */
-function needsTap(start: Checkpoint, since: readonly Happening[], protocol: Protocol): boolean {
+function needsTap(start: Checkpoint, since: readonly Happening[]): boolean {
   const last = since.at(-1);
   if (last?.stop !== undefined || since.length > MAX_WAITING) return true;
-  if (last?.request === undefined) return false;
+  if (last?.request === undefined || last.held) return false;
   if (since.some(({ compaction = start.compaction }) => compaction !== start.compaction))
     return true;
-  if (protocol.remindsItself) return false;
   if (since.some(({ calls, tasks }) => calls?.length || tasks)) return true;
+  if (start.dueIn === null) return false;
+  if (last.prompt !== undefined) return true;
   const requests = [start, ...since].flatMap(({ request }) => request ?? []);
   const added = requests.filter((it, at) => it !== (at > 0 ? requests[at - 1] : start.request));
-  return start.dueIn !== null && added.length >= start.dueIn;
+  return added.length >= start.dueIn;
 }

@@ -38,6 +38,20 @@ export function lastCallOf(tool: string, path: string | null | undefined): unkno
   return [];
 }
 
+/** The ids of Claude Code's replies from the last call of one of `tools` on, up to `limit`. */
+export function repliesFrom(tools: string[], path: string | null | undefined, limit: number) {
+  const { bytes } = readEnd(path, 0);
+  const call = Math.max(...tools.map((tool) => bytes.lastIndexOf(`"name":"${tool}","input"`)));
+  const ids = new Set<unknown>();
+  for (let at = call < 0 ? -1 : lineStart(bytes, call); at >= 0 && ids.size < limit; at++) {
+    at = bytes.indexOf('"type":"assistant"', at);
+    if (at < 0) break;
+    const record = recordAt(bytes, at);
+    if (record?.type === "assistant" && !record.isSidechain) ids.add(Object(record.message).id);
+  }
+  return [...ids];
+}
+
 function inputOf(tool: string, value: unknown): unknown {
   if (typeof value !== "object" || value === null) return undefined;
   const fields = value as Record<string, unknown>;

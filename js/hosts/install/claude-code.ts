@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { claudeFolder } from "../hooks/claude-code.js";
+import { claudeFolder, SUB_AGENTS, TASK_WRITES } from "../hooks/claude-code.js";
 import { settingIn } from "./changes.js";
 import { commandHooks, type Events } from "./command-hooks.js";
 import type { Host } from "./host.js";
@@ -8,7 +8,7 @@ import type { Host } from "./host.js";
 export const EVENTS: Events = {
   SessionStart: "",
   UserPromptSubmit: "",
-  PostToolUse: "TodoWrite|TaskCreate|TaskUpdate",
+  PostToolUse: [...TASK_WRITES, ...SUB_AGENTS].join("|"),
   Stop: "",
 };
 

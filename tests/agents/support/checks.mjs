@@ -7,7 +7,9 @@ import { openProject } from "../../../pkg/js/node/index.js";
 import { RULE } from "./repeated-rule.mjs";
 import { count, planning, startHost, TASKS } from "./story.mjs";
 
-export const IDLE = "The task list has not been updated for a while.";
+export const IDLE = "Many tasks are open, and none has been updated for a while.";
+export const PERSON = "A user message has arrived since the task list was last updated.";
+export const SUB_AGENT = "A sub-agent has returned since the task list was last updated.";
 export const COMPACTED = "The earlier conversation was summarized";
 export const STOPPED = "The turn ended with work left on the task list.";
 
@@ -44,6 +46,29 @@ export async function assertHealthy(home, name) {
   );
   assert.ok(lastRun);
   assert.ok(!readdirSync(home.project).includes(".shouldertap"));
+}
+
+/** `delegate` is the host's call of a sub-agent, where the test can make one. */
+export function testMoments(driver, delegate) {
+  async function play(context, replies, ...prompts) {
+    const { home, model, queue } = await startHost(context, driver, { installed: true });
+    queue.push(planning(driver), ...replies((step) => ({ calls: [driver.idle(step, home)] })));
+    for (const [turn, prompt] of prompts.entries())
+      await driver.say(home, prompt, { resume: turn > 0 });
+    return model.requests.filter(({ kind, text }) => kind === "main" && text.includes(prompts[0]));
+  }
+
+  test(`${driver.title} is reminded when the person speaks after idle steps`, async (context) => {
+    const requests = await play(context, (idle) => [idle(1)], "Fix the shop.", "And?", "Well?");
+    assert.deepEqual(addedAt(requests, PERSON), [requests.length - 1]);
+  });
+
+  if (!delegate) return;
+  test(`${driver.title} is reminded when a sub-agent returns`, async (context) => {
+    const replies = (idle) => [idle(1), idle(2), { calls: [delegate] }];
+    const requests = await play(context, replies, "Fix the shop.");
+    assert.deepEqual(addedAt(requests, SUB_AGENT), [requests.length]);
+  });
 }
 
 export function testStopGuard(driver) {

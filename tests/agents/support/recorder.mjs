@@ -29,7 +29,7 @@ function shorten(key, value) {
   if (BULK.includes(key) || key.startsWith("internal")) return undefined;
   if (typeof value !== "string") return value;
   const text = value.replaceAll(HOME, "$HOME").replaceAll(HOME.replace(/\W/g, "-"), "-home");
-  return text.length > 200 ? text.slice(0, 40) : text;
+  return text.length > 200 && key !== "arguments" ? text.slice(0, 40) : text;
 }
 
 appendFileSync(join(HOME, "recorded.jsonl"), `${JSON.stringify({ written, payload }, shorten)}\n`);

@@ -16,12 +16,16 @@ import { join } from "node:path";
 import { Home } from "./home.mjs";
 import { startModel } from "./model.mjs";
 
+/** Four open tasks make a long list, which is reminded on the eighth idle request. */
 export const TASKS = [
   { id: "1", subject: "Read the price list", status: "completed" },
   { id: "2", subject: "Convert prices to cents", status: "in_progress" },
   { id: "3", subject: "請求書のテストを直す", status: "pending" },
+  { id: "4", subject: "Round the totals", status: "pending" },
+  { id: "5", subject: "Note it in the changelog", status: "pending" },
 ];
 export const IDLE_STEPS = 12;
+const COOLDOWN = 8;
 
 const SUMMARY =
   "<summary><state_snapshot>The shop is being fixed. Files were read.</state_snapshot></summary>";
@@ -72,19 +76,19 @@ export async function playStory(context, driver, { installed }) {
   if (driver.compact) {
     await driver.say(home, "Fix the shop.", {});
     await driver.compact(home);
-    queue.push(...idle("compacted", 2));
+    queue.push(...idle("compacted", COOLDOWN));
     await driver.say(home, "Go on.", { resume: true });
   } else if (driver.keepsCurrentTurn) {
     await driver.say(home, "Fix the shop.", {});
     queue.push({ calls: [driver.idle(++step, home)], tokens: driver.fullTokens });
-    queue.push(...idle("compacted", 2));
+    queue.push(...idle("compacted", COOLDOWN));
     await driver.say(home, "Go on.", { resume: true });
   } else {
     queue.at(-1).tokens = driver.fullTokens;
-    queue.push(...idle("compacted", 2));
+    queue.push(...idle("compacted", COOLDOWN));
     await driver.say(home, "Fix the shop.", {});
   }
-  queue.push(...idle("resumed", 2 * IDLE_STEPS));
+  queue.push(...idle("resumed", IDLE_STEPS));
   await driver.say(home, "Carry on.", { resume: true });
 
   const part = (name) => model.requests.filter((request) => request.part === name);
@@ -96,7 +100,9 @@ export async function playStory(context, driver, { installed }) {
     listAfterCompaction: TASKS.slice(1).every(({ subject }) =>
       parts.compacted[0]?.text.includes(subject),
     ),
-    remindedAfterResume: remindedAt(parts.compacted.at(-1), parts.resumed).length > 0,
+    remindedAfterResume:
+      JSON.stringify(parts.resumed[0].messages.at(-1)).includes(TASKS[1].subject) ||
+      remindedAt(parts.resumed[0], parts.resumed).length > 0,
   };
   if (process.env.RESULTS) {
     const file = join(process.env.RESULTS, `${driver.name}.${installed ? "with" : "alone"}.json`);

@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
 import { appendFileSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { test } from "node:test";
+import { IDLE, PERSON, SUB_AGENT } from "../../agents/support/checks.mjs";
 import { answerTo, checkup, cli, contextOf, load, newHome, replay, SETTINGS } from "./support.mjs";
 
 const OPEN = /\[in_progress\] Convert prices to cents\n.*\[pending\] 請求書のテストを直す/;
+const OPENINGS = { idle: IDLE, person: PERSON, compaction: "summarized" };
 const STATE = ".local/state/shouldertap/conversations";
 
 /** Why each addition was made, and after which of the hooks that ran. */
@@ -11,7 +13,7 @@ const additions = (runs) =>
   runs.flatMap(({ added, hook_event_name: event }) => {
     if (!added) return [];
     assert.match(added, OPEN);
-    return `${/summarized/.test(added) ? "compaction" : "idle"} at ${event}`;
+    return `${Object.keys(OPENINGS).find((why) => added.includes(OPENINGS[why]))} at ${event}`;
   });
 
 const used = (tool_name, tool_input, more) => ({
@@ -22,17 +24,13 @@ const used = (tool_name, tool_input, more) => ({
   ...more,
 });
 const planned = (step = "Ship") => used("update_plan", { plan: [{ step, status: "pending" }] });
+const prompted = (prompt) => ({ hook_event_name: "UserPromptSubmit", prompt });
 const COMPACTED = { hook_event_name: "SessionStart", source: "compact" };
 
 const EXPECTED = {
   "claude-code": ["compaction at SessionStart"],
-  codex: [
-    "idle at PostToolUse",
-    "compaction at SessionStart",
-    "idle at PostToolUse",
-    "idle at PostToolUse",
-  ],
-  gemini: ["idle at AfterTool", "compaction at AfterTool", "idle at AfterTool"],
+  codex: ["idle at PostToolUse", "compaction at SessionStart", "person at UserPromptSubmit"],
+  gemini: ["idle at AfterTool", "compaction at AfterTool", "person at BeforeAgent"],
   qwen: ["compaction at UserPromptSubmit"],
 };
 
@@ -64,7 +62,7 @@ for (const host of ["codex", "gemini"]) {
   test(`a ${host} conversation that is joined late has its list read`, async (context) => {
     let runs = 0;
     const late = await replay(newHome(context), host, (payload) => ++runs > 10 && payload);
-    assert.match(additions(late)[0], /^compaction/);
+    assert.match(additions(late).join(), /compaction/);
   });
 }
 
@@ -73,7 +71,7 @@ test("Codex's replies are told apart when the provider reports no usage", async 
   const write = (type) =>
     appendFileSync(transcript_path, `${JSON.stringify({ payload: { type, id: 1 } })}\n`);
   const remindedAt = [];
-  for (let request = 1; request <= 9; request++) {
+  for (let request = 1; request <= 33; request++) {
     const calls = request === 1 ? [planned()] : [used("Bash", {}), used("Bash", {})];
     calls.forEach(() => write("function_call"));
     for (const call of calls) {
@@ -81,13 +79,13 @@ test("Codex's replies are told apart when the provider reports no usage", async 
       write("function_call_output");
     }
   }
-  assert.deepEqual(remindedAt, [8]);
+  assert.deepEqual(remindedAt, [32]);
 });
 
 test("a sub-agent is neither counted nor reminded", async (context) => {
   newHome(context);
   await answerTo("codex", planned());
-  for (let step = 0; step < 10; step++) {
+  for (let step = 0; step < 40; step++) {
     assert.equal(await answerTo("codex", used("Bash", {}, { agent_id: "a" })), undefined);
   }
   assert.equal(await answerTo("codex", used("Bash", {})), undefined);
@@ -110,13 +108,72 @@ test("Claude Code's own store has the last word", async (context) => {
   assert.doesNotMatch(added, /Ship/);
 });
 
-test("a host's own reminder is never doubled, however many prompts pass", async (context) => {
+test("Qwen Code's own reminder is never doubled, however many steps pass", async (context) => {
   newHome(context);
   await answerTo("qwen", used("todo_write", { todos: [{ content: "Ship", status: "pending" }] }));
   for (let turn = 0; turn < 220; turn++) {
-    const payload = { hook_event_name: "UserPromptSubmit", prompt: "More." };
-    assert.equal(await answerTo("qwen", payload), undefined);
+    assert.equal(await answerTo("qwen", prompted("")), undefined);
   }
+  assert.ok(contextOf(await answerTo("qwen", prompted("More."))).includes(PERSON));
+});
+
+test("Codex is reminded when a sub-agent returns, whose report is not stored", async (context) => {
+  const home = newHome(context);
+  for (const payload of [
+    planned(),
+    used("Bash", {}),
+    used("spawn_agent", { message: "private" }),
+  ]) {
+    assert.equal(await answerTo("codex", payload), undefined);
+  }
+  const returned = used("wait_agent", {}, { tool_response: "private" });
+  assert.ok(contextOf(await answerTo("codex", returned)).includes(SUB_AGENT));
+  assert.doesNotMatch(home.read(`${STATE}/codex-one.jsonl`), /private/);
+});
+
+/** What Claude Code is given at each of `payloads`, when `replies` have followed its list. */
+async function claudeAfter(context, replies, ...payloads) {
+  const home = newHome(context);
+  const input = { todos: [{ content: "Ship", status: "pending" }] };
+  await answerTo("claude-code", used("TodoWrite", input));
+  const blocks = [{ name: "TodoWrite", input }, ...Array(replies).fill({ text: "Working." })];
+  // Each reply spans two lines.
+  const lines = blocks.flatMap((block, id) =>
+    [{ thinking: "…" }, block].map((it) =>
+      JSON.stringify({ message: { id, content: [it] }, type: "assistant" }),
+    ),
+  );
+  home.write("session.jsonl", `${lines.join("\n")}\n`);
+  const added = [];
+  for (const payload of payloads) {
+    const output = await answerTo("claude-code", {
+      ...payload,
+      transcript_path: home.path("session.jsonl"),
+    });
+    added.push(contextOf(output)?.split("\n")[1]);
+  }
+  return added;
+}
+
+test("Claude Code is reminded at a prompt, until its own reminder takes over", async (context) => {
+  for (const [replies, opening] of [[1], [2, PERSON], [8, PERSON], [9], [50]]) {
+    assert.deepEqual(
+      await claudeAfter(context, replies, prompted("And?")),
+      [opening],
+      `${replies}`,
+    );
+  }
+});
+
+test("Claude Code is reminded once for sub-agents that return, and not for one that starts", async (context) => {
+  const started = used("Agent", {}, { tool_response: { status: "async_launched" } });
+  const returned = used("Agent", {}, { tool_response: { status: "completed" } });
+  assert.deepEqual(await claudeAfter(context, 2, returned), [undefined]);
+  assert.deepEqual(await claudeAfter(context, 3, started, returned, returned), [
+    undefined,
+    SUB_AGENT,
+    undefined,
+  ]);
 });
 
 test("a subject stays text", async (context) => {

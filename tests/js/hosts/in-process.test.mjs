@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { test } from "node:test";
-import { addedAt, COMPACTED, IDLE, STOPPED } from "../../agents/support/checks.mjs";
+import { addedAt, COMPACTED, IDLE, PERSON, STOPPED } from "../../agents/support/checks.mjs";
 import { delayed, HINT, RULE, SUMMARY } from "../memory/scripted.mjs";
 import { recorded, startOpencode, startPi } from "./in-process.mjs";
 import { checkup, cli, load, newHome, SETTINGS } from "./support.mjs";
@@ -30,10 +30,11 @@ for (const [name, start, lastWrite] of [
     newHome(context);
     const calls = mainCalls(name);
     const requests = (await play(start, calls)).map((it) => ({ text: textOf(it) }));
-    const [first, later] = addedAt(requests, IDLE);
-    assert.equal(first, lastWrite + 8);
+    assert.deepEqual(addedAt(requests, IDLE), [lastWrite + 8]);
     assert.deepEqual(addedAt(requests, COMPACTED), [lastWrite + 13]);
-    assert.ok(later > calls.findIndex(({ isResumed }) => isResumed));
+    assert.deepEqual(addedAt(requests, PERSON), [
+      calls.findLastIndex(({ isResumed }) => isResumed) + 1,
+    ]);
     assert.ok(requests[lastWrite + 12].text.includes("請求書のテストを直す"));
     assert.deepEqual(calls, mainCalls(name), "the host's own messages are unchanged");
     assert.ok(!textOf(readLog(name)).includes("Convert prices"));
