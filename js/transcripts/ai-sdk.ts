@@ -1,7 +1,7 @@
 /** The AI SDK's `UIMessage`, as `useChat` keeps it. One holds all the steps of a turn. */
 
 import { MalformedRecord } from "./faults.js";
-import { objectOf, objectsOf, saidOf, stringOf, textsOf } from "./host.js";
+import { isObject, objectOf, objectsOf, saidOf, stringOf, textsOf } from "./host.js";
 import type { Host, Json } from "./host.js";
 import { withoutInjected } from "./injected.js";
 import { entryOf, Teller } from "./teller.js";
@@ -34,6 +34,15 @@ function outputOf({ state, output, errorText, approval }: Json): Json | undefine
     default:
       return undefined;
   }
+}
+
+/** Before version 5, all tools shared one type of part. */
+function upgraded(part: Json): Json {
+  if (!isObject(part.toolInvocation)) return part;
+  const { toolName, toolCallId, args, result, state } = part.toolInvocation;
+  const call = { type: "dynamic-tool", toolName, toolCallId, input: args };
+  if (state === "result") return { ...call, state: "output-available", output: result };
+  return { ...call, state: state === "call" ? "input-available" : "input-streaming" };
 }
 
 /** The reply of one step, and the results that went back. */
@@ -70,7 +79,7 @@ export function modelMessagesOf(role: unknown, parts: Json[]): Json[] {
   const steps: Json[][] = [[]];
   for (const part of parts) {
     if (part.type === "step-start") steps.push([]);
-    else steps.at(-1)?.push(part);
+    else steps.at(-1)?.push(upgraded(part));
   }
   return steps.flatMap(stepOf);
 }

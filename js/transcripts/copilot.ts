@@ -13,6 +13,8 @@ function messageOf(type: string, data: Json): Json | undefined {
   switch (type) {
     case "user.message":
       return { role: "user", content: data.transformedContent ?? data.content };
+    case "system.notification":
+      return { role: "user", content: data.content };
     case "assistant.message": {
       const calls = objectsOf(data.toolRequests).map(({ toolCallId, name, arguments: input }) => ({
         id: toolCallId,
@@ -47,7 +49,8 @@ function history(listener: Listener): Reader {
         const entry = entryOf(message);
         meanwhile?.push(entry);
         teller.add(entry, stringOf(data.model));
-      } else if (type === "session.compaction_start") meanwhile = [];
+      } else if (type === "assistant.turn_start") teller.endReply();
+      else if (type === "session.compaction_start") meanwhile = [];
       else if (type === "session.compaction_complete") {
         const summary = entryOf({ role: "user", content: data.summaryContent ?? "" });
         if (data.success === true) teller.compacted([summary, ...(meanwhile ?? [])]);

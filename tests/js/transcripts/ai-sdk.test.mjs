@@ -37,4 +37,27 @@ test("each step of a message is a request, in an array or in the body that useCh
   }
 });
 
+test("a chat that was saved before version 5 keeps its tool calls", async () => {
+  const toolInvocation = { toolName: "TodoWrite", toolCallId: "1", args: input };
+  const saved = (rest) => [
+    messages[0],
+    {
+      role: "assistant",
+      parts: [
+        step,
+        { type: "tool-invocation", toolInvocation: { ...toolInvocation, ...rest } },
+        step,
+        { type: "text", text: "Done" },
+      ],
+    },
+  ];
+  assert.deepEqual(await outcomeOf(saved({ state: "result", result: {} })), [
+    "ai-sdk",
+    2,
+    0,
+    ["Ship"],
+  ]);
+  assert.deepEqual(await outcomeOf(saved({ state: "partial-call" })), ["ai-sdk", 1, 0, []]);
+});
+
 test("odd values crash nothing", () => assertSurvivesDamage(messages));

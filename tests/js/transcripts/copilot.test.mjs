@@ -34,4 +34,16 @@ test("what came while the summary was being made stays after it", async () => {
   assert.deepEqual(await outcomeOf(events), ["copilot", 4, 1, ["Ship"]]);
 });
 
+test("a turn that a notice starts, or that follows a plain reply, is a request", async () => {
+  const turn = [event("assistant.turn_start", {}), event("assistant.message", { content: "Ok" })];
+  const notice = event("system.notification", { content: "An agent has finished" });
+  const records = [...events.slice(0, 2), ...turn, ...turn, notice, ...turn];
+  const requests = await requestsOf(records);
+  assert.deepEqual(
+    requests.map((messages) => messages.at(-1).content),
+    ["The time. Go", "Ok", "An agent has finished"],
+  );
+  assert.deepEqual(await textsOf(records), ["Go"]);
+});
+
 test("odd values crash nothing", () => assertSurvivesDamage(events));
