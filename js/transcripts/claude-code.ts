@@ -212,7 +212,14 @@ class PersonsWords implements Reader {
 }
 
 /** A session that was opened and left holds nothing else. */
-const BOOKKEEPING = new Set<unknown>(["queue-operation", "file-history-snapshot", "summary"]);
+const BOOKKEEPING = new Set<unknown>([
+  "queue-operation",
+  "file-history-snapshot",
+  "summary",
+  "permission-mode",
+  "last-prompt",
+  "api-request-route",
+]);
 
 export const claudeCode: Host = {
   name: "claude-code",

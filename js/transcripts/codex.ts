@@ -102,10 +102,19 @@ class PersonsWords implements Reader {
   }
 }
 
+/** Many other logs have a `type` and a `payload` too. */
+const LINE_TYPES = new Set<unknown>([
+  "session_meta",
+  "turn_context",
+  "response_item",
+  "event_msg",
+  "compacted",
+]);
+
 export const codex: Host = {
   name: "codex",
   title: "Codex",
-  recognises: (record) => typeof record.type === "string" && isObject(record.payload),
+  recognises: (record) => LINE_TYPES.has(record.type) && isObject(record.payload),
   history,
   words: (words) => new PersonsWords(words),
 };

@@ -23,7 +23,7 @@ export const messages: Host = {
   title: "Messages",
   // Claude Code's bookkeeping has `system` lines too.
   recognises: (record) =>
-    (isMessage(record) && record.type !== "system") || listIn(record) !== undefined,
+    (isMessage(record) && record.type !== "system") || objectsOf(listIn(record)).some(isMessage),
   history(listener) {
     const teller = new Teller(listener);
     return {

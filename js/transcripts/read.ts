@@ -11,6 +11,8 @@ export { NoConversation, type Unreadable, type Warning, type WarningKind } from 
 
 /** Enough of a record to hold its type. */
 const HEAD_CHARS = 600;
+/** A file that turns out to be no text should get that message alone, so its warnings wait. */
+const MAX_HELD_WARNINGS = 1000;
 
 /** A Node stream, a web `ReadableStream` that can be iterated, or an array of chunks. */
 export type Bytes = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
@@ -38,11 +40,10 @@ function parse(text: string | null): unknown {
 }
 
 const NOT_TEXT =
-  "not UTF-8 text: it is binary data, such as an image, a PDF, a database or a packed archive, " +
-  "or it was saved as UTF-16";
+  "not UTF-8 text: it is binary data (an image, a PDF, an archive or the like) or UTF-16";
 
 /** Why no host recognised anything, given the first line with each kind of fault. */
-function whyUnread(faults: Partial<Record<WarningKind, number>>, sawJson: boolean): Error {
+function whyUnread(faults: Partial<Record<WarningKind, number>>): Error {
   const { "too-long": long, "broken-json": broken, "not-json": other } = faults;
   const none = "no messages found:";
   if (long) {
@@ -54,9 +55,8 @@ function whyUnread(faults: Partial<Record<WarningKind, number>>, sawJson: boolea
     return new UnreadableFile(`${none} ${cause}`, "broken-json");
   }
   if (other) return new UnreadableFile(`${none} line ${other} is not valid JSON`, "not-json");
-  if (!sawJson) return new NoConversation(`${none} the file is empty`, "empty");
   const titles = HOSTS.slice(0, -1).map(({ title }) => title);
-  const cause = `it is JSON, but neither a list of messages nor a transcript of ${titles.join(", ")}`;
+  const cause = `it is JSON, but neither messages nor a transcript of ${titles.join(", ")}`;
   return new NoConversation(`${none} ${cause}`, "unknown-format");
 }
 
@@ -68,16 +68,16 @@ export async function readTranscript(
 ) {
   let host: Host | undefined;
   let reader: Reader | undefined;
-  let sawJson = false;
   let skippedLines = 0;
   const faults: Partial<Record<WarningKind, number>> = {};
+  const held: Warning[] = [];
+  const tellHeld = () => held.splice(0).forEach((warning) => options.onWarning?.(warning));
 
   const records = splitRecords((text, line) => {
     if (text && reader?.skips?.(text.slice(0, HEAD_CHARS))) return;
     if (!host && text?.includes("\0")) throw new UnreadableFile(NOT_TEXT, "not-text");
     try {
       const record = parse(text);
-      sawJson = true;
       if (!isObject(record)) throw new MalformedRecord("not a JSON object");
       // Bookkeeping may come first, and tells nothing.
       host ??= HOSTS.find((host) => host.recognises(record));
@@ -87,22 +87,28 @@ export async function readTranscript(
       if (!(error instanceof MalformedRecord)) throw error;
       skippedLines++;
       faults[error.kind] ??= line;
-      options.onWarning?.({ line, kind: error.kind, reason: error.message });
+      held.push({ line, kind: error.kind, reason: error.message });
     }
+    if (host || held.length >= MAX_HELD_WARNINGS) tellHeld();
   });
 
   const decoder = new TextDecoder();
   let read = 0;
+  let isBlank = true;
   for await (const chunk of bytes) {
     options.signal?.throwIfAborted();
-    records.push(decoder.decode(chunk, { stream: true }));
+    const text = decoder.decode(chunk, { stream: true });
+    isBlank &&= text.trim() === "";
+    records.push(text);
     read += chunk.length;
     options.onProgress?.(read);
   }
   records.push(decoder.decode());
   records.end();
   reader?.end?.();
+  tellHeld();
 
-  if (!host) throw whyUnread(faults, sawJson);
+  if (isBlank) throw new NoConversation("no messages found: the file is empty", "empty");
+  if (!host) throw whyUnread(faults);
   return { source: host.name, skippedLines, sawSubAgent: reader?.sawSubAgent ?? false };
 }

@@ -78,8 +78,11 @@ function byBraces(onRecord: OnRecord): Splitter {
   };
 }
 
-/** After any title or fence: a bracket that opens an array of objects, or a brace on its own. */
-const SPANS_LINES = /^(?:(?![ \t]*[[{]).*\n)*[ \t]*(\[\s*[{\]]|\{[ \t]*\n)/;
+/**
+ * After any title or fence: a bracket that opens an array of objects, a bracket on its own, or an
+ * object that goes on in an indented line.
+ */
+const SPANS_LINES = /^(?:(?![ \t]*[[{]).*\n)*[ \t]*(\[\s*[{\]]|[[{][ \t]*\n|\{.*[[{,]\n[ \t])/;
 const HEAD_CHARS = 4096;
 
 /** Picks the way to cut from how the text begins. Takes any line endings. */

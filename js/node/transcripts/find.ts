@@ -6,7 +6,7 @@ import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { entriesOf, filesUnder } from "./folders.js";
 import { openTranscript } from "./open.js";
-import { DATABASE, sessionsIn } from "./opencode-database.js";
+import { sessionsIn } from "./opencode-database.js";
 import { type Project, projectAt } from "./project.js";
 
 /** The folder that a host's variable names, which may start with `~`. */
@@ -105,7 +105,7 @@ async function opencode(project: Project): Promise<string[]> {
   const folder = chosen ? dirname(chosen) : data;
   const found = [];
   for (const { name } of await entriesOf(folder)) {
-    if (chosen ? name !== basename(chosen) : !DATABASE.test(name)) continue;
+    if (chosen ? name !== basename(chosen) : !/^opencode[\w.-]*\.db$/.test(name)) continue;
     found.push(await sessionsIn(join(folder, name), project.holds));
   }
   return found.flat();

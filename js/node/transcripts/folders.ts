@@ -14,10 +14,15 @@ export async function entriesOf(folder: string) {
   return entries.sort((a, b) => (a.name < b.name ? -1 : 1));
 }
 
-/** The files under a folder whose names match. Links to folders are not followed. */
+/**
+ * The files under a folder whose names match. Links to folders are not followed. A folder that
+ * cannot be listed is given back itself, so that opening it tells why and the search goes on.
+ */
 export async function filesUnder(folder: string, pattern: RegExp): Promise<string[]> {
+  const entries = await entriesOf(folder).catch(() => undefined);
+  if (!entries) return [folder];
   const found: string[][] = [];
-  for (const entry of await entriesOf(folder)) {
+  for (const entry of entries) {
     const path = join(folder, entry.name);
     if (!entry.isDirectory()) found.push(pattern.test(entry.name) ? [path] : []);
     else if (!NOT_SEARCHED.has(entry.name)) found.push(await filesUnder(path, pattern));

@@ -1,4 +1,5 @@
 import { createReadStream } from "node:fs";
+import { readlink } from "node:fs/promises";
 import { Decompress } from "fzstd";
 import { tapError } from "../../errors.js";
 import { DATABASE, SESSION, sessionLines } from "./opencode-database.js";
@@ -24,6 +25,13 @@ async function* unpacked(path: string): AsyncIterable<Uint8Array> {
 /** Streams a transcript that `findTranscripts` or `transcriptsIn` named. Reading opens it. */
 export async function* openTranscript(name: string): AsyncIterable<Uint8Array> {
   const [, database, session] = SESSION.exec(name) ?? [];
-  if (database || DATABASE.test(name)) yield* sessionLines(database ?? name, session);
-  else yield* name.endsWith(".zst") ? unpacked(name) : createReadStream(name);
+  try {
+    if (database || DATABASE.test(name)) yield* sessionLines(database ?? name, session);
+    else yield* name.endsWith(".zst") ? unpacked(name) : createReadStream(name);
+  } catch (error) {
+    // "No such file" would puzzle someone who can see the link.
+    const isMissing = (error as NodeJS.ErrnoException).code === "ENOENT";
+    const target = isMissing && (await readlink(name).catch(() => undefined));
+    throw target ? tapError("INVALID_INPUT", `a link to ${target}, which does not exist`) : error;
+  }
 }

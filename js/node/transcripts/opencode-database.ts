@@ -7,7 +7,7 @@ import { join } from "node:path";
 import type { Database } from "node-sqlite3-wasm";
 import { tapError } from "../../errors.js";
 
-export const DATABASE = /(^|[\\/])opencode[\w.-]*\.db$/;
+export const DATABASE = /\.db$/i;
 export const SESSION = /^(.+)#(ses_\w+)$/;
 
 /**

@@ -33,6 +33,8 @@ test("messages read alike as lines, as an array and inside a request body", asyn
     assert.deepEqual(await replayText(JSON.stringify(value)), expected);
     assert.deepEqual(await replayText(pretty(value)), expected);
   }
+  const byHand = `{"messages": [\n${messages.map((it) => `  ${JSON.stringify(it)}`).join(",\n")}\n]}`;
+  assert.deepEqual(await replayText(byHand), expected);
 });
 
 test("a malformed line is skipped with its number", async () => {
@@ -59,12 +61,32 @@ test("a misspelt role or type is a warning, not a silent change of the count", a
   }
 });
 
-test("Claude Code's own copies of its requests give no warnings and no requests", async () => {
-  const copies = ["user", "system", "assistant"].map((role) => ({
+/** One of each line that Claude Code 2.1.358 writes beside the messages, cut to its shape. */
+const BOOKKEEPING = [
+  { type: "api-request-route", provider: "customEndpoint" },
+  { type: "call-started", name: "TaskCreate", input: { subject: "Not a second write" } },
+  { type: "queue-operation", operation: "enqueue", content: "Go" },
+  { type: "attachment", attachment: { type: "task_reminder" }, rendered: [{ content: "Text" }] },
+  { type: "api-request-shape", shape: { system: [{ type: "text", text: "Text" }], tools: [] } },
+  ...["user", "system", "assistant"].map((role) => ({
     type: "api-request-blob",
     message: { role, content: "A copy" },
-  }));
-  assert.deepEqual(await replayText(clean + jsonLines(copies)), await replayText(clean));
+  })),
+  { type: "api-request", params: { model: "claude-opus-4-5" } },
+  { type: "tools-used", tools: ["TaskCreate"] },
+  { type: "last-prompt", lastPrompt: "Go" },
+  { type: "atis-latch", atis: "" },
+  { type: "mode", mode: "normal" },
+  { type: "cost-state", totalCostUSD: 1 },
+];
+
+test("Claude Code's bookkeeping changes nothing, wherever it stands", async () => {
+  const expected = await replayText(clean);
+  assert.deepEqual(expected.warnings, []);
+  for (const line of BOOKKEEPING) {
+    const mixed = records.flatMap((record) => [line, record]);
+    assert.deepEqual(await replayText(jsonLines(mixed)), expected, line.type);
+  }
 });
 
 test("a file that starts with a reply still shows that reply's write", async () => {
@@ -105,6 +127,9 @@ for (const [name, bytes, reason, message] of [
   ["a cut-off document", gemini.slice(0, -9), "broken-json", /line 1 is damaged or cut off/],
   ["other JSON", '{"name":"shouldertap"}', "unknown-format", /it is JSON, but neither/],
   ["an array of numbers", "[1, 2]", "unknown-format", /it is JSON, but neither/],
+  ["a list of names", pretty(["a", "b"]), "unknown-format", /it is JSON, but neither/],
+  ["a linter's report", '[{"messages":[{"line":1}]}]', "unknown-format", /it is JSON/],
+  ["another log", '{"type":"push","payload":{}}', "unknown-format", /it is JSON/],
   ["a question alone", '[{"role":"user","content":"Hi"}]', "no-replies", /ends before the first/],
   ["a session left at once", jsonLines(records.slice(0, 1)), "no-replies", /ends before the first/],
   ["UTF-16", Buffer.from(`\uFEFF${clean}`, "utf16le"), "not-text", /UTF-16/],
@@ -121,6 +146,12 @@ for (const [name, bytes, reason, message] of [
   test(`${name} is refused with the cause`, () =>
     assert.rejects(replayText(bytes), { code: "INVALID_INPUT", reason, message }));
 }
+
+test("binary data gets no warnings before its cause", async () => {
+  const bytes = [latin1("\x89PNG\r\n\x1a\n\0")];
+  const onWarning = ({ line }) => assert.fail(`line ${line}`);
+  await assert.rejects(replay(bytes, { onWarning }), { reason: "not-text" });
+});
 
 test("a sub-agent's file is refused with the cause", () =>
   assert.rejects(replayText(subAgents), { code: "INVALID_INPUT", message: /sub-agent/ }));

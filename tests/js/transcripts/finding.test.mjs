@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { mkdirSync } from "node:fs";
+import { chmodSync, mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import {
@@ -119,4 +119,27 @@ test("a packed transcript is read, and a cut-off one is refused with the cause",
   const read = (bytes) => readWords(openTranscript(write(join(top, "a.jsonl.zst"), bytes)));
   assert.equal((await read(packed)).said[0].text, "Go");
   await assert.rejects(read(packed.subarray(0, -9)), { code: "INVALID_INPUT", message: /Zstand/ });
+});
+
+test("a link to nothing is refused as that", async () => {
+  const link = join(top, "link.jsonl");
+  symlinkSync("gone.jsonl", link);
+  await assert.rejects(readWords(openTranscript(link)), /a link to gone.jsonl, which does not/);
+});
+
+test("a folder that cannot be listed does not stop the search", async () => {
+  const folder = temporaryFolder();
+  const [locked, file] = [join(folder, "a"), write(join(folder, "b.jsonl"), "")];
+  mkdirSync(locked, { mode: 0 });
+  chmodSync(folder, 0o755);
+  // Nothing is locked for root.
+  const user = process.geteuid();
+  if (user === 0) process.seteuid(65534);
+  try {
+    assert.deepEqual(await transcriptsIn([folder]), [locked, file]);
+    await assert.rejects(readWords(openTranscript(locked)), { code: "EACCES" });
+  } finally {
+    process.seteuid(user);
+    chmodSync(locked, 0o700);
+  }
 });

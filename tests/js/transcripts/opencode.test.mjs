@@ -79,4 +79,16 @@ test("a damaged database is refused with the cause", async () => {
   await assert.rejects(readWords(openTranscript(name)), /not a database of opencode/);
 });
 
+test("another program's database is refused with the cause", async () => {
+  const path = join(temporaryFolder(), "notes.db");
+  const database = opencodeDatabase(path);
+  database.exec("DROP TABLE session");
+  database.close();
+  const [name] = await transcriptsIn([path]);
+  await assert.rejects(
+    readWords(openTranscript(name)),
+    /not a database of opencode: no such table/,
+  );
+});
+
 test("odd values crash nothing", () => assertSurvivesDamage(exported));
