@@ -54,8 +54,4 @@ export class UnreadableFile extends Error {
 }
 
 /** The file is sound, but holds no conversation. Most folders of transcripts have some of these. */
-export class NoConversation extends UnreadableFile {
-  constructor(message: string, reason: Unreadable = "no-replies") {
-    super(message, reason);
-  }
-}
+export class NoConversation extends UnreadableFile {}

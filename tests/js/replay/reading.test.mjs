@@ -132,6 +132,7 @@ for (const [name, bytes, reason, message] of [
   ["another log", '{"type":"push","payload":{}}', "unknown-format", /it is JSON/],
   ["a question alone", '[{"role":"user","content":"Hi"}]', "no-replies", /ends before the first/],
   ["a session left at once", jsonLines(records.slice(0, 1)), "no-replies", /ends before the first/],
+  ["a sub-agent's file", subAgents, "sub-agents-only", /sub-agents/],
   ["UTF-16", Buffer.from(`\uFEFF${clean}`, "utf16le"), "not-text", /UTF-16/],
   ["an image", latin1("\x89PNG\r\n\x1a\n\0\0\0\r"), "not-text", /an image/],
   ["a PDF", latin1("%PDF-1.7\n1 0 obj\nstream\nx\x9c\x03\0\0"), "not-text", /a PDF/],
@@ -152,6 +153,3 @@ test("binary data gets no warnings before its cause", async () => {
   const onWarning = ({ line }) => assert.fail(`line ${line}`);
   await assert.rejects(replay(bytes, { onWarning }), { reason: "not-text" });
 });
-
-test("a sub-agent's file is refused with the cause", () =>
-  assert.rejects(replayText(subAgents), { code: "INVALID_INPUT", message: /sub-agent/ }));
