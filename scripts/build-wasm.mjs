@@ -2,6 +2,7 @@
 // and writes it once more as text for js/load.ts. It is a program of its own so that it can do two
 // things at once while `build()` stays synchronous.
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
 import { join } from "node:path";
 import { failPlainly, run, runInBackground, say, tool } from "./shell.mjs";
 import { ensureWasmBindgen, ensureWasmTarget, TARGET, targetDir } from "./toolchain.mjs";
@@ -13,7 +14,10 @@ ensureWasmTarget();
 say(`Building the wasm module (${profile})`);
 // Link-time optimisation uses one core, which leaves the other to the tool's first install.
 const cargoBuild = ["build", "--quiet", "--lib", "--profile", profile, "--target", TARGET];
-const compiling = runInBackground("cargo", cargoBuild);
+// The module holds the paths of its crates, which should not name the builder's home folder.
+const crates = join(process.env.CARGO_HOME ?? join(homedir(), ".cargo"), "registry", "src");
+const remap = `target.${TARGET}.rustflags=${JSON.stringify([`--remap-path-prefix=${crates}=`])}`;
+const compiling = runInBackground("cargo", [...cargoBuild, "--config", remap]);
 ensureWasmBindgen();
 await compiling;
 
@@ -28,9 +32,15 @@ writeFileSync(glue, withoutRepeatedSnippets(readFileSync(glue, "utf8")));
 
 const wasm = join(wasmDir, "shouldertap_bg.wasm");
 if (profile === "release") {
-  // Functions with like names have like code, and gzip sees only 32 KB back. Higher levels of
-  // optimisation take far longer and make the gzipped module larger.
-  const passes = ["-O1", "--reorder-functions-by-name", "--strip-debug", "--strip-producers"];
+  // Functions with like names have like code, and gzip sees only 32 KB back. Inlining, and higher
+  // levels of optimisation, make the gzipped module larger.
+  const passes = [
+    "-O2",
+    "--one-caller-inline-max-function-size=0",
+    "--reorder-functions-by-name",
+    "--strip-debug",
+    "--strip-producers",
+  ];
   run(tool("wasm-opt"), [...passes, wasm, "-o", wasm]);
 }
 const base64 = readFileSync(wasm).toString("base64");
