@@ -53,9 +53,28 @@ export async function proveLongLoop(t, start, setup) {
   return main;
 }
 
+/** Under version 2, the sub-agent of step 6 returns at 7, and the person speaks at 21. */
+async function proveMoments(t, start, setup) {
+  const server = await serve(t, longLoop);
+  const options = { ...setup.options, reminders: { version: 2 }, dialects: { delegate: "Task" } };
+  await runLongLoop(server, start, { ...setup, options });
+  const main = server.lane("a");
+  assertNoRefusal(server);
+  assertAppendOnly(main);
+  assert.deepEqual(remindedAt(main), [7, 21]);
+  assert.match(remindersIn(main.at(-1)).join(), /sub-agent has returned.*user message has arrived/);
+}
+
 /** The server holds the history, so the tap's state has to come back from the store. */
 export function proveServerHeld({ start }, wire, ways) {
   for (const held of ways) {
+    test(`version 2 on a history on the server, by ${held}`, async (t) => {
+      const written = [];
+      const store = new Map();
+      store.set = (key, value) => (written.push(value), Map.prototype.set.call(store, key, value));
+      await proveMoments(t, start, { wire, held, options: { store } });
+      assert.ok(written.length > 0 && !written.join().includes("Look into"), "no brief is stored");
+    });
     for (const stream of [false, true]) {
       test(`history on the server, by ${held}${stream ? ", streaming" : ""}`, async (t) => {
         const setup = { wire, held, stream, builtIn: stream, options: { store: new Map() } };
@@ -137,6 +156,9 @@ export function prove({ start, wires, alwaysStreams, toolsNeedKey, alwaysKeyed }
         proveLongLoop(t, start, { wire: firstWire, stream, keyed, builtIn }));
     }
   });
+
+  test("version 2 reminds when a sub-agent returns and when the person speaks", (t) =>
+    proveMoments(t, start, { wire: firstWire, stream }));
 
   test("the same checks catch ephemeral mode", async (t) => {
     const server = await serve(t, longLoop);
