@@ -1,6 +1,7 @@
 import { relative } from "node:path";
 import { styleText } from "node:util";
 import { type TapError, tapError } from "../errors.js";
+import { command } from "../hosts/hints/wording.js";
 import type { Listing, Quote, Suggestion } from "../learn/types.js";
 import type { Project } from "../node/index.js";
 import { count, type Terminal } from "./learn-terminal.js";
@@ -47,7 +48,7 @@ export async function review(project: Project, listing: Listing, terminal: Termi
   for (const [place, suggestion] of suggestions.entries()) {
     show(suggestion, `${place + 1}/${suggestions.length}`);
     isAsking &&= await decide(project, suggestion, terminal);
-    if (!isAsking) say(`  To save it: shouldertap hint --accept ${suggestion.id}`, "dim");
+    if (!isAsking) say(`  To save it: ${command("hint", "--accept", suggestion.id)}`, "dim");
   }
   if (more === 0) return;
   say();
@@ -62,7 +63,7 @@ async function decide(project: Project, { id, rule }: Suggestion, terminal: Term
     if (answer === undefined || answer === "later") return answer === "later";
     if (answer === "never") {
       project.dismiss(id);
-      say(`  It will not come up again. To undo: shouldertap hint --undismiss ${id}`, "dim");
+      say(`  It will not come up again. To undo: ${command("hint", "--undismiss", id)}`, "dim");
       return true;
     }
     const wording = answer === "edit" ? await terminal.ask("  Rule: ", rule) : rule;

@@ -7,7 +7,7 @@ import { isJapanese } from "./language.js";
 import { CLI } from "./learning.js";
 
 /** A command that works when pasted, although an install through npx leaves none on PATH. */
-function command(...args: string[]): string {
+export function command(...args: string[]): string {
   const found = which.sync("shouldertap", { nothrow: true });
   return quote([
     ...(found && !found.includes("node_modules") ? ["shouldertap"] : ["node", CLI]),

@@ -79,6 +79,16 @@ test("the diff comes before the write, and an edit is what gets saved", async (t
   assert.match((await talk("")).stdout, /Nothing new/);
 });
 
+test("the command that it prints works when shouldertap is not on PATH", async (t) => {
+  const { talk, path, read } = twoChats(t);
+  const [, command] = /To save it: (.*)/.exec((await talk("y\n")).stdout);
+  const env = { HOME: path("home"), PATH: path("bin") };
+  mkdirSync(env.PATH);
+  symlinkSync(process.execPath, path("bin/node"));
+  execFileSync("/bin/sh", ["-c", command], { cwd: path("app"), env });
+  assert.equal(read("app/CLAUDE.md"), `${MEMORY}- Use pnpm.\n`);
+});
+
 test("never holds until it is undone", async (t) => {
   const { talk, judged, learn, run } = twoChats(t);
   const [, id] = /--undismiss (\S+)/.exec((await talk("y\nn\n")).stdout);
