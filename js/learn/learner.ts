@@ -57,6 +57,8 @@ export class Learner {
   /** Resolves to whether the reply could be read. If not, the next run asks again. */
   async judge(part: number, model: Model, signal: AbortSignal): Promise<boolean> {
     const reply = await model(this.prompt(part), signal);
+    // The core reads an answer against the latest prompt, and another may have been shown since.
+    this.prompt(part);
     return this.#call((core) => this.#core.answer(core, this.#layers, reply));
   }
 

@@ -43,7 +43,7 @@ for (const condition of Object.keys(COPIES)) {
   });
 
   test(`${condition}: all entry points share one wasm module, and none loads the command line`, () => {
-    const isModule = (file) => /\/wasm\/(bytes\.c?js|.*\.wasm)$/.test(file);
+    const isModule = (file) => /\/wasm\/shouldertap\.c?js$/.test(file);
     const core = reachedFrom(manifest.exports["."][condition], condition).files.filter(isModule);
     assert.equal(core.length, 1);
     for (const [path, targets] of entries) {
@@ -54,6 +54,12 @@ for (const condition of Object.keys(COPIES)) {
     }
   });
 }
+
+test("learn, which calls the module itself, comes from the same copy as the library", () => {
+  const copies = (path) =>
+    Object.entries(manifest.exports[path]).map(([when, file]) => [when, file.split("/")[2]]);
+  assert.deepEqual(copies("./learn"), copies("."));
+});
 
 test("every target is built, with its types beside it", () => {
   for (const [path, targets] of entries) {
