@@ -1,3 +1,5 @@
+import { count } from "./count.js";
+
 export const requests = {
   requests: {
     title: "What the model saw",
@@ -16,5 +18,9 @@ export const requests = {
     reminded: "New reminder",
     cache: { reused: "Reusable prefix", lost: "Cache lost", new: "New" },
     unit: "in characters",
+    waiting: "This request is waiting for its reply.",
+    unanswered: "This request has no reply.",
+    lostInAll: (chars: number) =>
+      `Over all requests, this mode loses ${count(chars, "character")} of cache.`,
   },
 };

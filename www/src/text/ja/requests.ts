@@ -18,5 +18,9 @@ export const requests: typeof en = {
     reminded: "新しいリマインダー",
     cache: { reused: "再利用できる先頭部分", lost: "失うキャッシュ", new: "新規" },
     unit: "単位は文字",
+    waiting: "このリクエストは返答待ちです。",
+    unanswered: "このリクエストには返答がありません。",
+    lostInAll: (chars) =>
+      `全リクエストを通して、このモードが失うキャッシュは ${chars.toLocaleString("ja")} 文字です。`,
   },
 };
