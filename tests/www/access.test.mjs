@@ -1,12 +1,13 @@
 import assert from "node:assert/strict";
 import { assertAccessible, button, pageTest, playTurns, see } from "./browser.mjs";
+import { drop, onDisk } from "./files.mjs";
 
 for (const [name, options] of Object.entries({
   "a light desktop": { colorScheme: "light" },
   "a dark phone": { colorScheme: "dark", viewport: { width: 320, height: 640 } },
   "a Japanese phone": { locale: "ja-JP", viewport: { width: 320, height: 640 } },
 })) {
-  async function everyView(page) {
+  async function everyView(page, t) {
     await assertAccessible(page, "the empty chat");
     await playTurns(page, 2);
     await page.locator(".aside").waitFor();
@@ -21,9 +22,22 @@ for (const [name, options] of Object.entries({
       await page.locator(`.${view.split("/")[0]}`).waitFor();
       await assertAccessible(page, view);
     }
-    await page.locator(".drop button").click();
+    await page.locator(".replay .drop button").click();
     await page.locator(".chart svg").waitFor();
     await assertAccessible(page, "the chart");
+
+    await page.evaluate(`location.hash = "/learn"`);
+    await page.locator(".learn").waitFor();
+    await assertAccessible(page, "learn");
+    const said = JSON.stringify([{ role: "user", content: "Always use pnpm here, not npm." }]);
+    const path = onDisk(t, { "app/a.json": said, "app/b.json": said, "CLAUDE.md": "# Rules\n" });
+    await drop(page, path("app"), path("CLAUDE.md"));
+    await page.locator(".rule button").first().click();
+    await page.locator(".rule ins").waitFor();
+    await assertAccessible(page, "a suggestion");
+    await page.locator(".rule .primary").click();
+    await page.locator(".changed").waitFor();
+    await assertAccessible(page, "the changed memory");
 
     await page.evaluate(`location.hash = "/project"`);
     for (const opener of await page.locator(".model, .tools button:not(.theme)").all()) {

@@ -81,7 +81,7 @@ export async function assertAccessible(page, where) {
   const found = violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}`));
   assert.deepEqual(found, [], where);
   const overflows = await page
-    .locator("html, header, .log, .project, .requests, .replay, .wire")
+    .locator("html, header, .log, .project, .requests, .replay, .learn, .wire")
     .evaluateAll((all) => all.filter((e) => e.scrollWidth > e.clientWidth).map((e) => e.className));
   assert.deepEqual(overflows, [], `${where} scrolls sideways`);
 }

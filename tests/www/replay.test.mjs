@@ -1,57 +1,272 @@
 import assert from "node:assert/strict";
-import { claudeCode, forgetful, jsonLines, plan, replayText } from "../js/replay/transcripts.mjs";
-import { pageTest, playTurns, press, see, visit } from "./browser.mjs";
+import { appendFileSync } from "node:fs";
+import { answer, claudeCode, codex, compact, forgetful } from "../js/replay/transcripts.mjs";
+import { jsonLines, plan, replayText, say, work } from "../js/replay/transcripts.mjs";
+import { assertAccessible, pageTest, playTurns, press, see, visit } from "./browser.mjs";
+import { drop, onDisk, PNG, requestsFrom } from "./files.mjs";
 
-const script = [...forgetful, plan(["<i id=slanted>Ship</i>", "pending"])];
-const transcript = `${jsonLines(claudeCode(script))}{"cut`;
+const claude = (script) => jsonLines(claudeCode(script));
 
-async function drop(page, name, text) {
-  const dataTransfer = await page.evaluateHandle(
-    ([name, text]) => {
-      const transfer = new globalThis.DataTransfer();
-      transfer.items.add(new File([text], name));
-      return transfer;
-    },
-    [name, text],
-  );
-  await page.dispatchEvent("main", "drop", { dataTransfer });
-}
+/** 14 requests, in which the person speaks, and then the agent closes both its tasks at once. */
+const stale = [
+  say("Add CSV export"),
+  plan(["Write the exporter", "in_progress"], ["テストを書く", "pending"]),
+  ...work(9),
+  answer("Which delimiter?"),
+  say("Commas"),
+  ...work(1),
+  plan(["Write the exporter", "completed"], ["テストを書く", "completed"]),
+  answer("Done."),
+];
+const listless = [say("What is this?"), ...work(2), answer("A parser.")];
 
 const chart = (page, name) => page.getByRole("img", { name }).waitFor();
+const slide = (page, value) => page.getByRole("slider").first().fill(String(value));
+const choose = (page, label) => page.getByRole("combobox").selectOption({ label });
+const stored = (page) => page.evaluate("caches.keys()");
 
-pageTest("a dropped transcript becomes a chart that follows the sliders", async (page) => {
-  const fetched = [];
-  page.on(
-    "request",
-    (request) => request.url().endsWith("icon.svg") || fetched.push(request.url()),
-  );
-  await drop(page, "会話.jsonl", transcript);
-  await chart(page, /22 requests.*written in 2.*2 reminders/);
-  await see(page, "Skipped 1 malformed line: 67");
-  await see(page, "<i id=slanted>Ship</i>");
+/** The words that name the chart of `text`, by the package's own replay in Node. */
+async function chartOf(text, thresholds) {
+  const { versions } = await replayText(text, { reminders: { version: 2, ...thresholds } });
+  const [second, first] = [2, 1].map((version) => versions[version].reminders.length);
+  return new RegExp(`Version 2 sends ${second} reminders?, and version 1 sends ${first}\\.`);
+}
 
-  await page.getByRole("slider", { name: "before a reminder" }).fill("2");
-  await page.getByRole("slider", { name: "between reminders" }).fill("9");
-  await page.keyboard.press("Home");
-  await chart(page, /3 reminders/);
-  const { modes } = await replayText(transcript, { reminders: { after: 2, cooldown: 1 } });
-  const lost = modes.ephemeral.prefixLost.toLocaleString("en");
-  await page.getByRole("row", { name: `Cached prefix lost 0 ${lost}` }).waitFor();
-  assert.deepEqual(fetched, []);
+pageTest(
+  "a transcript becomes a chart of both versions that follows the sliders",
+  async (page, t) => {
+    const text = `${claude([...stale, plan(["<i id=slanted>Ship</i>", "pending"])])}{"cut`;
+    const fetched = requestsFrom(page);
+    await drop(page, onDisk(t, { "会話.jsonl": text })("会話.jsonl"));
+    await chart(page, /15 requests, with 1 stale gap. Version 2 sends 1 reminder,/);
+    await see(page, "cannot tell whether reminders would help");
+    await see(page, "“Stale” is a proxy");
+    await see(page, /Skipped 1 malformed line: \d+/);
+    await see(page, "<i id=slanted>Ship</i>");
+    const reasons = await page.locator(".reasons li").allTextContents();
+    assert.deepEqual(reasons, [
+      "Request 12You spoke while the list lay idlein a stale gap",
+      "Request 9The list had been idle for longin a stale gap",
+    ]);
 
+    const moved = await chartOf(text, { after: 2, cooldown: 1 });
+    assert.notDeepEqual(moved, await chartOf(text));
+    await slide(page, 2);
+    await page.getByRole("slider", { name: "between reminders" }).press("Home");
+    await chart(page, moved);
+    assert.deepEqual(fetched, []);
+
+    await page.reload();
+    await chart(page, moved);
+    await see(page, "会話.jsonl");
+    await press(page, "Forget these files");
+    await page.locator(".verdict").waitFor({ state: "hidden" });
+    assert.deepEqual(await stored(page), []);
+  },
+);
+
+pageTest("B1: a wrong file names its cause, and costs nothing that was loaded", async (page, t) => {
+  const wrong = [
+    ["photo.png", PNG, "it is not UTF-8 text"],
+    ["empty.jsonl", "", "it is empty"],
+    ["notes.txt", "Buy milk", "it is text, but not JSON"],
+    ["package.json", '{"name":"app"}', "it is JSON, but neither"],
+    ["cut.jsonl.zst", "(µ/ý", "its Zstandard data is damaged"],
+    // It has the name of the one that is loaded.
+    ["other/a.jsonl", "", "it is empty"],
+  ];
+  const path = onDisk(t, { "a.jsonl": claude(stale), ...Object.fromEntries(wrong) });
+  await drop(page, path("a.jsonl"));
+  await chart(page, /14 requests/);
+  for (const [name, , cause] of wrong) {
+    await drop(page, path(name));
+    await see(page, `${name.split("/").at(-1)} was left out: ${cause}`);
+    await chart(page, /14 requests/);
+  }
   await page.reload();
-  await chart(page, /3 reminders/);
-  await see(page, "会話.jsonl");
-  await press(page, "Forget this file");
-  await page.waitForFunction("caches.keys().then((names) => names.length === 0)");
+  await slide(page, 40);
+  await chart(page, /14 requests.*version 1 sends 0/);
 });
 
-pageTest("a wrong file is refused with the cause, and the chat itself replays", async (page) => {
-  await playTurns(page, 1);
-  await visit(page, "Replay");
-  const file = { name: "notes.txt", mimeType: "text/plain", buffer: Buffer.from("Buy milk") };
-  await page.getByLabel("Choose a file").setInputFiles(file);
-  await see(page, "cannot be replayed: no messages found");
-  await press(page, "Use this chat");
-  await chart(page, /11 requests.*1 reminder\./);
+pageTest("B2: the sliders work on a transcript that has grown on disk", async (page, t) => {
+  const file = onDisk(t, { "live.jsonl": claude(forgetful) })("live.jsonl");
+  await drop(page, file);
+  await chart(page, /21 requests.*version 1 sends 2/);
+  appendFileSync(file, claude([say("And now?"), answer("Nothing.")]));
+  await slide(page, 40);
+  await chart(page, /21 requests.*version 1 sends 0/);
+
+  await drop(page, file);
+  await chart(page, /22 requests/);
+  await see(page, "1 of 1 conversation kept a list");
 });
+
+pageTest("B3: Reset everything leaves no file, slider or result behind", async (page, t) => {
+  await playTurns(page, 1);
+  await visit(page, "Learn");
+  await drop(page, onDisk(t, { "a.jsonl": claude(stale) })("a.jsonl"));
+  await see(page, "1 conversation read");
+  await visit(page, "Replay");
+  await press(page, "Use this chat");
+  await chart(page, /requests/);
+  await slide(page, 3);
+  assert.equal((await stored(page)).length, 2);
+
+  await press(page, "New chat");
+  await press(page, "Reset everything");
+  await page.reload();
+  await visit(page, "Replay");
+  assert.deepEqual(await stored(page), []);
+  const names = await page.evaluate("Object.keys(localStorage)");
+  assert.deepEqual(
+    names.filter((name) => /after|cooldown/.test(name)),
+    [],
+  );
+  await visit(page, "Learn");
+  assert.equal(await page.locator(".loaded:not([hidden])").count(), 0);
+});
+
+pageTest("B6: a folder gives its transcripts and their verdict", async (page, t) => {
+  // More than a folder's reader gives at once.
+  const texts = Array.from({ length: 104 }, (_, at) => claude(at % 4 ? listless : stale));
+  texts.push(jsonLines(codex(stale)));
+  const path = onDisk(t, {
+    ...Object.fromEntries(texts.slice(0, -1).map((text, at) => [`app/${at}.jsonl`, text])),
+    "app/2026/rollout.jsonl.zst": zstd(texts.at(-1)),
+    "app/0/subagents/agent-1.jsonl": claude(stale),
+    "app/sessions-index.json": '{"version":1}',
+    "app/logo.png": PNG,
+    "pictures/logo.png": PNG,
+  });
+  const reports = await Promise.all(texts.map((text) => replayText(text)));
+  const added = reports.reduce((sum, { versions }) => sum + versions[2].tokensAdded, 0);
+
+  async function seeAll() {
+    await see(page, "Task reminders are worth installing here");
+    await see(page, "27 of 105 conversations kept a list");
+    const costs = await page.locator(".verdict li").allInnerTexts();
+    const tokens = added.toLocaleString("en");
+    assert.match(
+      costs[0],
+      new RegExp(`^Rule version 2.* 27 reminders .*\\(about ${tokens} tokens`),
+    );
+    assert.match(costs[1], /^Rule version 1/);
+  }
+  await drop(page, path("app"));
+  await seeAll();
+  await see(page, "1 file left out");
+  await choose(page, "app/1.jsonl · no task list");
+  await see(page, "kept no task list");
+  await choose(page, "2026/rollout.jsonl.zst · 1 stale gap");
+  await slide(page, 40);
+  await chart(page, /version 1 sends 0/);
+
+  await drop(page, path("pictures"));
+  await see(page, "That folder holds no transcript");
+  await page.reload();
+  await seeAll();
+  await press(page, "Forget these files");
+  await page.locator(".replay").getByLabel("Choose a folder").setInputFiles(path("app"));
+  await seeAll();
+});
+
+/** One frame with one block that is stored as it is. Node 20 cannot pack Zstandard. */
+function zstd(text) {
+  const [header, block] = [Buffer.from("28b52ffd0050000000", "hex"), Buffer.from(text)];
+  header.writeUIntLE((block.length << 3) | 1, 6, 3);
+  return Buffer.concat([header, block]);
+}
+
+pageTest("B7: a transcript with no tasks gets a sentence, and a no", async (page, t) => {
+  await visit(page, "Replay");
+  const file = onDisk(t, { "a.jsonl": claude(listless) })("a.jsonl");
+  await page.locator(".replay").getByLabel("Choose files").setInputFiles(file);
+  await see(page, "The agent kept no task list in this conversation's 3 requests");
+  await see(page, "Task reminders are not worth installing here");
+  assert.equal(await page.locator(".chart, [type=range]").filter({ visible: true }).count(), 0);
+});
+
+pageTest(
+  "B9: a long transcript fits a phone whole, with a full legend and reasons in Japanese",
+  async (page, t) => {
+    const lost = [plan(["長い作業", "in_progress"]), ...work(300), compact("要約"), ...work(2)];
+    const script = [...Array(100).fill(stale).flat(), ...lost, ...stale, ...work(284)];
+    const path = onDisk(t, { "長い.jsonl": claude(script), "空.jsonl": "" });
+    await drop(page, path("長い.jsonl"), path("空.jsonl"));
+    await chart(page, /2,001 リクエスト/);
+    await see(page, "空.jsonl は読み込めませんでした。空のファイルです。");
+
+    const drawing = await page.locator(".chart svg").evaluate((svg) => {
+      const { width, height } = svg.viewBox.baseVal;
+      const isInside = (box) =>
+        box.x >= 0 && box.y >= 0 && box.x + box.width <= width && box.y + box.height <= height;
+      const series = [...svg.querySelectorAll("path:not(.grid, [d=''])")];
+      return {
+        clipped: [...svg.children]
+          .filter((it) => !isInside(it.getBBox()))
+          .map((it) => it.outerHTML),
+        series: series.map((path) => path.getAttribute("class")),
+      };
+    });
+    assert.deepEqual(drawing.clipped, []);
+    const keys = await page
+      .locator(".result .legend li")
+      .evaluateAll((all) => all.map((li) => li.className));
+    assert.deepEqual(drawing.series.sort(), keys.sort());
+
+    const reasons = new Set(await page.locator(".reasons span").allTextContents());
+    assert.ok(reasons.size >= 3, [...reasons].join());
+    assert.doesNotMatch([...reasons, await page.locator(".verdict").innerText()].join(), /\b[a-z]/);
+    await assertAccessible(page, "a long transcript");
+  },
+  { locale: "ja-JP", viewport: { width: 320, height: 640 } },
+);
+
+pageTest(
+  "what storage has no room for is still shown, and the page says what it keeps",
+  async (page, t) => {
+    const path = onDisk(t, { "a.jsonl": claude(stale), "b.jsonl": claude(forgetful) });
+    const limitStorage = (bytes) =>
+      page.evaluate((bytes) => {
+        const { put } = Cache.prototype;
+        Cache.prototype.put = async function (name, response) {
+          const { size } = await response.clone().blob();
+          if (size > bytes) throw new DOMException("full", "QuotaExceededError");
+          return put.call(this, name, response);
+        };
+      }, bytes);
+
+    await limitStorage(3000);
+    await drop(page, path("a.jsonl"));
+    await see(page, "with copies of 0 of the 1");
+    await page.reload();
+    await slide(page, 40);
+    await see(page, "holds no copy of this transcript");
+    await chart(page, /14 requests.*version 1 sends 1/);
+
+    await limitStorage(0);
+    await drop(page, path("b.jsonl"));
+    await see(page, "a reload would lose these results");
+    await chart(page, /21 requests.*version 1 sends 0/);
+  },
+);
+
+pageTest(
+  "the transcript and the sliders that the first release stored still open",
+  async (page) => {
+    await page.evaluate(async (text) => {
+      const headers = { "file-name": encodeURIComponent("古い.jsonl") };
+      await (
+        await caches.open("shouldertap.1.")
+      ).put("transcript", new Response(text, { headers }));
+      localStorage["shouldertap.1.after"] = "40";
+    }, claude(forgetful));
+    await visit(page, "Replay");
+    for (let reloads = 0; reloads < 2; reloads++) {
+      await page.reload();
+      await see(page, "古い.jsonl");
+      await chart(page, /21 requests.*version 1 sends 0/);
+      await see(page, "1 of 1 conversation kept a list");
+    }
+  },
+);

@@ -1,15 +1,60 @@
 import { PREFIX } from "./storage.js";
 
-/** A transcript is too large for `localStorage`. Cache storage takes a file, and sends nothing. */
-export async function keepFile(file: File | undefined): Promise<void> {
-  await caches.delete(PREFIX);
-  if (!file) return;
-  const headers = { "file-name": encodeURIComponent(file.name) };
-  await (await caches.open(PREFIX)).put("transcript", new Response(file, { headers }));
-}
+/** What one view keeps over a reload. Cache storage takes large files, and sends nothing. */
+export class KeptFiles {
+  readonly #cacheName: string;
+  /** Those that need not be written again. */
+  #stored = new WeakSet<Blob>();
 
-export async function keptFile(): Promise<File | undefined> {
-  const response = await caches.match("transcript", { cacheName: PREFIX });
-  const name = decodeURIComponent(response?.headers.get("file-name") ?? "");
-  return response && new File([await response.blob()], name);
+  constructor(name = "") {
+    this.#cacheName = PREFIX + name;
+  }
+
+  async get(name: string): Promise<Response | undefined> {
+    try {
+      return await caches.match(name, { cacheName: this.#cacheName });
+    } catch {
+      // Storage is turned off. The person hears of it at the first write.
+      return undefined;
+    }
+  }
+
+  async blob(name: string): Promise<Blob | undefined> {
+    const blob = await (await this.get(name))?.blob();
+    if (blob) this.#stored.add(blob);
+    return blob;
+  }
+
+  /** Resolves to whether there was room. */
+  async put(name: string, blob: Blob): Promise<boolean> {
+    if (this.#stored.has(blob)) return true;
+    try {
+      await (await caches.open(this.#cacheName)).put(name, new Response(blob));
+      this.#stored.add(blob);
+      return true;
+    } catch {
+      return false;
+    }
+  }
+
+  putJson(name: string, data: unknown): Promise<boolean> {
+    return this.put(name, new Blob([JSON.stringify(data)]));
+  }
+
+  async forgetAllBut(names: string[]): Promise<void> {
+    const cache = await caches.open(this.#cacheName);
+    const wanted = new Set(names.map((name) => new Request(name).url));
+    for (const request of await cache.keys()) {
+      if (!wanted.has(request.url)) await cache.delete(request);
+    }
+  }
+
+  async forget(): Promise<void> {
+    this.#stored = new WeakSet();
+    try {
+      await caches.delete(this.#cacheName);
+    } catch {
+      // Storage is turned off, so it holds nothing.
+    }
+  }
 }

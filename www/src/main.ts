@@ -7,6 +7,7 @@ import { h } from "./views/dom.js";
 import { headerView } from "./views/header.js";
 import { inspectorView } from "./views/inspector.js";
 import { layersView } from "./views/layers.js";
+import { learnView } from "./views/learn.js";
 import { logView } from "./views/log.js";
 import { notices } from "./views/notices.js";
 import { replayView } from "./views/replay.js";
@@ -41,6 +42,7 @@ document.body.append(
     ),
     inspectorView(chat),
     replayView(chat),
+    learnView(chat),
   ),
 );
 onRoute(({ view }) => (document.body.dataset.view = view));

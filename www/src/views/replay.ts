@@ -1,125 +1,112 @@
-/** A dropped transcript, replayed in this tab by the reader that the command line uses. */
+/** Dropped transcripts, replayed in this tab by the readers that the command line uses. */
 
-import { type Moment, replay, type Warning } from "shouldertap/replay";
 import type { Chat } from "../chat/chat.js";
-import { keepFile, keptFile } from "../kept-files.js";
-import { readStored, writeStored } from "../storage.js";
+import type { Picked } from "../files/picked.js";
+import { Queue } from "../files/queue.js";
+import type { Reading } from "../files/reading.js";
+import { COPIED_MEGABYTES, hasList, type Transcript, Transcripts } from "../replay/transcripts.js";
 import { t } from "../text/index.js";
 import { button, fill, h, watch } from "./dom.js";
-import { notify } from "./notices.js";
-import { reportView } from "./report.js";
+import { intakeView } from "./intake.js";
+import { announce, notify } from "./notices.js";
+import { transcriptView } from "./transcript.js";
+import { verdictView } from "./verdict.js";
 
-const CHUNK_BYTES = 500_000;
-const SHOWN_WARNINGS = 5;
+const staleIn = ({ report }: Transcript) => report.gaps.filter(({ stale }) => stale).length;
 
-/** The page can draw between two chunks. */
-async function* chunksOf(file: File): AsyncIterable<Uint8Array> {
-  for (let at = 0; at < file.size; at += CHUNK_BYTES) {
-    yield new Uint8Array(await file.slice(at, at + CHUNK_BYTES).arrayBuffer());
-  }
-}
+/** Those with the most to show come first. */
+const ranked = (transcripts: Transcript[]) =>
+  transcripts.toSorted(
+    (a, b) => Number(hasList(b.report)) - Number(hasList(a.report)) || staleIn(b) - staleIn(a),
+  );
 
-function slider(name: "after" | "cooldown", onChange: () => void) {
-  const input = h("input", { type: "range", min: 1, max: 40, value: readStored(name) ?? 8 });
-  const shown = h("b", { "aria-hidden": "true" }, input.value);
-  input.oninput = () => {
-    onChange();
-    writeStored(name, (shown.textContent = input.value));
-  };
-  return { input, label: h("label", {}, h("span", {}, t.replay[name], shown), input) };
+function optionView(transcript: Transcript): HTMLElement {
+  const { id, path, report } = transcript;
+  const facts = hasList(report) ? t.replay.staleGaps(staleIn(transcript)) : t.replay.noListShort;
+  return h("option", { value: id }, `${path.split("/").slice(-2).join("/")} · ${facts}`);
 }
 
 export function replayView(chat: Chat): HTMLElement {
-  const after = slider("after", run);
-  const cooldown = slider("cooldown", run);
+  const queue = new Queue();
+  const transcripts = new Transcripts();
+  const verdict = h("div", { class: "verdict" });
   const title = h("h3");
-  const progress = h("progress", { "aria-label": t.replay.reading });
-  const result = h("div", { class: "result" });
-  const forget = button(t.replay.forget, () => open(undefined), "plain");
+  const chooser = h("select", { "aria-label": t.replay.transcript });
+  const one = transcriptView();
+  const kept = h("p", { class: "small" });
   const loaded = h(
     "div",
     { class: "loaded", hidden: true },
-    h("div", { class: "heading" }, title, progress, forget),
-    h("div", { class: "sliders" }, after.label, cooldown.label),
-    result,
+    verdict,
+    h("div", { class: "stack" }, h("div", { class: "heading" }, title, chooser), one.element),
+    h("div", { class: "heading kept" }, kept, button(t.replay.forget, forget)),
   );
-  let file: File | undefined;
-  let running: AbortController | undefined;
 
-  async function run(): Promise<void> {
-    running?.abort();
-    loaded.hidden = !file;
-    if (!file) return;
-    const { signal } = (running = new AbortController());
-    const reminders = { after: after.input.valueAsNumber, cooldown: cooldown.input.valueAsNumber };
-    const timeline: Moment[] = [];
-    const warnings: Warning[] = [];
-    title.textContent = file.name;
-    Object.assign(progress, { max: file.size, value: 0, hidden: false });
-    const view = await replay(chunksOf(file), {
-      reminders,
-      signal,
-      onMoment: (moment) => timeline.push(moment),
-      onWarning: (warning) => warnings.length < SHOWN_WARNINGS && warnings.push(warning),
-      onProgress: (bytes) => (progress.value = bytes),
-    }).then(
-      (report) => reportView({ ...report, timeline, warnings, after: reminders.after }),
-      (error: Error) => [
-        h("p", { class: "failed", role: "alert" }, t.replay.failed(error.message)),
-      ],
-    );
-    if (signal.aborted) return;
-    fill(result, ...view);
-    progress.hidden = true;
+  function showChosen(): void {
+    one.show(transcripts.all.find(({ id }) => id === chooser.value));
+  }
+  chooser.onchange = showChosen;
+
+  function draw(chosen?: Transcript): void {
+    const { all } = transcripts;
+    loaded.hidden = all.length === 0;
+    fill(verdict, ...(loaded.hidden ? [] : verdictView(all.map(({ report }) => report))));
+    title.textContent = all.length > 1 ? t.replay.transcript : (all[0]?.path ?? "");
+    fill(chooser, ...ranked(all).map(optionView)).hidden = all.length < 2;
+    if (chosen) chooser.value = chosen.id;
+    const lists = all.filter(({ report }) => hasList(report)).length;
+    kept.textContent = transcripts.kept
+      ? t.replay.kept(transcripts.kept.copies, lists, COPIED_MEGABYTES)
+      : t.files.notKept;
+    showChosen();
   }
 
-  function open(chosen: File | undefined): void {
-    file = chosen;
-    fill(result);
-    keepFile(file).catch(() => notify(t.errors.storage));
-    void run();
+  async function restore(): Promise<void> {
+    try {
+      await transcripts.restore();
+      draw();
+    } catch {
+      await transcripts.forget();
+      draw();
+      notify(t.files.damaged);
+    }
+    const old = await transcripts.oldFile();
+    if (old) intake.open([old]);
   }
 
-  const picker = h("input", { type: "file", class: "unseen" });
-  picker.onchange = () => {
-    if (picker.files?.[0]) open(picker.files[0]);
-    picker.value = "";
-  };
-  addEventListener("dragover", (event) => {
-    if (event.dataTransfer?.types.includes("Files")) event.preventDefault();
+  async function take(files: Picked[], reading: Reading): Promise<void> {
+    const [best] = ranked(await transcripts.add(files, reading));
+    if (!best) return;
+    draw(best);
+    announce(verdict.querySelector("h3")?.textContent ?? "");
+  }
+
+  function forget(): void {
+    queue.stop();
+    one.resetSliders();
+    // At once, in case the page is closed, and again after a job that was still writing.
+    void transcripts.forget();
+    void queue.run(async () => {
+      await transcripts.forget();
+      intake.clear();
+      draw();
+    });
+  }
+
+  const useChat = button(t.replay.useChat, () => {
+    const file = new File([JSON.stringify(chat.state.history)], t.replay.thisChat);
+    intake.open([{ file, path: file.name }]);
   });
-  addEventListener("drop", (event) => {
-    const dropped = event.dataTransfer?.files[0];
-    if (!dropped) return;
-    event.preventDefault();
-    location.hash = "/replay";
-    open(dropped);
-  });
-  const useChat = button(t.replay.useChat, () =>
-    open(new File([JSON.stringify(chat.state.history)], t.replay.thisChat)),
-  );
   watch(chat, () => (useChat.disabled = chat.state.history.length === 0));
-  keptFile().then(
-    (kept) => (file ??= kept) && run(),
-    // Where files cannot be kept, the person hears of it on opening one.
-    () => {},
-  );
+  const intake = intakeView("replay", queue, take, useChat);
 
+  void queue.run(restore);
+  chat.addEventListener("reset", forget);
   return h(
     "section",
     { class: "replay", "aria-label": t.nav.replay },
     h("h2", {}, t.replay.title),
-    h(
-      "div",
-      { class: "drop" },
-      h("p", {}, t.replay.about),
-      h(
-        "div",
-        { class: "actions" },
-        h("label", { class: "primary" }, t.replay.choose, picker),
-        useChat,
-      ),
-    ),
+    intake.element,
     loaded,
   );
 }

@@ -1,6 +1,6 @@
 /** The view is in the address, as in `#/requests/10`, so that reload and Back work. */
 
-export const VIEWS = ["chat", "project", "requests", "replay"] as const;
+export const VIEWS = ["chat", "project", "requests", "replay", "learn"] as const;
 
 export interface Route {
   view: (typeof VIEWS)[number];

@@ -1,5 +1,5 @@
 export const frame = {
-  nav: { chat: "Chat", project: "Project", requests: "Requests", replay: "Replay" },
+  nav: { chat: "Chat", project: "Project", requests: "Requests", replay: "Replay", learn: "Learn" },
   dark: "Dark theme",
   close: "Close",
   cancel: "Cancel",
@@ -12,7 +12,7 @@ export const frame = {
       ],
       [
         "Reminders",
-        "After 8 requests with open tasks and no task write, the agent is reminded. The meter counts down, and Requests shows the exact text.",
+        "While open tasks go without an update, the agent is reminded at a telling moment: when you write, when several tasks are in progress or many are open, or after 32 requests. The meter counts down, and Requests shows the exact text.",
       ],
       [
         "Memory",
@@ -24,7 +24,7 @@ export const frame = {
       ],
       [
         "Privacy",
-        "The chat and a replayed file are kept in this browser. Only a server that you choose is ever called.",
+        "The chat and what Replay and Learn find are kept in this browser, until you choose Reset everything under New chat. Only a server that you choose is ever called, and Learn asks before it sends.",
       ],
     ],
   },

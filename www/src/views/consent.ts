@@ -1,0 +1,116 @@
+/** Says what would go to the person's model, lets them read it, and sends it on their word. */
+
+import { type Model, PROMPT_TOKENS } from "shouldertap/learn";
+import type { Chat } from "../chat/chat.js";
+import type { Queue } from "../files/queue.js";
+import type { Learning } from "../learn/learning.js";
+import { figure, t } from "../text/index.js";
+import { button, type Child, fill, h } from "./dom.js";
+import { announce } from "./notices.js";
+
+const PROMPT_SIZES = [4_000, 8_000, 16_000, 32_000, PROMPT_TOKENS];
+
+/** The model of this moment. One that is chosen later has not been agreed to. */
+function modelOf({ model }: Chat): Model {
+  return async (content, signal) => {
+    const messages = [{ role: "user" as const, content }];
+    const reply = await model.llm({ purpose: "hint", messages, signal });
+    return typeof reply === "string" ? reply : reply.text;
+  };
+}
+
+function promptsView(learning: Learning): HTMLElement {
+  const { prompts } = learning.plan;
+  const body = h("div", { class: "prompts", tabindex: 0, role: "group" });
+  body.ariaLabel = t.learn.readFirst;
+  const ontoggle = () => {
+    const parts = Array.from({ length: prompts }, (_, part) => [
+      prompts > 1 && h("h4", {}, t.learn.part(part + 1, prompts)),
+      h("pre", {}, learning.prompt(part)),
+    ]);
+    fill(body, ...parts.flat());
+  };
+  return h("details", { ontoggle }, h("summary", {}, t.learn.readFirst), body);
+}
+
+export function consentView(chat: Chat, queue: Queue, onChange: () => void) {
+  const element = h("div", { class: "consent", hidden: true, tabindex: -1 });
+  let shown: Learning | undefined;
+  let offered: Chat["model"] | undefined;
+  let isSending = false;
+  /** How the last attempt ended, if not well. */
+  let problem = "";
+
+  async function send(learning: Learning): Promise<void> {
+    const [model, agreed] = [modelOf(chat), learning.plan];
+    const bar = h("progress", { "aria-label": t.learn.sending });
+    const status = h("span", { class: "small", role: "status" });
+    const stop = button(t.files.stop, () => queue.stop());
+    fill(element, h("div", { class: "progress" }, bar, status, stop)).focus();
+    [isSending, problem] = [true, ""];
+    await queue.run(async (signal) => {
+      // Files that were dropped just before the click have made another plan.
+      if (learning.plan !== agreed) return;
+      const onPart = (part: number) =>
+        (status.textContent = t.learn.waiting(part + 1, agreed.prompts));
+      try {
+        const unread = await learning.judge(model, signal, onPart);
+        if (unread > 0) problem = t.learn.unreadable(unread);
+        announce(t.learn.found(learning.listing.suggestions.length));
+      } catch (error) {
+        if (!signal.aborted) problem = t.learn.failed((error as Error).message);
+      }
+    });
+    isSending = false;
+    onChange();
+  }
+
+  function sizeView(learning: Learning): HTMLElement {
+    const options = PROMPT_SIZES.map((value) =>
+      h("option", { value, selected: value === learning.promptTokens }, figure(value)),
+    );
+    const select = h("select", {}, ...options);
+    select.onchange = async () => {
+      learning.promptTokens = Number(select.value);
+      await queue.run(() => learning.refresh());
+      draw();
+      element.querySelector("select")?.focus();
+    };
+    return h("label", { class: "small" }, t.learn.promptSize, " ", select);
+  }
+
+  function offer(learning: Learning): Child[] {
+    const { server } = chat.state;
+    if (!server) return [h("p", {}, t.learn.noModel)];
+    const { plan, memoryFile } = learning;
+    const facts = [
+      [t.learn.sends, t.learn.excerpts(plan, memoryFile?.name)],
+      [t.learn.size, t.learn.tokens(Number(plan.tokens.toPrecision(2)), plan.prompts)],
+      [t.learn.to, t.learn.address(server.model, server.baseUrl)],
+    ];
+    const agree = button(t.learn.send, () => send(learning), "primary");
+    return [
+      h("h3", {}, t.learn.ask),
+      h("dl", {}, ...facts.flatMap(([term, text]) => [h("dt", {}, term), h("dd", {}, text)])),
+      promptsView(learning),
+      plan.prompts > 1 && h("p", { class: "small" }, t.learn.laterParts),
+      problem !== "" && h("p", { class: "failed", role: "alert" }, problem),
+      h("div", { class: "heading" }, agree, sizeView(learning)),
+    ];
+  }
+
+  function draw(): void {
+    if (isSending) return;
+    offered = chat.model;
+    element.hidden = !shown || shown.plan.prompts === 0;
+    fill(element, ...(shown && !element.hidden ? offer(shown) : []));
+  }
+  chat.addEventListener("change", () => offered !== chat.model && draw());
+
+  function show(learning: Learning | undefined): void {
+    if (!learning) problem = "";
+    shown = learning;
+    draw();
+  }
+  return { element, show };
+}
