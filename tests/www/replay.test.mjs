@@ -39,7 +39,7 @@ pageTest(
     const fetched = requestsFrom(page);
     await drop(page, onDisk(t, { "会話.jsonl": text })("会話.jsonl"));
     await chart(page, /15 requests, with 1 stale gap. Version 2 sends 1 reminder,/);
-    await see(page, "cannot tell whether reminders would help");
+    await see(page, "too early to tell whether reminders would help");
     await see(page, "“Stale” is a proxy");
     await see(page, /Skipped 1 malformed line: \d+/);
     await see(page, "<i id=slanted>Ship</i>");
@@ -168,6 +168,25 @@ pageTest("B6: a folder gives its transcripts and their verdict", async (page, t)
   await press(page, "Forget these files");
   await page.locator(".replay").getByLabel("Choose a folder").setInputFiles(path("app"));
   await seeAll();
+});
+
+pageTest("a slow folder shows its progress, and Stop keeps what has been read", async (page, t) => {
+  const text = claude(stale);
+  const path = onDisk(t, { "app/a.jsonl": text, "app/b.jsonl": text, "app/c.jsonl": text });
+  await page.evaluate(() => {
+    const { arrayBuffer } = Blob.prototype;
+    const stopped = new Promise((resolve) => addEventListener("click", resolve));
+    let reads = 0;
+    Blob.prototype.arrayBuffer = async function () {
+      if (++reads === 2) await stopped;
+      return arrayBuffer.call(this);
+    };
+  });
+  await drop(page, path("app"));
+  await see(page, "File 2 of 3");
+  await press(page, "Stop");
+  await see(page, "Stopped before the last file");
+  await see(page, "1 of 1 conversation kept a list");
 });
 
 /** One frame with one block that is stored as it is. Node 20 cannot pack Zstandard. */

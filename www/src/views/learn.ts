@@ -31,7 +31,7 @@ export function learnView(chat: Chat): HTMLElement {
   const loaded = h(
     "div",
     { class: "loaded", hidden: true },
-    h("div", {}, heading, memoryName),
+    h("div", {}, heading, h("p", { class: "small" }, t.learn.countedOnce), memoryName),
     consent.element,
     suggestions,
     kept,
@@ -52,7 +52,7 @@ export function learnView(chat: Chat): HTMLElement {
     drawDecisions();
     if (!learning) return void fill(suggestions);
     title.textContent = t.learn.read(conversations);
-    memoryName.textContent = `${t.learn.countedOnce} ${t.learn.memory(learning.memoryFile?.name)}`;
+    memoryName.textContent = t.learn.memory(learning.memoryFile?.name);
     const relist = () => queue.run(async () => learning?.refresh()).then(draw);
     fill(suggestions, ...suggestionsView(learning, { onDecision: drawDecisions, relist }));
   }

@@ -98,7 +98,7 @@ function suggestionView(learning: Learning, suggestion: Suggestion, onDecision: 
       void deciding(() => learning.accept(id, input.value), added)();
     };
     show("editing", form);
-    void preview();
+    void preview().then(() => form.scrollIntoView({ block: "nearest" }));
   }
 
   offer();

@@ -10,7 +10,11 @@ const REMIND_THEMSELVES = ["claude-code", "qwen"];
 export function verdictView(reports: ReplayReport[]): Child[] {
   const found = verdict(reports);
   const { worthIt, withList, versions, stale } = found;
-  const costs = VERSIONS.map((version) => t.verdict.cost(version, versions[version], stale));
+  const costs = VERSIONS.map((version) =>
+    versions[version].reminders === 0
+      ? t.verdict.silent(version)
+      : t.verdict.cost(version, versions[version], stale),
+  );
   const getFewer =
     worthIt === "yes" && reports.some(({ source }) => REMIND_THEMSELVES.includes(source));
   const cautions = [t.verdict.proxy, ...(getFewer ? [t.verdict.remindThemselves] : [])];

@@ -15,7 +15,7 @@ export const replay = {
     worthIt: {
       yes: "Task reminders are worth installing here",
       no: "Task reminders are not worth installing here",
-      unsure: "These conversations cannot tell whether reminders would help",
+      unsure: "It is too early to tell whether reminders would help",
     },
     why({ reason, versions }: Verdict): string {
       const { onTarget, reminders } = versions[2];
@@ -25,7 +25,7 @@ export const replay = {
           "The agent never kept a task list, so there is nothing to remind it of. Most agents keep one only if their task tools are turned on.",
         "lists-kept-current": "The lists were nearly always kept up to date.",
         "too-few-lists": "There are too few task lists to judge by. A whole folder may tell more.",
-        "stale-not-caught": `Lists went stale, but only ${hits}`,
+        "stale-not-caught": `Lists went stale, but ${reminders === 0 ? "version 2 would not have noticed." : `only ${hits}`}`,
         "stale-lists": `Task lists go stale: ${hits}`,
         "lost-lists": `Compactions hide open task lists: ${hits}`,
       }[reason];
@@ -34,9 +34,10 @@ export const replay = {
     lists: ({ conversations, withList, gaps, stale, lost }: Verdict) =>
       withList === 0
         ? `${count(conversations, "conversation")} read.`
-        : `${withList} of ${count(conversations, "conversation")} kept a list. Of ${count(gaps, "gap")} between task writes, ${stale} ended stale, and ${count(lost, "list")} ${lost === 1 ? "was" : "were"} lost at a compaction.`,
+        : `${withList} of ${count(conversations, "conversation")} kept a list. Of ${count(gaps, "gap")} between task writes, ${stale} ended stale.${lost > 0 ? ` Compactions hid ${count(lost, "open list")}.` : ""}`,
     cost: (version: number, cost: Verdict["versions"][2], stale: number) =>
       `Rule version ${version} would have sent ${count(cost.reminders, "reminder")} ${stale > 0 ? `and caught ${cost.staleCaught} of ${count(stale, "stale gap")} ` : ""}(about ${count(cost.tokensAdded, "token")}, and ${cost.tokensResent.toLocaleString("en")} resent from cache).`,
+    silent: (version: number) => `Rule version ${version} would have sent no reminder.`,
     remindThemselves:
       "Claude Code and Qwen Code remind of idle lists themselves, so shouldertap sends them fewer.",
     proxy:

@@ -21,6 +21,6 @@ export const requests = {
     waiting: "This request is waiting for its reply.",
     unanswered: "This request has no reply.",
     lostInAll: (chars: number) =>
-      `Over all requests, this mode loses ${count(chars, "character")} of cache.`,
+      `Over all requests, this mode loses ${chars === 0 ? "no" : `${count(chars, "character")} of`} cache.`,
   },
 };

@@ -18,7 +18,7 @@ export const replay: typeof en = {
         "lists-kept-current": "リストはほぼ常に最新に保たれています。",
         "too-few-lists":
           "判断するにはタスクリストが少なすぎます。フォルダ全体なら分かるかもしれません。",
-        "stale-not-caught": `リストの放置はありますが、${hits}だけです。`,
+        "stale-not-caught": `リストの放置はありますが、${reminders === 0 ? "バージョン 2 は気づきません" : `${hits}だけです`}。`,
         "stale-lists": `タスクリストの放置があります。${hits}です。`,
         "lost-lists": `履歴の圧縮で未完了のリストが消えています。${hits}です。`,
       }[reason];
@@ -27,9 +27,10 @@ export const replay: typeof en = {
     lists: ({ conversations, withList, gaps, stale, lost }) =>
       withList === 0
         ? `読み込んだ会話は ${conversations} 件です。`
-        : `会話 ${conversations} 件のうち ${withList} 件にリストがありました。タスク更新のない区間 ${figure(gaps)} 個のうち ${stale} 個が放置に終わり、圧縮で失われたリストは ${lost} 件です。`,
+        : `会話 ${conversations} 件のうち ${withList} 件にリストがありました。タスク更新のない区間 ${figure(gaps)} 個のうち ${stale} 個が放置に終わりました。${lost > 0 ? `圧縮で失われたリストは ${lost} 件です。` : ""}`,
     cost: (version, { reminders, tokensAdded, tokensResent, staleCaught }, stale) =>
       `バージョン ${version} のルールでは、リマインダーは ${reminders} 回（約 ${figure(tokensAdded)} トークン、キャッシュからの再送 ${figure(tokensResent)}）${stale > 0 ? `で、放置 ${stale} 区間のうち ${staleCaught} 区間に届きます` : "です"}。`,
+    silent: (version) => `バージョン ${version} のルールでは、リマインダーは送られません。`,
     remindThemselves:
       "Claude Code と Qwen Code は自分でも更新のないリストを知らせるため、実際に送る回数はこれより少なくなります。",
     proxy:
