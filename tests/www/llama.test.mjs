@@ -5,7 +5,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { button, pageTest, press, see, type } from "./browser.mjs";
-import { chooseServer } from "./scripted-server.mjs";
+import { chooseServer, tasksOf } from "./scripted-server.mjs";
 
 const url = process.env.LLAMA_CPP_URL;
 const llamaTest = (name, body) =>
@@ -48,6 +48,26 @@ llamaTest("llama.cpp: Stop keeps what came, and frees the server", async (page) 
   await press(page, "Continue the reply");
   await page.locator(".items .prose", { hasText: /^Free$/ }).waitFor();
 });
+
+llamaTest(
+  "llama.cpp: a streamed tool call makes a task, and the server accepts its result",
+  async (page, t) => {
+    const { chat_template_caps: can } = await (await fetch(new URL("../props", `${url}/`))).json();
+    if (!can.supports_tool_calls) return t.skip("this model's template has no tool calls");
+    const forced = (tools) => ({
+      tools: tools.filter((tool) => tool.function.name === "TaskCreate"),
+      tool_choice: "required",
+      parallel_tool_calls: false,
+      max_tokens: 200,
+    });
+    await connect(page, ({ messages, tools }) =>
+      messages.length === 2 ? forced(tools) : saying("Planned"),
+    );
+    await type(page, "Call TaskCreate for: Buy eggs");
+    await page.locator(".items .prose", { hasText: /^Planned$/ }).waitFor();
+    assert.match((await tasksOf(page)).join(), /eggs/i);
+  },
+);
 
 llamaTest("llama.cpp: a wrong path gets the advice about the base URL", async (page) => {
   await chooseServer(page, `${url}/nowhere`);

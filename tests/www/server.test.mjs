@@ -101,6 +101,26 @@ pageTest("an empty reply and broken arguments do not go back as they came", asyn
   assert.notEqual(empty.content, "");
 });
 
+pageTest(
+  "a server with one slot is asked for the reply before the tap's questions",
+  async (page, t) => {
+    const order = [];
+    const answer = async ({ delta }) => {
+      delta({ content: "Hello." });
+      await streamed(page, "Hello.");
+      order.push("reply");
+    };
+    const background = ({ delta }) => {
+      order.push("check");
+      delta({ content: "REMARK: Is npm meant here?\nCONFLICT: Use pnpm, not npm." });
+    };
+    await connect(page, t, answer, { background });
+    await type(page, "Run npm install");
+    await see(page, "Is npm meant here?");
+    assert.deepEqual(order, ["reply", "check"]);
+  },
+);
+
 pageTest("B10: a thought signature and reasoning go back with their message", async (page, t) => {
   const signature = { google: { thought_signature: "c2lnbmVk" } };
   const call = { id: "a", type: "function", function: { name: "TaskList", arguments: "{}" } };

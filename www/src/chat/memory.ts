@@ -6,16 +6,23 @@ import { present } from "./decisions.js";
 
 const TURNS_PER_SUMMARY = 2;
 
-/** One whole turn. The check runs beside the reply, not before it. */
+/** One whole turn. */
 export async function converse(chat: Chat, text: string): Promise<void> {
-  await Promise.all([chat.send(text), checkConsistency(chat, text)]);
-  await summariseIfDue(chat);
+  await chat.send(text);
+  await afterReply(chat);
 }
 
 /** The rest of a turn that did not finish. */
 export async function resume(chat: Chat): Promise<void> {
   await chat.resume();
-  await summariseIfDue(chat);
+  await afterReply(chat);
+}
+
+/** Not beside the reply: a local server takes one request at a time, and the reply would wait. */
+async function afterReply(chat: Chat): Promise<void> {
+  if (chat.running || chat.unanswered) return;
+  const prompt = chat.state.history.findLast(isPrompt)?.content ?? "";
+  await Promise.all([checkConsistency(chat, prompt), isSummaryDue(chat) && refreshSummary(chat)]);
 }
 
 async function checkConsistency(chat: Chat, text: string): Promise<void> {
@@ -27,12 +34,11 @@ async function checkConsistency(chat: Chat, text: string): Promise<void> {
   chat.changed();
 }
 
-async function summariseIfDue(chat: Chat): Promise<void> {
-  if (chat.running || chat.unanswered || chat.summarising || chat.busyElsewhere) return;
+function isSummaryDue({ state, tap, summarising }: Chat): boolean {
   // The tap takes each Continue for a turn of its own.
-  const said = chat.state.history.filter(({ role }) => role === "user");
-  const turns = said.reverse().slice(0, chat.tap.summary().turns).filter(isPrompt);
-  if (turns.length >= TURNS_PER_SUMMARY) await refreshSummary(chat);
+  const said = state.history.filter(({ role }) => role === "user");
+  const turns = said.reverse().slice(0, tap.summary().turns).filter(isPrompt);
+  return turns.length >= TURNS_PER_SUMMARY && !summarising;
 }
 
 /** Gives whether the model wrote a new summary. */
