@@ -26,7 +26,7 @@ const FAILURES = {
   ],
   "a 429": [
     refusal(429, { error: { message: "Slow down." } }),
-    /\(429\). Wait a moment.* It said: “Slow down.”$/,
+    /\(429\). Wait a moment.* The server said: “Slow down.”$/,
     /（429）。少し待って.*「Slow down.」$/,
   ],
   "an empty 404": [

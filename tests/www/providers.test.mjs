@@ -253,6 +253,6 @@ pageTest("each provider's way of wording a refusal", async (page, t) => {
   for (const [status, body] of REFUSALS) {
     await type(page, "Go");
     const [words] = JSON.stringify(body).match(/From \w+/);
-    await see(page, new RegExp(`\\(${status}\\).* It said: “${words}”$`));
+    await see(page, new RegExp(`\\(${status}\\).* The server said: “${words}”$`));
   }
 });

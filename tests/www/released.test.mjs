@@ -60,3 +60,19 @@ pageTest("a chat of release 0.1 keeps its reminder rules, and its past", async (
   assert.equal(reminded.length, 1);
   assert.match(reminded[0].content, /^Message 4\n\n<system-reminder>\nThe task list has not been/);
 });
+
+pageTest("a chat that release 0.1 stored before it began gets the new rules", async (page) => {
+  await open(page, JSON.stringify({ ...released, history: [], notes: [] }));
+  await playTurns(page, 1);
+  await see(page, "because several stayed in progress");
+});
+
+pageTest("a new chat after one of release 0.1 gets the new rules", async (page) => {
+  await open(page, stored);
+  await see(page, "because the list had not been updated");
+  await press(page, "New chat");
+  await press(page, "Keep memory");
+  await page.locator(".welcome").waitFor();
+  await playTurns(page, 1);
+  await see(page, "because several stayed in progress");
+});

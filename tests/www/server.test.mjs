@@ -12,7 +12,8 @@ function callTool(delta, id, name, input) {
 pageTest("what a server gets is what the page shows, and none of it is stored", async (page, t) => {
   const task = JSON.stringify({ subject: `Escape ${MARKUP}`, description: "All of it" });
   const { requests } = await connect(page, t, ({ step, delta, response }) => {
-    if (step === 1) callTool(delta, "call_1", "TaskCreate", task);
+    // Four open tasks are a long list, which is reminded of after 8 requests.
+    if (step === 1) for (const id of "abcd") callTool(delta, id, "TaskCreate", task);
     else if (step === 2) callTool(delta, "call_2", "TaskGet", "{broken");
     else if (step === 9) response.writeHead(500).end();
     else if (step < 12) callTool(delta, `call_${step}`, MARKUP, "{}");
@@ -34,6 +35,7 @@ pageTest("what a server gets is what the page shows, and none of it is stored", 
 
   await page.getByText("Usage").click();
   assert.match(await page.getByRole("row", { name: "Chat" }).innerText(), /11\s+1,100\s+77/);
+  await see(page, "because many stayed open with no update");
   await visit(page, "See request 9");
   const shown = await page.locator("mark").textContent();
   assert.ok(requests[8].messages.at(-1).content.endsWith(`\n\n${shown}`));

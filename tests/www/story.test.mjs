@@ -8,6 +8,7 @@ pageTest("the English story: tasks, a reminder, a hint, its diff and a remark", 
   await playTurns(page, 1);
   await see(page, "1 of 3 done");
   assert.equal(await page.getByRole("link", { name: "See request 10" }).count(), 1);
+  await see(page, "because several stayed in progress with no update");
   await page.locator(".copy").click();
   await button(page, "Copied").waitFor();
   assert.equal(
@@ -18,7 +19,7 @@ pageTest("the English story: tasks, a reminder, a hint, its diff and a remark", 
   const before = await memoryOf(page).inputValue();
   await playTurns(page, 1);
   const meter = await page.getByRole("meter").getAttribute("aria-valuetext");
-  assert.equal(meter, "Next reminder in 5 requests");
+  assert.equal(meter, "Next reminder in 25 requests at the latest");
   const hint = page.getByRole("note", { name: "Memory hint" });
   assert.match(await hint.innerText(), /Evidence\s+Amounts moved to integer cents/);
   assert.equal(await memoryOf(page).inputValue(), before);
@@ -29,12 +30,13 @@ pageTest("the English story: tasks, a reminder, a hint, its diff and a remark", 
 
   await playTurns(page, 1);
   assert.match(await page.locator(".remark").innerText(), /Project memory\s.*Use pnpm, not npm/);
+  await see(page, "because a new message came while the list lay idle. See request 18");
   await see(page, "No open task, so no reminder");
   await press(page, "Refresh summary");
   await see(page, "Summary is up to date");
   assert.match(await memoryOf(page, "Summary").inputValue(), /no new package/);
   await page.getByText("Usage").click();
-  assert.match(await page.getByRole("row", { name: "Chat" }).innerText(), /^Chat\s+19\s/);
+  assert.match(await page.getByRole("row", { name: "Chat" }).innerText(), /^Chat\s+21\s/);
   assert.match(await page.getByRole("row", { name: "Summary" }).innerText(), /^Summary\s+2\s/);
 
   await type(page, "What else?");
@@ -46,7 +48,7 @@ pageTest(
   async (page) => {
     assert.equal(await page.locator("html").getAttribute("lang"), "ja");
     await playTurns(page, 2);
-    await see(page, "リクエスト 10 を見る");
+    await see(page, /^複数のタスクが進行中のまま.*リクエスト 10 を見る$/);
     await press(page, "編集");
     await page.getByRole("textbox", { name: "ルール", exact: true }).fill("日付は JST で比べる。");
     await page.keyboard.press("Enter");
@@ -54,6 +56,7 @@ pageTest(
     assert.match(await memoryOf(page, "プロジェクトメモリ").inputValue(), /JST で比べる。\n$/);
     await playTurns(page, 1);
     assert.match(await page.locator(".remark").innerText(), /お客様向けの文面は敬語で書く/);
+    await see(page, /新しいメッセージが届いたため.*リクエスト 18 を見る$/);
 
     await visit(page, "English");
     await see(page, "A tap on the shoulder");

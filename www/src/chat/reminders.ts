@@ -1,7 +1,7 @@
 import type { ReminderOptions } from "shouldertap";
 
 /** The reminder options of a new chat. */
-export const REMINDERS: ReminderOptions = { version: 1 };
+export const REMINDERS: ReminderOptions = { version: 2 };
 
 /**
  * The options of this chat, with which its past requests are rebuilt too. A chat keeps the rules

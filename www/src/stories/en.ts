@@ -26,11 +26,12 @@ export const en: Story = {
         pretend("read", "src/invoices/list.ts", "142 lines"),
         pretend("read", "src/invoices/model.ts", "58 lines"),
         pretend("edit", "src/invoices/csv.ts", "46 lines added"),
+        update({ 2: "in_progress" }),
         pretend("edit", "src/invoices/csv.test.ts", "71 lines added"),
-        pretend("run", "pnpm test", "1 failed: a comma in a customer's name"),
-        pretend("edit", "src/invoices/csv.ts", "3 lines changed"),
         pretend("run", "pnpm test", "12 passed"),
-        update({ 1: "completed", 2: "in_progress" }),
+        pretend("run", "pnpm lint", "No problems"),
+        // Two tasks have been in progress for four requests, so this one has a reminder.
+        update({ 1: "completed" }),
         {
           text: "The exporter is in `csv.ts` and quoting is tested. Could you check the **totals**?",
         },
@@ -39,8 +40,9 @@ export const en: Story = {
     {
       prompt: second,
       steps: [
+        pretend("read", "src/invoices/tax.ts", "37 lines"),
+        pretend("read", "src/invoices/refunds.ts", "52 lines"),
         pretend("edit", "src/invoices/csv.ts", "9 lines changed"),
-        update({ 2: "completed", 3: "in_progress" }),
         pretend("run", "pnpm test", "14 passed"),
         pretend("read", "src/invoices/toolbar.tsx", "64 lines"),
         { text: "Fixed: totals are summed in cents and formatted last. Only the button is left." },
@@ -49,6 +51,8 @@ export const en: Story = {
     {
       prompt: third,
       steps: [
+        // The last turn left the list behind, so the person's message brings a reminder.
+        update({ 2: "completed", 3: "in_progress" }),
         pretend("edit", "src/invoices/toolbar.tsx", "11 lines added"),
         update({ 3: "completed" }),
         { text: "A link with `download` was enough, so I added no package. All three are done." },

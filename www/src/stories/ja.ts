@@ -26,19 +26,20 @@ export const ja: Story = {
         pretend("read", "src/booking/form.tsx", "168 行"),
         pretend("read", "src/booking/slots.ts", "74 行"),
         pretend("edit", "src/booking/waitlist.ts", "52 行を追加"),
+        update({ 2: "in_progress" }),
         pretend("edit", "src/booking/waitlist.test.ts", "80 行を追加"),
-        pretend("run", "pnpm test", "1 件失敗: 同じ人が二重に登録できる"),
-        pretend("edit", "src/booking/waitlist.ts", "4 行を変更"),
         pretend("run", "pnpm test", "11 件成功"),
-        update({ 1: "completed", 2: "in_progress" }),
+        pretend("run", "pnpm lint", "問題なし"),
+        update({ 1: "completed" }),
         { text: "登録は `waitlist.ts` にできました。**日付**の表示を確認していただけますか。" },
       ],
     },
     {
       prompt: second,
       steps: [
+        pretend("read", "src/booking/list.ts", "45 行"),
+        pretend("read", "src/booking/holidays.ts", "31 行"),
         pretend("edit", "src/booking/waitlist.ts", "7 行を変更"),
-        update({ 2: "completed", 3: "in_progress" }),
         pretend("run", "pnpm test", "13 件成功"),
         pretend("read", "src/mail/templates.ts", "96 行"),
         { text: "日本時間で判定するように直しました。残りは案内メールだけです。" },
@@ -47,6 +48,7 @@ export const ja: Story = {
     {
       prompt: third,
       steps: [
+        update({ 2: "completed", 3: "in_progress" }),
         pretend("edit", "src/mail/templates.ts", "18 行を追加"),
         update({ 3: "completed" }),
         { text: "やわらかい言い回しで案内メールを用意しました。これで三つとも完了です。" },

@@ -36,7 +36,11 @@ function stepsView(): HTMLElement & { add(call: Call, result: string): void } {
   return Object.assign(h("details", { class: "steps" }, summary, list), { add });
 }
 
-const reminderText = ({ chars }: ReminderNote) => t.log.reminded(chars);
+/** The page has no sub-agents and never compacts, so it meets no other reasons. */
+function reminderText({ chars, reason = "idle" }: ReminderNote): string {
+  const reasons: Record<string, string> = t.log.reasons;
+  return t.log.reminded(chars, reasons[reason] ?? t.log.reasons.idle);
+}
 
 function reminderView(note: ReminderNote): HTMLElement {
   const link = h("a", { href: `#/requests/${note.request}` }, t.log.seeRequest(note.request));

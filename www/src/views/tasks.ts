@@ -3,7 +3,9 @@ import type { Chat } from "../chat/chat.js";
 import { t } from "../text/index.js";
 import { fill, h, watch } from "./dom.js";
 
-/** How near the next reminder is: one cell for each request of the wait. */
+const MAX_CELLS = 32;
+
+/** How near the next reminder is, if no message brings it sooner: a cell for each request. */
 export function meterView(chat: Chat): HTMLElement {
   const cells = h("div", { class: "cells", role: "meter", "aria-label": t.meter.title });
   const caption = h("p", { class: "small", "aria-hidden": "true" });
@@ -11,7 +13,9 @@ export function meterView(chat: Chat): HTMLElement {
     const { idle, dueIn } = chat.tap.status();
     const open = chat.tap.tasks().some(({ status }) => /pending|in_progress/.test(status));
     const [passed, wait] = dueIn === null ? [0, 8] : [idle, idle + dueIn];
-    fill(cells, ...Array.from({ length: wait }, (_, at) => h("i", { class: at < passed && "on" })));
+    const length = Math.min(wait, MAX_CELLS);
+    const lit = Math.floor((passed * length) / wait);
+    fill(cells, ...Array.from({ length }, (_, at) => h("i", { class: at < lit && "on" })));
     cells.ariaValueNow = String(passed);
     cells.ariaValueMax = String(wait);
     cells.ariaValueText = caption.textContent =

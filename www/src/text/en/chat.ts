@@ -31,8 +31,14 @@ export const chat = {
     copy: "Copy",
     copied: "Copied",
     steps: (calls: number) => count(calls, "tool call"),
-    reminded: (chars: number) =>
-      `Reminded the agent of its tasks, in ${count(chars, "character")}.`,
+    reminded: (chars: number, why: string) =>
+      `Reminded the agent of its tasks (${count(chars, "character")}), because ${why}.`,
+    reasons: {
+      "person-spoke": "a new message came while the list lay idle",
+      "several-in-progress": "several stayed in progress with no update",
+      "long-list": "many stayed open with no update",
+      idle: "the list had not been updated for a long while",
+    },
     seeRequest: (number: number) => `See request ${number}`,
     waiting: "The model is taking a while. You can keep waiting, or press Stop.",
     cut: {
@@ -87,7 +93,7 @@ export const chat = {
   },
   meter: {
     title: "Next reminder",
-    due: (requests: number) => `Next reminder in ${count(requests, "request")}`,
+    due: (requests: number) => `Next reminder in ${count(requests, "request")} at the latest`,
     quiet: "Quiet until the task list changes",
     nothingOpen: "No open task, so no reminder",
   },
@@ -173,7 +179,7 @@ export const chat = {
     length:
       "The model reached its length limit before it had answered. Raise the server's limit, or start a new chat.",
     filter: "The server's content filter held the answer back. Try other words.",
-    quoted: (advice: string, words: string) => `${advice} It said: “${words}”`,
+    quoted: (advice: string, words: string) => `${advice} The server said: “${words}”`,
   },
   errors: {
     background: (purpose: Purpose, cause: string) => `${FAILED[purpose]} ${cause}`,

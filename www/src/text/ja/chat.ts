@@ -30,7 +30,13 @@ export const chat: typeof en = {
     copy: "コピー",
     copied: "コピーしました",
     steps: (calls) => `ツール呼び出し ${calls} 件`,
-    reminded: (chars) => `エージェントにタスクを知らせました（${chars} 文字）。`,
+    reminded: (chars, why) => `${why}ため、エージェントにタスクを知らせました（${chars} 文字）。`,
+    reasons: {
+      "person-spoke": "リストが更新されないまま新しいメッセージが届いた",
+      "several-in-progress": "複数のタスクが進行中のまま更新されていない",
+      "long-list": "多くのタスクが未完了のまま更新されていない",
+      idle: "リストが長いあいだ更新されていない",
+    },
     seeRequest: (number) => `リクエスト ${number} を見る`,
     waiting: "モデルの応答に時間がかかっています。このまま待つか、「停止」を押してください。",
     cut: {
@@ -85,7 +91,7 @@ export const chat: typeof en = {
   },
   meter: {
     title: "次のリマインダー",
-    due: (requests) => `次のリマインダーまで、あと ${requests} リクエスト`,
+    due: (requests) => `次のリマインダーは、遅くとも ${requests} リクエスト後`,
     quiet: "タスクが更新されるまで通知しません",
     nothingOpen: "未完了のタスクがないので通知しません",
   },
