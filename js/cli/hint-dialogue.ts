@@ -3,6 +3,7 @@ import { createInterface } from "node:readline";
 import type { HintRecord } from "../companion/types.js";
 import type { MemoryNote, Project } from "../node/index.js";
 import type { Decision } from "./hint-arguments.js";
+import { command } from "../hosts/hints/wording.js";
 import { printable } from "./printable.js";
 
 const SIGNS = { context: " ", added: "+", removed: "-" };
@@ -46,7 +47,7 @@ export async function decide(
   return [`Saved to ${file}:`, ...diff.map(({ kind, text }) => `  ${SIGNS[kind]} ${text}`)];
 }
 
-const keptForLater = (id: string) => `Kept for later: shouldertap hint --accept ${id}`;
+const keptForLater = (id: string) => `Kept for later: ${command("hint", "--accept", id)}`;
 
 /** Asks the person about one hint. The end of input, like a bare Enter, means later. */
 export async function askAbout(project: Project, { id }: HintRecord): Promise<void> {

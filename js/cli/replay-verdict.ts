@@ -5,7 +5,6 @@ import { count, figure } from "./figures.js";
 
 /** More would push the verdict off the screen. */
 const MAX_FILES = 5;
-const REMIND_THEMSELVES = ["claude-code", "qwen"];
 
 export interface Replayed {
   file: string;
@@ -54,7 +53,7 @@ export function verdictLines(reports: ReplayReport[]): string[] {
     "",
     '"Stale" is a proxy: the gap ended with several tasks closed at once, or with the list abandoned.',
   ];
-  if (worthIt === "yes" && reports.some(({ source }) => REMIND_THEMSELVES.includes(source))) {
+  if (worthIt === "yes" && found.hostReminds) {
     lines.push(
       "Claude Code and Qwen Code remind of idle lists themselves, so they get fewer from us.",
     );

@@ -21,6 +21,8 @@ export interface Verdict {
   /** Compactions that took an open list out of the history. */
   lost: number;
   versions: Record<RuleVersion, VersionTotals & { reminders: number }>;
+  /** Some are from a host with idle reminders of its own, where `install` sends fewer than these. */
+  hostReminds: boolean;
   /** Judged by version 2. */
   worthIt: (typeof ANSWERS)[keyof typeof ANSWERS];
   reason: keyof typeof ANSWERS;
@@ -44,6 +46,7 @@ export function verdict(reports: readonly ReplayReport[]): Verdict {
     withList: sum(({ taskWrites }) => Math.sign(taskWrites)),
     gaps: sum(({ gaps }) => gaps.length),
     stale: sum(({ gaps }) => gaps.filter((gap) => gap.stale).length),
+    hostReminds: reports.some(({ source }) => source === "claude-code" || source === "qwen"),
     lost: sum(({ listsLost }) => listsLost),
     versions: byVersion((version) => ({
       reminders: sum(({ versions }) => versions[version].reminders.length),

@@ -3,6 +3,7 @@ import { en } from "./stories/en.js";
 import { ja } from "./stories/ja.js";
 import { language, t } from "./text/index.js";
 import { composerView } from "./views/composer.js";
+import { decisionsView } from "./views/decisions.js";
 import { h } from "./views/dom.js";
 import { headerView } from "./views/header.js";
 import { inspectorView } from "./views/inspector.js";
@@ -13,7 +14,7 @@ import { notices } from "./views/notices.js";
 import { replayView } from "./views/replay.js";
 import { onRoute } from "./views/route.js";
 import { meterView, tasksView } from "./views/tasks.js";
-import { decisionsView, usageView } from "./views/usage.js";
+import { usageView } from "./views/usage.js";
 
 const story = { en, ja }[language];
 const chat = openChat(story);

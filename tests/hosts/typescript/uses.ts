@@ -1,6 +1,7 @@
 // Compiled as an ES module and as CommonJS. The expected errors show that no type became `any`.
 import { createTap, type HintMessage, type TapError, type Task } from "shouldertap";
 import { shouldertap } from "shouldertap/fetch";
+import { Learner } from "shouldertap/learn";
 import { openProject } from "shouldertap/node";
 import { shouldertap as forPi } from "shouldertap/pi";
 import { replay } from "shouldertap/replay";
@@ -27,6 +28,8 @@ export async function uses(history: readonly Message[], error: TapError) {
   openProject(1);
   // @ts-expect-error not bytes
   await replay(1);
+  // @ts-expect-error not a tap
+  await Learner.start(1);
   // @ts-expect-error not one of the codes
   error.code = "OTHER";
   return { sent, hints, tasks, tapped };

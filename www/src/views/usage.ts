@@ -4,8 +4,6 @@ import type { Chat } from "../chat/chat.js";
 import { figure, t } from "../text/index.js";
 import { fill, h, table, watch } from "./dom.js";
 
-export { decisionsView } from "./decisions.js";
-
 export function usageView(chat: Chat): HTMLElement {
   const body = h("div");
   watch(chat, () => {

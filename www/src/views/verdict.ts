@@ -5,8 +5,6 @@ import { t } from "../text/index.js";
 import { VERSIONS } from "./chart.js";
 import { type Child, h } from "./dom.js";
 
-const REMIND_THEMSELVES = ["claude-code", "qwen"];
-
 export function verdictView(reports: ReplayReport[]): Child[] {
   const found = verdict(reports);
   const { worthIt, withList, versions, stale } = found;
@@ -15,8 +13,7 @@ export function verdictView(reports: ReplayReport[]): Child[] {
       ? t.verdict.silent(version)
       : t.verdict.cost(version, versions[version], stale),
   );
-  const getFewer =
-    worthIt === "yes" && reports.some(({ source }) => REMIND_THEMSELVES.includes(source));
+  const getFewer = worthIt === "yes" && found.hostReminds;
   const cautions = [t.verdict.proxy, ...(getFewer ? [t.verdict.remindThemselves] : [])];
   return [
     h("h3", { class: worthIt }, t.verdict.worthIt[worthIt]),
