@@ -7,6 +7,7 @@ import { failPlainly, installPackages, root, runInBackground, say, tool } from "
 import { runSideBySide } from "./suites.mjs";
 import {
   ensureChromium,
+  ensureFirefox,
   ensureWasmBindgen,
   ensureWasmPack,
   TARGET,
@@ -50,6 +51,10 @@ const SUITES = {
     await run(node, [...flags, ...tests.map((file) => join("tests", "js", file))]);
   },
 
+  async firefox(run) {
+    await run(node, ["tests/firefox/run.mjs"]);
+  },
+
   async clippy(run) {
     const clippy = (flags, env) =>
       run("cargo", ["clippy", "--quiet", "--all-targets", ...flags, "--", "-D", "warnings"], env);
@@ -88,6 +93,7 @@ const anyAsked = (...names) => names.some((name) => asked.includes(name));
 const building = runInBackground(node, ["scripts/build.mjs"]);
 if (anyAsked("frameworks", "types")) installPackages(setDir);
 if (anyAsked("rust", "www")) ensureChromium();
+if (anyAsked("firefox")) ensureFirefox();
 if (anyAsked("rust")) ensureWasmPack();
 await building;
 if (anyAsked("rust")) ensureWasmBindgen();

@@ -51,22 +51,21 @@ export function requireRust() {
   }
 }
 
+const find = (...names) => names.map((name) => output("which", [name])).find(Boolean);
+
 export function ensureChromium() {
-  const find = (...names) => names.map((name) => output("which", [name])).find(Boolean);
   const paths = () => ({
     chromium: find("chromium", "chromium-browser", "google-chrome"),
     chromedriver: find("chromedriver"),
   });
-  if (Object.values(paths()).includes(undefined)) {
-    if (!find("apt-get"))
-      throw new Error("The browser tests need chromium and chromedriver on PATH.");
-    say("Installing Chromium and its driver with apt-get");
-    const apt = (...args) =>
-      process.getuid() === 0 ? run("apt-get", args) : run("sudo", ["apt-get", ...args]);
-    apt("update", "-qq");
-    apt("install", "-qq", "-y", "--no-install-recommends", "chromium", "chromium-driver");
-  }
+  if (Object.values(paths()).includes(undefined)) aptInstall("chromium", "chromium-driver");
   return paths();
+}
+
+export function ensureFirefox() {
+  const path = () => find("firefox-esr", "firefox");
+  if (!path()) aptInstall("firefox-esr");
+  return path();
 }
 
 /** The folder that holds a `node` of version 22 or later. */
@@ -86,6 +85,17 @@ function usePrefix(name) {
   const prefix = join(cacheDir, name);
   process.env.PATH = join(prefix, "bin") + delimiter + process.env.PATH;
   return prefix;
+}
+
+function aptInstall(...packages) {
+  const names = packages.join(" and ");
+  if (!find("apt-get"))
+    throw new Error(`The browser tests need ${names}, and there is no apt-get.`);
+  say(`Installing ${names} with apt-get`);
+  const apt = (...args) =>
+    process.getuid() === 0 ? run("apt-get", args) : run("sudo", ["apt-get", ...args]);
+  apt("update", "-qq");
+  apt("install", "-qq", "-y", "--no-install-recommends", ...packages);
 }
 
 export function condaInstall(prefix, spec) {
