@@ -18,6 +18,10 @@ const node = process.execPath;
 
 // The longest come first, so that no core is left alone with one at the end.
 const SUITES = {
+  async www(run) {
+    await run(node, ["tests/www/run.mjs"]);
+  },
+
   async frameworks(run) {
     await run(node, ["tests/frameworks/run.mjs"]);
   },
@@ -36,14 +40,6 @@ const SUITES = {
     });
   },
 
-  async redis(run) {
-    await run(node, ["tests/redis/run.mjs"]);
-  },
-
-  async www(run) {
-    await run(node, ["tests/www/run.mjs"]);
-  },
-
   async package(run) {
     const tests = filesIn(join(root, "tests", "js")).filter((file) => file.endsWith(".test.mjs"));
     // Node 20 calls the tests' mock timers experimental. Newer releases do not.
@@ -53,6 +49,10 @@ const SUITES = {
 
   async firefox(run) {
     await run(node, ["tests/firefox/run.mjs"]);
+  },
+
+  async redis(run) {
+    await run(node, ["tests/redis/run.mjs"]);
   },
 
   async clippy(run) {

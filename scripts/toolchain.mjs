@@ -58,8 +58,16 @@ export function ensureChromium() {
     chromium: find("chromium", "chromium-browser", "google-chrome"),
     chromedriver: find("chromedriver"),
   });
-  if (Object.values(paths()).includes(undefined)) aptInstall("chromium", "chromium-driver");
+  if (Object.values(paths()).includes(undefined)) {
+    aptInstall("chromium", "chromium-driver", "chromium-headless-shell");
+  }
   return paths();
+}
+
+/** Chromium without its windows, if this machine has that. It takes half the processor time. */
+export function ensureHeadlessChromium() {
+  const { chromium } = ensureChromium();
+  return find("chromium-headless-shell") ?? chromium;
 }
 
 export function ensureFirefox() {
@@ -88,7 +96,7 @@ function usePrefix(name) {
 }
 
 function aptInstall(...packages) {
-  const names = packages.join(" and ");
+  const names = packages.join(", ");
   if (!find("apt-get"))
     throw new Error(`The browser tests need ${names}, and there is no apt-get.`);
   say(`Installing ${names} with apt-get`);

@@ -4,13 +4,13 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "../../scripts/build.mjs";
 import { installPackages, root, run, say } from "../../scripts/shell.mjs";
-import { ensureChromium } from "../../scripts/toolchain.mjs";
+import { ensureHeadlessChromium } from "../../scripts/toolchain.mjs";
 
 const here = join(root, "tests/www");
 
 build();
 installPackages(here);
-const { chromium } = ensureChromium();
+const chromium = ensureHeadlessChromium();
 
 say("Type-checking and building the chat page");
 run(process.execPath, [join(root, "node_modules/typescript/bin/tsc"), "-p", join(root, "www")]);
