@@ -73,10 +73,15 @@ export function pageTest(name, body) {
   });
 }
 
-export const named = (page, role, name) =>
-  page.locator(`::-p-aria([role="${role}"][name="${name}"])`);
-export const press = (page, name) => named(page, "button", name).click();
-export const visit = (page, name) => named(page, "link", name).click();
+// By text and label, since each query of Firefox's accessibility tree takes seconds.
+const at = (page, path) => page.locator(`xpath/${path}`);
+export const press = (page, name) => at(page, `//button[.="${name}"]`).click();
+export const visit = (page, name) => at(page, `//a[starts-with(., "${name}")]`).click();
+export const field = (page, name) =>
+  at(
+    page,
+    `//*[self::input or self::textarea][@aria-label="${name}" or ancestor::label[starts-with(., "${name}")]]`,
+  );
 
 /** Waits until the page shows the text, or a match of the pattern. */
 export async function see(page, expected) {

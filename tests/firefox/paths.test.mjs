@@ -5,7 +5,7 @@ import { json } from "node:stream/consumers";
 import { project } from "../js/learn/project.mjs";
 import { folderWith } from "../js/memory/folders.mjs";
 import { answer, claudeCode, forgetful, jsonLines, plan, say } from "../js/replay/transcripts.mjs";
-import { listen, named, pageTest, press, see, visit } from "./firefox.mjs";
+import { field, listen, pageTest, press, see, visit } from "./firefox.mjs";
 
 /** Sends the scripted story's next message, and waits for the whole reply. */
 async function playTurn(page) {
@@ -17,17 +17,17 @@ async function playTurn(page) {
 pageTest("the story reminds and hints, and a saved rule outlives a reload", async (page) => {
   await playTurn(page);
   await see(page, "1 of 3 done");
-  await page.locator("a::-p-text(See request)").click();
+  await visit(page, "See request");
   await see(page, /<system-reminder>[^]+\[pending\][^]+<\/system-reminder>/);
 
   await visit(page, "Chat");
   await playTurn(page);
-  await named(page, "note", "Memory hint").wait();
+  await see(page, "Memory hint");
   await press(page, "Save");
   await see(page, "+ - Keep money in integer cents");
   await page.reload();
   await see(page, "Could you check the totals?");
-  const memory = await named(page, "textbox", "Project memory lasting rules")
+  const memory = await field(page, "Project memory")
     .map((it) => it.value)
     .wait();
   assert.match(memory, /- Keep money in integer cents, never in floats.\n$/);
@@ -40,7 +40,7 @@ pageTest("the Japanese story reminds, and takes a rule in the person's own words
   await see(page, /リクエスト \d+ を見る/);
   await playTurn(page);
   await press(page, "編集");
-  await named(page, "textbox", "ルール").fill("日付は JST で比べる。");
+  await field(page, "ルール").fill("日付は JST で比べる。");
   await page.keyboard.press("Enter");
   await see(page, "+ - 日付は JST で比べる。");
 });
@@ -62,9 +62,9 @@ async function connect(page, t, answer) {
   });
   t.after(server.close);
   await press(page, "Scripted model");
-  await named(page, "textbox", "Base URL").fill(`http://127.0.0.1:${server.port}/v1`);
-  await named(page, "textbox", "Model name").fill("loopback");
-  await page.locator("::-p-aria([name='API key (optional)'])").fill("key-for-loopback");
+  await field(page, "Base URL").fill(`http://127.0.0.1:${server.port}/v1`);
+  await field(page, "Model name").fill("loopback");
+  await field(page, "API key").fill("key-for-loopback");
   await page.keyboard.press("Enter");
 }
 
@@ -86,7 +86,7 @@ pageTest(
         send({ content: " and the second." }, "stop");
       }
     });
-    await named(page, "textbox", "Message").fill("Fix the invoice");
+    await field(page, "Message").fill("Fix the invoice");
     await page.keyboard.press("Enter");
     await see(page, "The first half and the second.");
     await see(page, "0 of 1 done");
@@ -124,7 +124,7 @@ pageTest("Replay gives a verdict, and keeps it over a wrong file and a reload", 
   await page.reload();
   await see(page, verdict);
   // A slider replays the copy that the browser kept.
-  await (await named(page, "slider", "Patience, in idle requests").waitHandle()).press("End");
+  await (await field(page, "Patience, in idle requests").waitHandle()).press("End");
   await see(page, "Version 1: no reminder");
 });
 
