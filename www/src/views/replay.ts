@@ -14,10 +14,15 @@ import { verdictView } from "./verdict.js";
 
 const staleIn = ({ report }: Transcript) => report.gaps.filter(({ stale }) => stale).length;
 
+const onTargetIn = ({ report }: Transcript) => report.versions[2].onTarget;
+
 /** Those with the most to show come first. */
 const ranked = (transcripts: Transcript[]) =>
   transcripts.toSorted(
-    (a, b) => Number(hasList(b.report)) - Number(hasList(a.report)) || staleIn(b) - staleIn(a),
+    (a, b) =>
+      Number(hasList(b.report)) - Number(hasList(a.report)) ||
+      onTargetIn(b) - onTargetIn(a) ||
+      staleIn(b) - staleIn(a),
   );
 
 function optionView(transcript: Transcript): HTMLElement {
