@@ -3,7 +3,12 @@ import { stat } from "node:fs/promises";
 import { getSystemErrorMap, parseArgs } from "node:util";
 import { createTap } from "../index.js";
 import { findTranscripts, openTranscript, transcriptsIn } from "../node/transcripts.js";
-import { replay as replayBytes, type ReplayOptions, type RuleVersion } from "../replay/index.js";
+import {
+  replay as replayBytes,
+  type ReplayOptions,
+  type RuleVersion,
+  type Warning,
+} from "../replay/index.js";
 import { NoConversation } from "../transcripts/read.js";
 import { count } from "./figures.js";
 import { printable } from "./printable.js";
@@ -32,7 +37,7 @@ Options:
 `;
 
 const THRESHOLDS = ["after", "cooldown", "backoff", "limit"] as const;
-/** A file of the wrong kind would otherwise fill the screen. */
+/** A badly damaged file would otherwise fill the screen. */
 const MAX_WARNINGS = 20;
 
 function readArguments(args: string[]) {
@@ -85,13 +90,13 @@ function explain(error: unknown): string {
   return getSystemErrorMap().get(errno ?? 0)?.[1] ?? message;
 }
 
-/** 0 if it is not known, as for a pipe or a packed file. */
+/** 0 if it is not known, as for a pipe or a packed file. Opening the file tells of any fault. */
 async function sizeOf(file: string): Promise<number> {
-  const stats = /\.jsonl?$/.test(file) ? await stat(file) : undefined;
+  const stats = /\.jsonl?$/.test(file) ? await stat(file).catch(() => undefined) : undefined;
   return stats?.size ?? 0;
 }
 
-/** `listed` is how many skipped lines to name. */
+/** `listed` is how many skipped lines to name. A file that is refused gets only the cause of that. */
 async function replayFile(
   file: string,
   options: ReplayOptions,
@@ -101,25 +106,20 @@ async function replayFile(
 ) {
   const progress = new Progress(printable(file), await sizeOf(file));
   let moments = 0;
-  let warnings = 0;
-  try {
-    return await replayBytes(chunksOf(file), {
-      ...options,
-      onProgress: progress.update,
-      onMoment(moment) {
-        progress.clear();
-        print(() => output.moment(moment, moments++));
-      },
-      onWarning({ line, reason }) {
-        progress.clear();
-        if (++warnings <= listed) complain(`${file}: line ${line} skipped: ${reason}`);
-      },
-    });
-  } finally {
-    progress.clear();
-    if (listed > 0 && warnings > listed)
-      complain(`${file}: ${warnings - listed} more lines skipped`);
-  }
+  const warnings: Warning[] = [];
+  const report = await replayBytes(chunksOf(file), {
+    ...options,
+    onProgress: progress.update,
+    onMoment(moment) {
+      progress.clear();
+      print(() => output.moment(moment, moments++));
+    },
+    onWarning: (warning) => warnings.length < listed && warnings.push(warning),
+  }).finally(() => progress.clear());
+  for (const { line, reason } of warnings) complain(`${file}: line ${line} skipped: ${reason}`);
+  const more = report.skippedLines - listed;
+  if (listed > 0 && more > 0) complain(`${file}: ${count(more, "more line")} skipped`);
+  return report;
 }
 
 /** Reads no faster than the output is taken, so that a slow pipe does not fill memory. */

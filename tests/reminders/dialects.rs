@@ -241,3 +241,9 @@ fn oh_my_pi() {
     let list = ["B:B:completed", "C:C:in_progress", "D:D:cancelled", "E:E:blocked"];
     assert_read(&inputs.map(|input| call("todo", input)), &list);
 }
+
+#[test]
+fn copilots_task_complete_is_no_write() {
+    let mut chat = Conversation::default().planned(5);
+    assert_eq!(chat.step([call("task_complete", json!({ "summary": "Done." }))]).idle(2), [2]);
+}

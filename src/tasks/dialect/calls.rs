@@ -73,7 +73,9 @@ fn read_input(tool: &str, input: Value<'_>, aliased: bool) -> Option<(&'static D
     let read = candidates.clone().find_map(|it| Some((it, (it.call)(tool, input)?)));
     // A failed write still shows that the agent has its list in mind. But a well-formed call
     // under a name this common is more likely some other product's tool.
-    let foreign = ["todo", "task_create", "task_update"].contains(&tool) && input.is(Kind::Record);
+    let foreign = ["todo", "task_create", "task_update"].contains(&tool) && input.is(Kind::Record)
+        // Copilot's says that the whole job is done.
+        || tool == "task_complete" && input.get("summary").exists();
     read.or_else(|| {
         let is_too_much = input.entries(16).iter().any(|(_, value)| is_oversized(*value));
         let change = if is_too_much { Change::Oversized } else { Change::Unreadable };

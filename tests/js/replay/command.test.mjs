@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
+import { symlinkSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -123,12 +123,22 @@ test("text from a file cannot drive the terminal", () => {
   }
 });
 
-test("a large file shows progress, and a wrong one only its first warnings", () => {
+test("a large file shows progress, a damaged one its first warnings, and a wrong one its cause", () => {
   const large = jsonLines(claudeCode([say("Go"), ...work(21, "x".repeat(1e6))]));
   assert.match(run(["replay", "-"], large).stderr, /20 MB read/);
   const { status, stderr } = run(["replay", "-"], "prose\n".repeat(100));
   assert.equal(status, 1);
-  assert.match(stderr, /line 20 skipped.*\n.*80 more lines skipped\n.*no messages found/);
+  assert.match(stderr, /^.*no messages found: line 1 is not valid JSON\n$/);
+  const damaged = jsonLines(claudeCode(forgetful)) + "prose\n".repeat(100);
+  assert.match(
+    run(["replay", "-"], damaged).stderr,
+    /^(.*skipped: .*\n){20}.*80 more lines skipped\n$/,
+  );
+});
+
+test("a link that leads nowhere is called that", () => {
+  symlinkSync("moved.jsonl", join(cwd, "link.jsonl"));
+  assert.match(run(["replay", "link.jsonl"]).stderr, /a link to moved.jsonl, which does not exist/);
 });
 
 test("bad arguments exit with 2 and name the cause", () => {
