@@ -196,7 +196,8 @@ export function prove({ start, wires, alwaysStreams, toolsNeedKey, alwaysKeyed }
     assertNoRefusal(server);
     for (const chat of chats) {
       const requests = server.lane(chat);
-      assert.deepEqual(remindedAt(requests), [3]);
+      const seen = `${chat} made ${requests.length} requests, the last being ${requests.at(-1).raw}`;
+      assert.deepEqual(remindedAt(requests), [3], seen);
       assertAppendOnly(requests);
       const named = remindersIn(requests.at(-1))[0].match(/\bc\d+\b/g);
       assert.deepEqual(named, [chat, chat, chat]);

@@ -40,7 +40,7 @@ export function pageTest(name, body, options = {}) {
     const permissions = ["clipboard-read", "clipboard-write"];
     const context = await browser.newContext({ locale: "en-US", permissions, ...options });
     t.after(() => context.close());
-    context.setDefaultTimeout(30_000);
+    context.setDefaultTimeout(90_000);
     const errors = [];
     context.on("weberror", (error) => errors.push(error.error().stack));
     const page = await context.newPage();

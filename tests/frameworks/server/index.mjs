@@ -99,6 +99,8 @@ export async function startServer(script) {
     if (!streams) return response.end(JSON.stringify(whole));
     sendEvents(response, events);
   });
+  // On a busy machine, closing an idle connection races with its next use, and the client retries.
+  server.keepAliveTimeout = 0;
   await once(server.listen(0, "127.0.0.1"), "listening");
 
   return {
