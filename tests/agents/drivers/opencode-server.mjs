@@ -6,7 +6,12 @@ import { Readable } from "node:stream";
 export async function serveOpencode(context, home) {
   const child = home.spawn("opencode", ["serve", "--hostname", "127.0.0.1", "--port", "0"]);
   const stream = new AbortController();
-  context.after(() => (stream.abort(), child.kill("SIGKILL")));
+  // In this order: an abort reconnects, and the next test's server, on the same port, would be
+  // asked through that dead connection.
+  context.after(async () => {
+    if (child.kill("SIGKILL")) await once(child, "exit");
+    stream.abort();
+  });
   let url;
   while (!url) url = /http:\/\/127\.0\.0\.1:\d+/.exec(await once(child.stdout, "data"))?.[0];
 
