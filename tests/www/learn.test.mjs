@@ -19,6 +19,7 @@ async function start(page, t, files = { "app/CLAUDE.md": MEMORY }) {
   disk.conversation("b", ["No, use pnpm, not npm.", draft]);
   disk.conversation("c", [pnpm]);
   await visit(page, "Learn");
+  await page.locator(".learn").waitFor();
   return disk;
 }
 

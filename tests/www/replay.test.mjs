@@ -289,3 +289,19 @@ pageTest(
     }
   },
 );
+
+pageTest(
+  "a drop counts when the pointer has only just reached another element",
+  async (page, t) => {
+    const session = await page.context().newCDPSession(page);
+    const data = {
+      items: [],
+      files: [onDisk(t, { "a.png": PNG })("a.png")],
+      dragOperationsMask: 1,
+    };
+    for (const [type, y] of Object.entries({ dragEnter: 20, dragOver: 20, drop: 300 })) {
+      await session.send("Input.dispatchDragEvent", { type, x: 100, y, data });
+    }
+    await see(page, "a.png was left out");
+  },
+);

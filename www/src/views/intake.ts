@@ -50,7 +50,10 @@ function refusalsView(refusals: Refusal[], files: number): Child[] {
 /** A drop anywhere on the page goes to Learn while that is shown, and otherwise to Replay. */
 function onDrop(view: "replay" | "learn", listener: (transfer: DataTransfer) => void): void {
   const hasFiles = ({ dataTransfer }: DragEvent) => dataTransfer?.types.includes("Files");
-  addEventListener("dragover", (event) => hasFiles(event) && event.preventDefault());
+  // Without the first, a drop is lost if the element under the pointer has only just changed.
+  for (const type of ["dragenter", "dragover"] as const) {
+    addEventListener(type, (event) => hasFiles(event) && event.preventDefault());
+  }
   addEventListener("drop", (event) => {
     const isMine = (currentRoute().view === "learn") === (view === "learn");
     if (!event.dataTransfer || !hasFiles(event) || !isMine) return;
