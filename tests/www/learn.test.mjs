@@ -102,6 +102,7 @@ pageTest("nothing is sent without a yes, and then just what was shown", async (p
   assert.deepEqual(fetched, []);
 
   await press(page, "Send it");
+  await card(page, Object.keys(RULES)[1]).waitFor();
   await see(page, "Memory holds this, yet you had to say it");
   assert.deepEqual(sent, [[{ role: "user", content: shown }]]);
   assert.deepEqual(await rules(page), Object.keys(RULES));
