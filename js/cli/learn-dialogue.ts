@@ -4,7 +4,8 @@ import { type TapError, tapError } from "../errors.js";
 import { command } from "../hosts/hints/wording.js";
 import type { Listing, Quote, Suggestion } from "../learn/types.js";
 import type { Project } from "../node/index.js";
-import { count, type Terminal } from "./learn-terminal.js";
+import { count } from "./figures.js";
+import type { Terminal } from "./learn-terminal.js";
 import { printable } from "./printable.js";
 
 const QUOTES_SHOWN = 3;

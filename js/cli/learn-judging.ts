@@ -2,7 +2,8 @@ import type { Learner } from "../learn/learner.js";
 import type { Plan } from "../learn/types.js";
 import type { LearnArguments } from "./learn-arguments.js";
 import type { Choice } from "./learn-models.js";
-import { count, type Terminal } from "./learn-terminal.js";
+import { count } from "./figures.js";
+import type { Terminal } from "./learn-terminal.js";
 import { printable } from "./printable.js";
 
 export function printPrompts(learner: Learner, { prompts }: Plan): void {

@@ -4,7 +4,8 @@ import type { Learner } from "../learn/learner.js";
 import { findTranscripts, openTranscript, transcriptsIn } from "../node/transcripts.js";
 import { readWords } from "../transcripts/words.js";
 import type { LearnArguments } from "./learn-arguments.js";
-import { count, type Terminal } from "./learn-terminal.js";
+import { count } from "./figures.js";
+import type { Terminal } from "./learn-terminal.js";
 
 /** A folder of other files would otherwise fill the screen. */
 const MAX_WARNINGS = 5;

@@ -7,9 +7,6 @@ const TYPED_AHEAD_MS = 50;
 
 const isInteractive = () => Boolean(process.stdin.isTTY && process.stdout.isTTY);
 
-export const count = (number: number, noun: string) =>
-  `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
-
 /** Questions, progress and Ctrl-C for one run of `learn`. */
 export class Terminal {
   readonly #stopping = new AbortController();
