@@ -90,9 +90,9 @@ function explain(error: unknown): string {
   return getSystemErrorMap().get(errno ?? 0)?.[1] ?? message;
 }
 
-/** 0 if it is not known, as for a pipe or a packed file. Opening the file tells of any fault. */
+/** 0 if it is not known, as for a pipe. Opening the file tells of any fault. */
 async function sizeOf(file: string): Promise<number> {
-  const stats = /\.jsonl?$/.test(file) ? await stat(file).catch(() => undefined) : undefined;
+  const stats = await stat(file).catch(() => undefined);
   return stats?.size ?? 0;
 }
 

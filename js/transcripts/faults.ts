@@ -24,6 +24,8 @@ export type Unreadable =
   | "empty"
   /** Binary data, or text in UTF-16. */
   | "not-text"
+  /** Zstandard data that is damaged or cut off. */
+  | "broken-archive"
   /** No line could be read, and this is what was wrong. */
   | Exclude<WarningKind, "bad-record">
   /** Sound JSON that is no transcript. */

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { appendFileSync } from "node:fs";
 import { answer, claudeCode, codex, compact, forgetful } from "../js/replay/transcripts.mjs";
 import { jsonLines, plan, replayText, say, work } from "../js/replay/transcripts.mjs";
+import { zstdFrame } from "../js/transcripts/support.mjs";
 import { assertAccessible, pageTest, playTurns, press, see, visit } from "./browser.mjs";
 import { drop, onDisk, PNG, requestsFrom } from "./files.mjs";
 
@@ -71,7 +72,7 @@ pageTest("B1: a wrong file names its cause, and costs nothing that was loaded", 
     ["empty.jsonl", "", "it is empty"],
     ["notes.txt", "Buy milk", "it is text, but not JSON"],
     ["package.json", '{"name":"app"}', "it is JSON, but neither"],
-    ["cut.jsonl.zst", "(µ/ý", "its Zstandard data is damaged"],
+    ["cut.jsonl.zst", zstdFrame(claude(stale)).subarray(0, -9), "its Zstandard data is damaged"],
     // It has the name of the one that is loaded.
     ["other/a.jsonl", "", "it is empty"],
   ];
@@ -132,7 +133,7 @@ pageTest("B6: a folder gives its transcripts and their verdict", async (page, t)
   texts.push(jsonLines(codex(stale)));
   const path = onDisk(t, {
     ...Object.fromEntries(texts.slice(0, -1).map((text, at) => [`app/${at}.jsonl`, text])),
-    "app/2026/rollout.jsonl.zst": zstd(texts.at(-1)),
+    "app/2026/rollout.jsonl.zst": zstdFrame(texts.at(-1)),
     "app/0/subagents/agent-1.jsonl": claude(stale),
     "app/sessions-index.json": '{"version":1}',
     "app/logo.png": PNG,
@@ -188,13 +189,6 @@ pageTest("a slow folder shows its progress, and Stop keeps what has been read", 
   await see(page, "Stopped before the last file");
   await see(page, "1 of 1 conversation kept a list");
 });
-
-/** One frame with one block that is stored as it is. Node 20 cannot pack Zstandard. */
-function zstd(text) {
-  const [header, block] = [Buffer.from("28b52ffd0050000000", "hex"), Buffer.from(text)];
-  header.writeUIntLE((block.length << 3) | 1, 6, 3);
-  return Buffer.concat([header, block]);
-}
 
 pageTest("B7: a transcript with no tasks gets a sentence, and a no", async (page, t) => {
   await visit(page, "Replay");

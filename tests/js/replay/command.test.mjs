@@ -103,6 +103,11 @@ test("a folder is searched in depth, and what holds no conversation is left out"
   assert.equal(run(["replay", "saved/unanswered.jsonl", "codex.jsonl"]).status, 1);
 });
 
+test("a packed transcript is told by its content", () => {
+  const { stdout } = run(["replay", "--json", "-"], zstdFrame(jsonLines(codex(forgetful))));
+  assert.equal(JSON.parse(stdout)[0].requests, 21);
+});
+
 test("with no path it finds this project's transcripts, or says that there are none", () => {
   const home = join(cwd, "home");
   const meta = { type: "session_meta", payload: { cwd } };

@@ -1,15 +1,12 @@
 /** Reads many files in pieces, so that the page can draw in between and a bad one costs only itself. */
 
-import { Decompress } from "fzstd";
 import type { Unreadable } from "shouldertap/learn";
 import type { Picked } from "./picked.js";
 
 const CHUNK_BYTES = 256 * 1024;
-/** Smaller, as each is unpacked whole. */
-const PACKED_CHUNK_BYTES = 16 * 1024;
 
 export type Cause =
-  Unreadable | "changed" | "broken-archive" | "too-many" | "long-memory" | "second-memory";
+  Unreadable | "changed" | "too-many" | "long-memory" | "second-memory";
 
 export interface Refusal {
   path: string;
@@ -34,28 +31,11 @@ export function refusalOf(path: string, error: unknown): Refusal {
   return { path, cause: code === "TOO_LARGE" ? "too-many" : reason, message };
 }
 
-async function* chunksOf(blob: Blob, size: number): AsyncIterable<Uint8Array> {
-  for (let at = 0; at < blob.size; at += size) {
-    yield new Uint8Array(await blob.slice(at, at + size).arrayBuffer());
+export async function* bytesOf(blob: Blob): AsyncIterable<Uint8Array> {
+  for (let at = 0; at < blob.size; at += CHUNK_BYTES) {
+    yield new Uint8Array(await blob.slice(at, at + CHUNK_BYTES).arrayBuffer());
   }
 }
-
-async function* unpacked(blob: Blob): AsyncIterable<Uint8Array> {
-  const blocks: Uint8Array[] = [];
-  const zstd = new Decompress((block) => blocks.push(block));
-  let left = blob.size;
-  for await (const chunk of chunksOf(blob, PACKED_CHUNK_BYTES)) {
-    try {
-      zstd.push(chunk, (left -= chunk.length) === 0);
-    } catch {
-      throw refuse("broken-archive");
-    }
-    yield* blocks.splice(0);
-  }
-}
-
-export const bytesOf = (blob: Blob, path: string) =>
-  path.endsWith(".zst") ? unpacked(blob) : chunksOf(blob, CHUNK_BYTES);
 
 /** Gives each file to `read`, until the person stops it. */
 export async function readEach(
@@ -65,7 +45,7 @@ export async function readEach(
 ): Promise<void> {
   for (const [done, picked] of files.entries()) {
     if (signal.aborted) return;
-    // Unpacked bytes outnumber the file's.
+    // The count moves on only when the next file starts.
     const onBytes = (bytes: number) =>
       onProgress(done + Math.min(bytes / picked.file.size, 0.99), files.length);
     onProgress(done, files.length);

@@ -60,7 +60,7 @@ export class Learning {
     unread.sort((a, b) => (a.path < b.path ? -1 : 1));
     let hasNew = false;
     await readEach(unread, reading, async ({ file, path }, onProgress) => {
-      const words = await readWords(bytesOf(file, path), { signal: reading.signal, onProgress });
+      const words = await readWords(bytesOf(file), { signal: reading.signal, onProgress });
       this.#learner.read(path, stampOf(file), words);
       hasNew = true;
     });

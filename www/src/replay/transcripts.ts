@@ -35,10 +35,10 @@ export interface Transcript extends Entry {
 
 export const hasList = ({ taskWrites }: ReplayReport) => taskWrites > 0;
 
-export async function reportOn(blob: Blob, path: string, options: ReplayOptions): Promise<Report> {
+export async function reportOn(blob: Blob, options: ReplayOptions): Promise<Report> {
   const timeline: Moment[] = [];
   const skipped: number[] = [];
-  const report = await replay(bytesOf(blob, path), {
+  const report = await replay(bytesOf(blob), {
     ...options,
     reminders: { ...options.reminders, version: 2 },
     onMoment: (moment) => moment.type !== "reminder" && timeline.push(moment),
@@ -81,7 +81,7 @@ export class Transcripts {
     // The newest is the likeliest to grow, and so to become unreadable.
     const newestFirst = files.toSorted((a, b) => b.file.lastModified - a.file.lastModified);
     await readEach(newestFirst, reading, async ({ file, path }, onProgress) => {
-      const report = await reportOn(file, path, { signal: reading.signal, onProgress });
+      const report = await reportOn(file, { signal: reading.signal, onProgress });
       // Without a task list, other thresholds would change nothing.
       const copy = hasList(report) && !isFull(added) ? await copyOf(file) : undefined;
       const stamp = `${file.name} ${file.size} ${file.lastModified}`;

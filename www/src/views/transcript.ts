@@ -54,10 +54,10 @@ export function transcriptView() {
     const isUsual = Object.values(reminders).every((value) => value === DEFAULT);
     if (!shown || !hasList(shown.report) || isUsual) return draw(shown?.report, t.replay.sliders);
 
-    const { copy, file, path, report } = shown;
+    const { copy, file, report } = shown;
     element.ariaBusy = "true";
     const blob = copy ?? file;
-    const other = await (blob && reportOn(blob, path, { reminders, signal }).catch(() => {}));
+    const other = await (blob && reportOn(blob, { reminders, signal }).catch(() => {}));
     if (!signal.aborted) draw(other ?? report, other ? t.replay.sliders : t.replay.dropAgain);
   }
 
