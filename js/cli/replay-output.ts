@@ -6,26 +6,33 @@ import { count, figure } from "./figures.js";
 import { printable } from "./printable.js";
 import { type Replayed, verdictLines, worstFiles } from "./replay-verdict.js";
 
-/** Each member gives the text to print. */
+/** Each member gives the text to print. A file's moments come before its report or failure. */
 export interface Output {
-  begin(file: string, index: number): string;
-  moment(moment: Moment, index: number): string;
-  report(report: ReplayReport): string;
-  failure(message: string): string;
-  /** `shown` counts the failures too. */
-  end(shown: number): string;
+  moment(file: string, moment: Moment): string;
+  report(file: string, report: ReplayReport): string;
+  failure(file: string, message: string): string;
+  end(): string;
 }
 
 const json = (value: unknown) => printable(JSON.stringify(value));
 
 /** Prints the timeline as it comes, and keeps none of it. */
-export const jsonOutput: Output = {
-  begin: (file, index) => `${index === 0 ? "[" : ","}\n{"file":${json(file)},"timeline":[`,
-  moment: (moment, index) => `${index === 0 ? "" : ","}\n  ${json(moment)}`,
-  report: (report) => `\n],${json(report).slice(1)}`,
-  failure: (message) => `\n],"error":${json(message)}}`,
-  end: (shown) => (shown === 0 ? "[]\n" : "\n]\n"),
-};
+export function jsonOutput(): Output {
+  let [entries, moments] = [0, 0];
+  const opening = (file: string) =>
+    `${entries === 0 ? "[" : ","}\n{"file":${json(file)},"timeline":[`;
+  function ending(file: string, fields: object): string {
+    const text = `${moments === 0 ? opening(file) : ""}\n],${json(fields).slice(1)}`;
+    [entries, moments] = [entries + 1, 0];
+    return text;
+  }
+  return {
+    moment: (file, moment) => `${moments++ === 0 ? opening(file) : ","}\n  ${json(moment)}`,
+    report: ending,
+    failure: (file, error) => ending(file, { error }),
+    end: () => (entries === 0 ? "[]\n" : "\n]\n"),
+  };
+}
 
 const MODES: Mode[] = ["sticky", "ephemeral"];
 const COLUMNS: [keyof ModeCost, string][] = [
@@ -93,28 +100,27 @@ function findings(report: ReplayReport): string[] {
 export function textOutput(named: ReadonlySet<string>): Output {
   const replayed: Replayed[] = [];
   const details: string[] = [];
-  let [file, timeline] = ["", [] as string[]];
+  const timeline: string[] = [];
   return {
-    begin(next) {
-      [file, timeline] = [next, []];
-      return "";
-    },
-    moment(moment) {
+    moment(file, moment) {
       if (named.has(file))
         timeline.push(`${String(moment.request).padStart(9)}  ${describe(moment)}`);
       return "";
     },
-    report(report) {
+    report(file, report) {
       replayed.push({ file, report });
       if (!named.has(file)) return "";
       const heading = ["", `${file}, by version ${report.rules} of the rules`];
       if (timeline.length > 0) heading.push("  request  event");
       details.push(
-        lines([...heading, ...timeline, "", ...findings(report), "", ...costTable([report])]),
+        lines([...heading, ...timeline.splice(0), "", ...findings(report), "", ...costTable([report])]),
       );
       return "";
     },
-    failure: () => "",
+    failure() {
+      timeline.length = 0;
+      return "";
+    },
     end() {
       if (replayed.length === 0) return "";
       const reports = replayed.map(({ report }) => report);

@@ -77,12 +77,10 @@ function readArguments(args: string[]) {
   const options = { reminders, dialects: Object.fromEntries(pairs) };
   // The tap judges the values, once and before any output.
   createTap(options).dispose();
-  return { paths, options, output: values.json ? jsonOutput : textOutput(new Set(paths)) };
+  return { paths, options, output: values.json ? jsonOutput() : textOutput(new Set(paths)) };
 }
 
-/** Takes a function, since the output has to hear of a file before what is in it. */
-type Print = (next: () => string) => void;
-
+const print = (text: string) => process.stdout.write(text);
 const complain = (text: string) => console.error(`shouldertap: ${printable(text)}`);
 
 function explain(error: unknown): string {
@@ -101,18 +99,16 @@ async function replayFile(
   file: string,
   options: ReplayOptions,
   output: Output,
-  print: Print,
   listed: number,
 ) {
   const progress = new Progress(printable(file), await sizeOf(file));
-  let moments = 0;
   const warnings: Warning[] = [];
   const report = await replayBytes(chunksOf(file), {
     ...options,
     onProgress: progress.update,
     onMoment(moment) {
       progress.clear();
-      print(() => output.moment(moment, moments++));
+      print(output.moment(file, moment));
     },
     onWarning: (warning) => warnings.length < listed && warnings.push(warning),
   }).finally(() => progress.clear());
@@ -137,37 +133,28 @@ async function replayAll(
   options: ReplayOptions,
   output: Output,
 ) {
-  let [shown, replayed, leftOut, skipped] = [0, 0, 0, 0];
+  let [replayed, failed, leftOut, skipped] = [0, 0, 0, 0];
   for (const file of files) {
-    let hasBegun = false;
-    const print: Print = (next) => {
-      process.stdout.write((hasBegun ? "" : output.begin(file, shown++)) + next());
-      hasBegun = true;
-    };
+    const isNamed = named.has(file);
     try {
-      const report = await replayFile(
-        file,
-        options,
-        output,
-        print,
-        named.has(file) ? MAX_WARNINGS : 0,
-      );
+      const report = await replayFile(file, options, output, isNamed ? MAX_WARNINGS : 0);
       replayed++;
-      if (!named.has(file)) skipped += report.skippedLines;
-      print(() => output.report(report));
+      if (!isNamed) skipped += report.skippedLines;
+      print(output.report(file, report));
     } catch (error) {
-      if (error instanceof NoConversation && !named.has(file) && !hasBegun) leftOut++;
+      if (error instanceof NoConversation && !isNamed) leftOut++;
       else {
-        print(() => output.failure(explain(error)));
+        failed++;
+        print(output.failure(file, explain(error)));
         complain(`${file}: ${explain(error)}`);
       }
     }
   }
-  process.stdout.write(output.end(shown));
+  print(output.end());
   if (skipped > 0)
     complain(`skipped ${count(skipped, "malformed line")}; --json says in which files`);
   if (leftOut > 0) complain(`left out ${count(leftOut, "file")} with no reply of a main agent`);
-  return shown > 0 && replayed === shown ? 0 : 1;
+  return replayed > 0 && failed === 0 ? 0 : 1;
 }
 
 /** Gives the exit code: 0, 1 when a file failed or none was found, or 2 for bad arguments. */
@@ -181,7 +168,7 @@ export async function replay(args: string[]): Promise<number> {
     return 2;
   }
   if (typeof job === "string") {
-    process.stdout.write(HELP);
+    print(HELP);
     return 0;
   }
 

@@ -19,11 +19,13 @@ export class Run implements Listener {
   readonly #ephemeral: ModeRun;
   /** Every one but `#sticky`, which also tells the writes. */
   readonly #others: ModeRun[];
+  /** Moments wait for the first request, as a file without one is refused. */
+  readonly #early: Moment[] = [];
   #lastWrite = 0;
 
   constructor(
     options: RunOptions,
-    private readonly tell: (moment: Moment) => void,
+    private readonly onMoment: (moment: Moment) => void,
   ) {
     // This one comes first, since it has the options as they were given, and may refuse them.
     this.#ephemeral = new ModeRun("ephemeral", options);
@@ -46,6 +48,7 @@ export class Run implements Listener {
     const events = this.#sticky.request(request, model);
     this.#tellWrites(events);
     this.counts.requests = request;
+    for (const moment of this.#early.splice(0)) this.#tell(moment);
     this.#tellReminders("sticky", events);
     for (const run of this.#others) {
       const events = run.request(request, model);
@@ -56,7 +59,7 @@ export class Run implements Listener {
   compaction(): void {
     this.#close();
     this.counts.compactions++;
-    this.tell({ request: this.counts.requests + 1, type: "compaction" });
+    this.#tell({ request: this.counts.requests + 1, type: "compaction" });
   }
 
   /** Ends the conversation. */
@@ -92,6 +95,11 @@ export class Run implements Listener {
     return this.#sticky.tap.tasks().filter(isOpen);
   }
 
+  #tell(moment: Moment): void {
+    if (this.counts.requests === 0) this.#early.push(moment);
+    else this.onMoment(moment);
+  }
+
   #tellWrites(events: ReminderEvent[]): void {
     const tools = events.filter(({ type }) => type === "task-write").map(({ tool }) => tool ?? "");
     if (tools.length === 0) return;
@@ -99,14 +107,14 @@ export class Run implements Listener {
     const request = (this.#lastWrite = this.counts.requests);
     const open = this.#openTasks();
     this.#gaps.wrote(request, open);
-    this.tell({ request, type: "task-write", tools, open: open.length });
+    this.#tell({ request, type: "task-write", tools, open: open.length });
   }
 
   #tellReminders(mode: Mode, events: ReminderEvent[]): void {
     const request = this.counts.requests;
     const idle = request - this.#lastWrite;
     for (const { type, reason = "idle", open = 0, chars = 0 } of events) {
-      if (type === "reminder") this.tell({ request, type, mode, reason, idle, open, chars });
+      if (type === "reminder") this.#tell({ request, type, mode, reason, idle, open, chars });
     }
   }
 }

@@ -10,6 +10,7 @@ import {
   answer,
   claudeCode,
   codex,
+  compact,
   forgetful,
   jsonLines,
   plan,
@@ -94,12 +95,13 @@ test("a folder is searched in depth, and what holds no conversation is left out"
   write(join(cwd, "saved/b.jsonl"), [...claudeCode(forgetful)]);
   write(join(cwd, "saved/settings.json"), "{}");
   write(join(cwd, "saved/unanswered.jsonl"), [...claudeCode([say("Go")])]);
+  write(join(cwd, "saved/only-summary.jsonl"), [...claudeCode([compact("So far."), say("Go")])]);
   const { status, stdout, stderr } = run(["replay", "--json", "saved"]);
   assert.deepEqual(
     JSON.parse(stdout).map(({ source, requests }) => `${source} ${requests}`),
     ["codex 21", "claude-code 21"],
   );
-  assert.deepEqual([status, /left out 2 files/.test(stderr)], [0, true]);
+  assert.deepEqual([status, /left out 3 files/.test(stderr)], [0, true]);
   assert.equal(run(["replay", "saved/unanswered.jsonl", "codex.jsonl"]).status, 1);
 });
 
