@@ -68,12 +68,21 @@ class History implements Reader {
       this.#kept = this.#recent.from(headUuid);
       this.#recent = new Recent();
     } else if (isTurn(record)) {
-      this.#readTurn(turnOf(record), true);
+      const turn = turnOf(record);
+      if (objectOf(record.toolUseResult).status === "async_launched") this.#markBackground(turn);
+      this.#readTurn(turn, true);
       if (record.isCompactSummary !== true) return;
       for (const turn of this.#kept.splice(0)) this.#readTurn(turn, false);
     } else if (/^\s*(user|assistant)\s*$/i.test(record.type)) {
       throw new MalformedRecord('a message whose type is neither "user" nor "assistant"');
     }
+  }
+
+  /** Claude Code may start a sub-agent in the background unasked, and says so only in the result. */
+  #markBackground({ blocks }: Turn): void {
+    const id = objectsOf(blocks).find(isResult)?.tool_use_id;
+    const call = objectsOf(this.#reply.blocks).find((block) => block.id === id);
+    if (call) call.input = { ...objectOf(call.input), run_in_background: true };
   }
 
   #readTurn(turn: Turn, isNew: boolean): void {

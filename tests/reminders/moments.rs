@@ -63,8 +63,9 @@ fn a_moment_that_came_too_early_or_was_held_is_not_made_up_for() {
 
 #[test]
 fn a_sub_agent_in_the_background_has_not_returned() {
-    let started = call("Agent", json!({ "run_in_background": true }));
-    assert!(reasons(planned(5).step([started])).is_empty());
+    for input in [json!({ "run_in_background": true }), json!({ "mode": "background" })] {
+        assert!(reasons(planned(5).step([call("task", input)])).is_empty());
+    }
 }
 
 #[test]

@@ -26,6 +26,7 @@ const PREFIX: &str = "agent-";
 pub fn reports(tool: &str, input: Value<'_>) -> bool {
     let is_in_background = |input: Value<'_>| {
         ["run_in_background", "background"].iter().any(|flag| input.get(flag).is(Kind::True))
+            || input.word("mode") == "background"
     };
     (TOOLS.contains(&tool) || tool.starts_with(PREFIX)) && !input.with_parsed(is_in_background)
 }

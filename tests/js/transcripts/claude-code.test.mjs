@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { claudeCode, forgetful, jsonLines, replayText } from "../replay/transcripts.mjs";
 import { requestsOf, textsOf, wordsOf } from "./support.mjs";
 
 const user = (content, rest) => ({ type: "user", message: { role: "user", content }, ...rest });
@@ -76,6 +77,21 @@ test("the messages that a compaction keeps follow its summary, and make no reque
     requests[2].map(({ content }) => content[0].text),
     ["Summary", "kept", "More"],
   );
+});
+
+test("a sub-agent that went to the background unasked has not returned", async () => {
+  const reply = (id, block) => ({ type: "assistant", message: { id, content: [block] } });
+  async function reasonsAfter(status) {
+    const records = [
+      ...claudeCode(forgetful.slice(0, 6)),
+      reply("starts", { type: "tool_use", id: "sub", name: "Agent", input: {} }),
+      user([{ type: "tool_result", tool_use_id: "sub", content: "" }], { toolUseResult: { status } }),
+      reply("ends", text("Done.")),
+    ];
+    return (await replayText(jsonLines(records))).versions[2].reminders.map((it) => it.reason);
+  }
+  assert.deepEqual(await reasonsAfter("completed"), ["sub-agent-returned"]);
+  assert.deepEqual(await reasonsAfter("async_launched"), []);
 });
 
 test("a queued message counts once, and not at all if it was taken back", async () => {
