@@ -16,7 +16,7 @@ function answer({ reason, versions, withList }: Verdict): string {
   const hits = `${figure(onTarget)} of version 2's ${count(reminders, "reminder")}`;
   switch (reason) {
     case "no-lists":
-      return "No. There was no task list that shouldertap can read. Most agents keep one only if their task tools are turned on, and Copilot's is not read.";
+      return "No. There was no task list that shouldertap can read. Most agents keep one only if their task tools are turned on, and Copilot's SQL list is not read.";
     case "stale-lists":
     case "lost-lists":
       return `Yes. ${hits} would have come when a list was stale or lost.`;

@@ -91,6 +91,7 @@ fn vs_code() {
 #[test]
 fn roo() {
     assert_read(&[call("update_todo_list", json!({ "todos": "[X] A\r\n- [~] B" }))], BOTH);
+    assert_read(&[call("update_todo", json!({ "todos": "- [x] A\n- [-] B" }))], BOTH);
 }
 
 #[test]
@@ -243,7 +244,11 @@ fn oh_my_pi() {
 }
 
 #[test]
-fn copilots_task_complete_is_no_write() {
-    let mut chat = Conversation::default().planned(5);
-    assert_eq!(chat.step([call("task_complete", json!({ "summary": "Done." }))]).idle(2), [2]);
+fn another_products_tool_of_the_same_name_is_no_write() {
+    for namesake in [
+        call("task_complete", json!({ "summary": "Done." })),
+        call("update_todo", json!({ "id": 7, "title": "Buy milk" })),
+    ] {
+        assert_eq!(Conversation::default().planned(5).step([namesake]).idle(2), [2]);
+    }
 }

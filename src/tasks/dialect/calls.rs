@@ -71,16 +71,24 @@ fn in_other_tool<'a>(
 fn read_input(tool: &str, input: Value<'_>, aliased: bool) -> Option<(&'static Dialect, Change)> {
     let mut candidates = DIALECTS.iter().copied().filter(|dialect| dialect.tools.contains(&tool));
     let read = candidates.clone().find_map(|it| Some((it, (it.call)(tool, input)?)));
-    // A failed write still shows that the agent has its list in mind. But a well-formed call
-    // under a name this common is more likely some other product's tool.
-    let foreign = ["todo", "task_create", "task_update"].contains(&tool) && input.is(Kind::Record)
-        // Copilot's says that the whole job is done.
-        || tool == "task_complete" && input.get("summary").exists();
+    // A failed write still shows that the agent has its list in mind.
     read.or_else(|| {
         let is_too_much = input.entries(16).iter().any(|(_, value)| is_oversized(*value));
         let change = if is_too_much { Change::Oversized } else { Change::Unreadable };
-        Some((candidates.next().filter(|_| aliased || !foreign)?, change))
+        Some((candidates.next().filter(|_| aliased || !is_namesake(tool, input))?, change))
     })
+}
+
+/// Whether a call that no dialect reads is more likely of another product's tool with that name.
+fn is_namesake(tool: &str, input: Value<'_>) -> bool {
+    match tool {
+        "todo" | "task_create" | "task_update" => input.is(Kind::Record),
+        // Every to-do app has one.
+        "update_todo" => true,
+        // Copilot's says that the whole job is done.
+        "task_complete" => input.get("summary").exists(),
+        _ => false,
+    }
 }
 
 fn is_oversized(value: Value<'_>) -> bool {

@@ -1,4 +1,4 @@
-//! A whole list as markdown: Roo Code, Goose, and the parameter that Cline adds to every tool.
+//! A whole list as markdown: Roo Code, Copilot CLI, Goose, and Cline's parameter on every tool.
 
 use super::Dialect;
 use crate::tasks::{Change, checklist};
@@ -10,7 +10,7 @@ const CLINE_CLUE: &str = "k_progress";
 
 pub static DIALECT: Dialect = Dialect {
     name: "checklists",
-    tools: &["update_todo_list", "todo_write"],
+    tools: &["update_todo_list", "update_todo", "todo_write"],
     call: |tool, input| read(input.get(if tool == "todo_write" { "content" } else { "todos" })),
     result: |_| None,
 };
