@@ -86,7 +86,9 @@ async function run(given: LearnArguments, terminal: Terminal): Promise<number> {
   }
   if (given.json) console.log(printable(JSON.stringify(listing)));
   else if (listing.conversations > 0 && (exitCode === 0 || listing.suggestions.length > 0)) {
-    await review(project, listing, terminal);
+    const opened = { project: folder === "." ? undefined : folder, memory: memoryFile, host };
+    const flags = Object.entries(opened).flatMap(([name, it]) => (it ? [`--${name}`, it] : []));
+    await review(project, listing, flags, terminal);
   }
   return exitCode;
 }

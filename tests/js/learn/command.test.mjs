@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { chmodSync, existsSync, mkdirSync, statSync, symlinkSync, utimesSync } from "node:fs";
+import { dirname } from "node:path";
 import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { startServer } from "../../frameworks/server/index.mjs";
@@ -87,6 +88,15 @@ test("the command that it prints works when shouldertap is not on PATH", async (
   symlinkSync(process.execPath, path("bin/node"));
   execFileSync("/bin/sh", ["-c", command], { cwd: path("app"), env });
   assert.equal(read("app/CLAUDE.md"), `${MEMORY}- Use pnpm.\n`);
+});
+
+test("that command names the project and the memory file that learn was given", async (t) => {
+  const { run, model, path, read } = twoChats(t, { "other app/RULES.md": MEMORY });
+  const place = ["--project", "../other app", "--memory", path("other app/RULES.md")];
+  const { stdout } = await run(["learn", "../chats", ...place, ...model({ rules }), "--yes"]);
+  const env = { HOME: path("home"), PATH: dirname(process.execPath) };
+  execFileSync("/bin/sh", ["-c", /To save it: (.*)/.exec(stdout)[1]], { cwd: path("app"), env });
+  assert.equal(read("other app/RULES.md"), `${MEMORY}- Use pnpm.\n`);
 });
 
 test("never holds until it is undone", async (t) => {
