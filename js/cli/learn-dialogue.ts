@@ -39,7 +39,12 @@ function show({ rule, kind, judged, conversations, quotes, memory }: Suggestion,
  * Shows each suggestion and asks what to do with it. At the end of input the rest are only shown.
  * `flags` make `shouldertap hint` open the same project.
  */
-export async function review(project: Project, listing: Listing, flags: string[], terminal: Terminal) {
+export async function review(
+  project: Project,
+  listing: Listing,
+  flags: string[],
+  terminal: Terminal,
+) {
   const { suggestions, conversations, more } = listing;
   const searched = count(conversations, "conversation");
   if (suggestions.length === 0) return say(`Nothing new to suggest from ${searched}.`);
@@ -52,7 +57,8 @@ export async function review(project: Project, listing: Listing, flags: string[]
   for (const [place, suggestion] of suggestions.entries()) {
     show(suggestion, `${place + 1}/${suggestions.length}`);
     isAsking &&= await decide(project, suggestion, flags, terminal);
-    if (!isAsking) say(`  To save it: ${command("hint", "--accept", suggestion.id, ...flags)}`, "dim");
+    if (!isAsking)
+      say(`  To save it: ${command("hint", "--accept", suggestion.id, ...flags)}`, "dim");
   }
   if (more === 0) return;
   say();
@@ -60,14 +66,22 @@ export async function review(project: Project, listing: Listing, flags: string[]
 }
 
 /** Resolves to false at the end of input. */
-async function decide(project: Project, { id, rule }: Suggestion, flags: string[], terminal: Terminal) {
+async function decide(
+  project: Project,
+  { id, rule }: Suggestion,
+  flags: string[],
+  terminal: Terminal,
+) {
   for (;;) {
     const question = "  [s]ave, [e]dit, [n]ever or [l]ater? ";
     const answer = await terminal.choose(question, ["save", "edit", "never", "later"], "later");
     if (answer === undefined || answer === "later") return answer === "later";
     if (answer === "never") {
       project.dismiss(id);
-      say(`  It will not come up again. To undo: ${command("hint", "--undismiss", id, ...flags)}`, "dim");
+      say(
+        `  It will not come up again. To undo: ${command("hint", "--undismiss", id, ...flags)}`,
+        "dim",
+      );
       return true;
     }
     const wording = answer === "edit" ? await terminal.ask("  Rule: ", rule) : rule;

@@ -113,7 +113,14 @@ export function textOutput(named: ReadonlySet<string>): Output {
       const heading = ["", `${file}, by version ${report.rules} of the rules`];
       if (timeline.length > 0) heading.push("  request  event");
       details.push(
-        lines([...heading, ...timeline.splice(0), "", ...findings(report), "", ...costTable([report])]),
+        lines([
+          ...heading,
+          ...timeline.splice(0),
+          "",
+          ...findings(report),
+          "",
+          ...costTable([report]),
+        ]),
       );
       return "";
     },

@@ -95,12 +95,7 @@ async function sizeOf(file: string): Promise<number> {
 }
 
 /** `listed` is how many skipped lines to name. A file that is refused gets only the cause of that. */
-async function replayFile(
-  file: string,
-  options: ReplayOptions,
-  output: Output,
-  listed: number,
-) {
+async function replayFile(file: string, options: ReplayOptions, output: Output, listed: number) {
   const progress = new Progress(printable(file), await sizeOf(file));
   const warnings: Warning[] = [];
   const report = await replayBytes(chunksOf(file), {

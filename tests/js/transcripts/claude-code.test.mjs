@@ -85,7 +85,9 @@ test("a sub-agent that went to the background unasked has not returned", async (
     const records = [
       ...claudeCode(forgetful.slice(0, 6)),
       reply("starts", { type: "tool_use", id: "sub", name: "Agent", input: {} }),
-      user([{ type: "tool_result", tool_use_id: "sub", content: "" }], { toolUseResult: { status } }),
+      user([{ type: "tool_result", tool_use_id: "sub", content: "" }], {
+        toolUseResult: { status },
+      }),
       reply("ends", text("Done.")),
     ];
     return (await replayText(jsonLines(records))).versions[2].reminders.map((it) => it.reason);

@@ -5,8 +5,7 @@ import type { Picked } from "./picked.js";
 
 const CHUNK_BYTES = 256 * 1024;
 
-export type Cause =
-  Unreadable | "changed" | "too-many" | "long-memory" | "second-memory";
+export type Cause = Unreadable | "changed" | "too-many" | "long-memory" | "second-memory";
 
 export interface Refusal {
   path: string;
