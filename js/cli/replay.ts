@@ -10,6 +10,7 @@ import {
   type Warning,
 } from "../replay/index.js";
 import { NoConversation } from "../transcripts/read.js";
+import { unpacked } from "../transcripts/unpack.js";
 import { count } from "./figures.js";
 import { printable } from "./printable.js";
 import { Progress } from "./progress.js";
@@ -88,9 +89,9 @@ function explain(error: unknown): string {
   return getSystemErrorMap().get(errno ?? 0)?.[1] ?? message;
 }
 
-/** 0 if it is not known, as for a pipe. Opening the file tells of any fault. */
+/** 0 if it is not known, as for a pipe or a packed file. Opening the file tells of any fault. */
 async function sizeOf(file: string): Promise<number> {
-  const stats = await stat(file).catch(() => undefined);
+  const stats = /\.jsonl?$/.test(file) ? await stat(file).catch(() => undefined) : undefined;
   return stats?.size ?? 0;
 }
 
@@ -115,7 +116,7 @@ async function replayFile(file: string, options: ReplayOptions, output: Output, 
 
 /** Reads no faster than the output is taken, so that a slow pipe does not fill memory. */
 async function* chunksOf(file: string): AsyncIterable<Uint8Array> {
-  for await (const chunk of file === "-" ? process.stdin : openTranscript(file)) {
+  for await (const chunk of file === "-" ? unpacked(process.stdin) : openTranscript(file)) {
     if (process.stdout.writableNeedDrain) await once(process.stdout, "drain");
     yield chunk;
   }

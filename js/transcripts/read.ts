@@ -6,15 +6,16 @@ import { isObject } from "./host.js";
 import type { Host, Reader } from "./host.js";
 import { HOSTS } from "./hosts.js";
 import { MAX_RECORD_CHARS, splitRecords } from "./records.js";
-import { type Bytes, unpacked } from "./unpack.js";
 
 export { NoConversation, type Unreadable, type Warning, type WarningKind } from "./faults.js";
-export type { Bytes };
 
 /** Enough of a record to hold its type. */
 const HEAD_CHARS = 600;
 /** A file that turns out to be no text should get that message alone, so its warnings wait. */
 const MAX_HELD_WARNINGS = 1000;
+
+/** A Node stream, a web `ReadableStream` that can be iterated, or an array of chunks. */
+export type Bytes = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
 export interface ReadOptions {
   /** Told of each malformed line, which is skipped. */
@@ -59,15 +60,6 @@ function whyUnread(faults: Partial<Record<WarningKind, number>>): Error {
   return new NoConversation(`${none} ${cause}`, "unknown-format");
 }
 
-async function* withProgress(bytes: Bytes, { onProgress }: ReadOptions) {
-  let read = 0;
-  for await (const chunk of bytes) {
-    yield chunk;
-    read += chunk.length;
-    onProgress?.(read);
-  }
-}
-
 /** Finds the host that wrote the bytes, and gives their records to the reader made by `open`. */
 export async function readTranscript(
   bytes: Bytes,
@@ -101,12 +93,15 @@ export async function readTranscript(
   });
 
   const decoder = new TextDecoder();
+  let read = 0;
   let isBlank = true;
-  for await (const chunk of unpacked(withProgress(bytes, options))) {
+  for await (const chunk of bytes) {
     options.signal?.throwIfAborted();
     const text = decoder.decode(chunk, { stream: true });
     isBlank &&= text.trim() === "";
     records.push(text);
+    read += chunk.length;
+    options.onProgress?.(read);
   }
   records.push(decoder.decode());
   records.end();

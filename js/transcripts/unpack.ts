@@ -1,9 +1,10 @@
-/** Codex packs its older transcripts with Zstandard. */
+/**
+ * Codex packs its older transcripts with Zstandard. Whoever opens a file unpacks it, so that
+ * `shouldertap/replay` and `shouldertap/learn` need no other package.
+ */
 
+import { Decompress } from "fzstd";
 import { UnreadableFile } from "./faults.js";
-
-/** A Node stream, a web `ReadableStream` that can be iterated, or an array of chunks. */
-export type Bytes = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
 /** Small, as each piece is unpacked whole. */
 const PIECE_BYTES = 4096;
@@ -14,9 +15,7 @@ function isPacked({ buffer, byteOffset, length }: Uint8Array): boolean {
   return magic === 0xfd2fb528 || magic >>> 4 === 0x184d2a5;
 }
 
-async function unpacker() {
-  // Loaded late, so that a page without a bundler can read all other files.
-  const { Decompress } = await import("fzstd");
+function unpacker() {
   const blocks: Uint8Array[] = [];
   const zstd = new Decompress((block) => blocks.push(block));
   return (piece: Uint8Array, isLast: boolean) => {
@@ -31,11 +30,11 @@ async function unpacker() {
 }
 
 /** Bytes that are not packed pass through. */
-export async function* unpacked(bytes: Bytes): AsyncIterable<Uint8Array> {
+export async function* unpacked(bytes: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
   let unpack;
   let isFirst = true;
   for await (const chunk of bytes) {
-    if (isFirst && isPacked(chunk)) unpack = await unpacker();
+    if (isFirst && isPacked(chunk)) unpack = unpacker();
     isFirst = false;
     if (!unpack) yield chunk;
     else {

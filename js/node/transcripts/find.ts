@@ -4,7 +4,6 @@ import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
-import { unpacked } from "../../transcripts/unpack.js";
 import { entriesOf, filesUnder } from "./folders.js";
 import { openTranscript } from "./open.js";
 import { sessionsIn } from "./opencode-database.js";
@@ -25,7 +24,7 @@ async function recordedFolder(file: string): Promise<string | undefined> {
   const decoder = new TextDecoder();
   let text = "";
   try {
-    for await (const chunk of unpacked(openTranscript(file))) {
+    for await (const chunk of openTranscript(file)) {
       text = text.slice(-OVERLAP) + decoder.decode(chunk, { stream: true });
       const [, json] = CWD.exec(text) ?? [];
       if (json) return JSON.parse(json);

@@ -1,6 +1,7 @@
 import { createReadStream } from "node:fs";
 import { readlink } from "node:fs/promises";
 import { tapError } from "../../errors.js";
+import { unpacked } from "../../transcripts/unpack.js";
 import { DATABASE, SESSION, sessionLines } from "./opencode-database.js";
 
 /** Streams a transcript that `findTranscripts` or `transcriptsIn` named. Reading opens it. */
@@ -8,7 +9,7 @@ export async function* openTranscript(name: string): AsyncIterable<Uint8Array> {
   const [, database, session] = SESSION.exec(name) ?? [];
   try {
     if (database || DATABASE.test(name)) yield* sessionLines(database ?? name, session);
-    else yield* createReadStream(name);
+    else yield* unpacked(createReadStream(name));
   } catch (error) {
     // "No such file" would puzzle someone who can see the link.
     const isMissing = (error as NodeJS.ErrnoException).code === "ENOENT";

@@ -1,6 +1,7 @@
 /** Reads many files in pieces, so that the page can draw in between and a bad one costs only itself. */
 
 import type { Unreadable } from "shouldertap/learn";
+import { unpacked } from "../../../js/transcripts/unpack.js";
 import type { Picked } from "./picked.js";
 
 const CHUNK_BYTES = 256 * 1024;
@@ -30,11 +31,13 @@ export function refusalOf(path: string, error: unknown): Refusal {
   return { path, cause: code === "TOO_LARGE" ? "too-many" : reason, message };
 }
 
-export async function* bytesOf(blob: Blob): AsyncIterable<Uint8Array> {
+async function* chunksOf(blob: Blob): AsyncIterable<Uint8Array> {
   for (let at = 0; at < blob.size; at += CHUNK_BYTES) {
     yield new Uint8Array(await blob.slice(at, at + CHUNK_BYTES).arrayBuffer());
   }
 }
+
+export const bytesOf = (blob: Blob) => unpacked(chunksOf(blob));
 
 /** Gives each file to `read`, until the person stops it. */
 export async function readEach(
@@ -44,7 +47,7 @@ export async function readEach(
 ): Promise<void> {
   for (const [done, picked] of files.entries()) {
     if (signal.aborted) return;
-    // The count moves on only when the next file starts.
+    // Unpacked bytes outnumber the file's.
     const onBytes = (bytes: number) =>
       onProgress(done + Math.min(bytes / picked.file.size, 0.99), files.length);
     onProgress(done, files.length);
