@@ -60,7 +60,7 @@ export class ModeRun {
   #last = { messages: 0, end: 0, changed: new Map<Placed, unknown>() };
   #model: string | undefined;
   #carried = { chars: 0, tokens: 0 };
-  /** The file starts with a reply, so the latest request had no messages. */
+  /** The latest request had no prompt and no reply, as when a file starts with a reply. */
   #wasEmpty = false;
 
   constructor(
@@ -88,7 +88,7 @@ export class ModeRun {
     const history = window.entries.map((entry) => entry.message);
     // A tap takes its first history for the past, and would not report the writes in it.
     if (this.#wasEmpty) this.tap.onToolCall(history);
-    this.#wasEmpty = history.length === 0;
+    this.#wasEmpty = window.entries.every(({ kind }) => kind === "other");
     const sent = this.tap.onPreLlmRequest(history, { model });
 
     const changed = new Map<Placed, unknown>();

@@ -6,9 +6,13 @@ import type { Host, Json } from "./host.js";
 import { withoutInjected } from "./injected.js";
 import { entryOf, Teller } from "./teller.js";
 
-/** Gemini's contents have `parts` too, but without types. */
-const isUiMessage = ({ role, parts }: Json) =>
-  typeof role === "string" && objectsOf(parts).some((part) => typeof part.type === "string");
+/** Gemini's contents have `parts` too, but no id, and their parts have no types. */
+const isUiMessage = ({ id, role, parts }: Json) =>
+  typeof role === "string" &&
+  Array.isArray(parts) &&
+  (parts.length === 0
+    ? typeof id === "string"
+    : objectsOf(parts).some(({ type }) => stringOf(type)));
 
 const ROLES = new Set<unknown>(["system", "user", "assistant"]);
 

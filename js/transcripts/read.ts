@@ -1,5 +1,6 @@
 /** Bytes in, a host's records out. */
 
+import { tapError } from "../errors.js";
 import { MalformedRecord, NoConversation, UnreadableFile } from "./faults.js";
 import type { Warning, WarningKind } from "./faults.js";
 import { isObject } from "./host.js";
@@ -39,6 +40,7 @@ function parse(text: string | null): unknown {
   }
 }
 
+const NOT_CHUNKS = "bytes must be Uint8Array chunks, such as [buffer] or a stream with no encoding";
 const NOT_TEXT =
   "not UTF-8 text: it is binary data (an image, a PDF, an archive or the like) or UTF-16";
 
@@ -97,6 +99,7 @@ export async function readTranscript(
   let isBlank = true;
   for await (const chunk of bytes) {
     options.signal?.throwIfAborted();
+    if (typeof chunk !== "object") throw tapError("INVALID_INPUT", NOT_CHUNKS);
     const text = decoder.decode(chunk, { stream: true });
     isBlank &&= text.trim() === "";
     records.push(text);

@@ -98,6 +98,22 @@ test("a file that starts with a reply still shows that reply's write", async () 
   );
 });
 
+test("the first write counts though the first request held no words of the person", async () => {
+  const replies = messages.slice(messages.findIndex(({ role }) => role === "assistant"));
+  for (const first of [
+    { role: "user", content: "" },
+    { role: "system", content: "Export it." },
+  ]) {
+    assert.equal((await replayText(jsonLines([first, ...replies]))).taskWrites, 1);
+  }
+});
+
+test("bytes that are not in chunks are refused by name", async () => {
+  for (const bytes of [clean, [clean], Buffer.from(clean)]) {
+    await assert.rejects(replay(bytes), { code: "INVALID_INPUT", message: /^bytes must be/ });
+  }
+});
+
 test("a cut-off array gives what came before, and the line of the broken item", async () => {
   const text = pretty(messages);
   const result = await replayText(text.slice(0, -10));

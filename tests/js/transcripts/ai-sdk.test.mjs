@@ -37,6 +37,11 @@ test("each step of a message is a request, in an array or in the body that useCh
   }
 });
 
+test("a first message with no parts does not hide the format", async () => {
+  const outcome = await outcomeOf([[{ ...messages[0], parts: [] }, messages[1]]]);
+  assert.deepEqual(outcome, ["ai-sdk", 3, 0, ["Ship"]]);
+});
+
 test("a chat that was saved before version 5 keeps its tool calls", async () => {
   const toolInvocation = { toolName: "TodoWrite", toolCallId: "1", args: input };
   const saved = (rest) => [
