@@ -51,8 +51,9 @@ async function main([command, ...args]: string[]): Promise<number> {
 
 // A reader such as `head` may stop listening early.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  if (error.code !== "EPIPE") throw error;
-  process.exit();
+  if (error.code === "EPIPE") process.exit();
+  console.error(`shouldertap: cannot write the output: ${error.message}`);
+  process.exit(1);
 });
 
 process.exitCode = await main(process.argv.slice(2));

@@ -25,7 +25,9 @@ function answer({ reason, versions, withList }: Verdict): string {
     case "lists-kept-current":
       return "No. The lists were nearly always kept up to date.";
     case "stale-not-caught":
-      return `No. ${reminders === 0 ? "No reminder" : `Only ${hits}`} would have come when a list was stale or lost.`;
+      return reminders === 0
+        ? "No. Lists went stale, but version 2 would not have noticed."
+        : `No. ${hits} would have come when a list was stale or lost, which is too few.`;
   }
 }
 

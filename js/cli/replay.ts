@@ -62,7 +62,7 @@ function readArguments(args: string[]) {
   for (const name of THRESHOLDS) {
     const text = values[name];
     if (text === undefined) continue;
-    if (!/^\d+(\.\d+)?$/.test(text)) throw new Error(`--${name} takes a number, not "${text}"`);
+    if (!/^-?\d+(\.\d+)?$/.test(text)) throw new Error(`--${name} takes a number, not "${text}"`);
     reminders[name] = Number(text);
   }
   if (values.rules !== undefined) {
@@ -159,7 +159,11 @@ export async function replay(args: string[]): Promise<number> {
   try {
     job = readArguments(args);
   } catch (error) {
-    complain(explain(error).replaceAll("\n", " "));
+    // The tap names its own options, where the person typed flags.
+    const message = explain(error)
+      .replace(/^reminders\./, "--")
+      .replace(/^dialects\./, "--dialect ");
+    complain(message.replaceAll("\n", " "));
     console.error("See shouldertap replay --help");
     return 2;
   }

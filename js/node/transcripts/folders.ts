@@ -1,5 +1,5 @@
 import { readdir, stat } from "node:fs/promises";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { DATABASE, sessionsIn } from "./opencode-database.js";
 
 const TRANSCRIPT = /\.(jsonl?|jsonl\.zst)$|^opencode[\w.-]*\.db$/i;
@@ -31,16 +31,18 @@ export async function filesUnder(folder: string, pattern: RegExp): Promise<strin
 }
 
 /**
- * The transcripts that the paths name, with folders searched in depth. A path that is no folder
- * is given back as it is, so that opening it tells what is wrong with it.
+ * The transcripts that the paths name, each once, with folders searched in depth. A path that is no
+ * folder is given back as it is, so that opening it tells what is wrong with it.
  */
 export async function transcriptsIn(paths: string[]): Promise<string[]> {
-  const found: string[][] = [];
+  const found = new Map<string, string>();
   for (const path of paths) {
     const stats = await stat(path).catch(() => undefined);
     for (const file of stats?.isDirectory() ? await filesUnder(path, TRANSCRIPT) : [path]) {
-      found.push(DATABASE.test(file) ? await sessionsIn(file) : [file]);
+      for (const name of DATABASE.test(file) ? await sessionsIn(file) : [file]) {
+        if (name === path || !found.has(resolve(name))) found.set(resolve(name), name);
+      }
     }
   }
-  return found.flat();
+  return [...found.values()];
 }

@@ -105,6 +105,17 @@ test("a folder is searched in depth, and what holds no conversation is left out"
   assert.equal(run(["replay", "saved/unanswered.jsonl", "codex.jsonl"]).status, 1);
 });
 
+test("a file that is named beside its folder counts once, and gets its timeline", () => {
+  write(join(cwd, "twice/a.jsonl"), [...codex(forgetful)]);
+  const { stdout } = run(["replay", "./twice/a.jsonl", "twice", "twice"]);
+  assert.match(stdout, /^1 of 1 conversation .*^\.\/twice\/a\.jsonl, by version 1/ms);
+});
+
+test("a value that the tap refuses is named by its flag", () => {
+  assert.match(run(["replay", "--after=-1", "codex.jsonl"]).stderr, /: --after must be/);
+  assert.match(run(["replay", "--dialect", "x=Nope", "codex.jsonl"]).stderr, /: --dialect x /);
+});
+
 test("a packed transcript is told by its content", () => {
   const { stdout } = run(["replay", "--json", "-"], zstdFrame(jsonLines(codex(forgetful))));
   assert.equal(JSON.parse(stdout)[0].requests, 21);

@@ -25,7 +25,7 @@ export const replay = {
           "The agent never kept a task list that shouldertap can read. Most agents keep one only if their task tools are turned on, and Copilot's SQL list is not read.",
         "lists-kept-current": "The lists were nearly always kept up to date.",
         "too-few-lists": "There are too few task lists to judge by. A whole folder may tell more.",
-        "stale-not-caught": `Lists went stale, but ${reminders === 0 ? "version 2 would not have noticed." : `only ${hits}`}`,
+        "stale-not-caught": `Lists went stale, but ${reminders === 0 ? "version 2 would not have noticed." : `too few were noticed: ${hits}`}`,
         "stale-lists": `Task lists go stale: ${hits}`,
         "lost-lists": `Compactions hide open task lists: ${hits}`,
       }[reason];
