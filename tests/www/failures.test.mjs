@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { button, pageTest, press, see, type } from "./browser.mjs";
-import { connect, forever, KEY, say, streamed } from "./scripted-server.mjs";
+import { button, listen, pageTest, press, see, type } from "./browser.mjs";
+import { chooseServer, connect, forever, KEY, say, streamed } from "./scripted-server.mjs";
 
 const noticeOf = (page) => page.locator(".notice p").innerText();
 const raw = (status, type, body) => (server) =>
@@ -86,6 +86,23 @@ for (const [at, locale] of ["en-US", "ja-JP"].entries()) {
   const name = "B13: silence, bad JSON, 502, 429, 404, no stream and 403 each get a sentence";
   pageTest(`${name} (${locale})`, everyFailure, { locale });
 }
+
+pageTest("B13: a key that the server quotes as part of an address is masked", async (page, t) => {
+  const key = "test+key/for=loopback";
+  const server = await listen((request, response) => {
+    const cors = {
+      "access-control-allow-origin": "*",
+      "access-control-allow-headers": "authorization, content-type",
+    };
+    response
+      .writeHead(request.method === "OPTIONS" ? 204 : 403, cors)
+      .end(`No ${encodeURIComponent(key)}`);
+  });
+  t.after(server.close);
+  await chooseServer(page, server.url, key);
+  await type(page, "Hi");
+  assert.match(await noticeOf(page), /“No \*\*\*”$/);
+});
 
 pageTest("B13: the wait starts again at each sign of life, and ends a stall", async (page, t) => {
   let server;

@@ -241,6 +241,23 @@ pageTest("each provider's way of failing in the middle of a stream", async (page
   }
 });
 
+pageTest("an error in the stream is no whole reply, though [DONE] follows", async (page, t) => {
+  const ERRORS = [
+    'event: error\ndata: {"message":"As an event"}',
+    "event: error\ndata: As text",
+    'data: {"object":"error","message":"As an object"}',
+    'error: {"code":400,"message":"As a field"}',
+  ];
+  await connect(page, t, ({ step, response }) =>
+    response.end(`${ERRORS[step - 1]}\n\ndata: [DONE]\n\ndata: [DONE]\n\n`),
+  );
+  for (const error of ERRORS) {
+    await type(page, "Go");
+    await see(page, `The server said: “${/As [\w ]+/.exec(error)[0]}”`);
+    await button(page, "Continue the reply").waitFor();
+  }
+});
+
 pageTest("each provider's way of wording a refusal", async (page, t) => {
   const REFUSALS = [
     [400, [{ error: { code: 400, message: "From Gemini", status: "INVALID_ARGUMENT" } }]],

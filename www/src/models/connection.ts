@@ -1,6 +1,5 @@
 /** The HTTP side of one request: what the client leaves to its `fetch`. */
 
-import { EventSourceParserStream } from "eventsource-parser/stream";
 import { mendEvents } from "./mend.js";
 import { PATIENCE_MINUTES } from "./model.js";
 
@@ -25,8 +24,7 @@ export class Connection {
     const response = await fetch(url, { ...init, headers: this.headers, signal });
     this.response = response;
     let text = response.body?.pipeThrough(new TextDecoderStream()).pipeThrough(this.#watcher());
-    if (response.ok)
-      text = text?.pipeThrough(new EventSourceParserStream()).pipeThrough(mendEvents());
+    if (response.ok) text = text?.pipeThrough(mendEvents());
     return new Response(text?.pipeThrough(new TextEncoderStream()), response);
   };
 

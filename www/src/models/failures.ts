@@ -28,7 +28,10 @@ function diagnose(error: unknown, connection: Connection, baseUrl: string): [str
   if (timedOut) return [t.server.silent(PATIENCE_MINUTES)];
   if (!response) return [t.server.unreachable(baseUrl)];
   if (!response.ok) return [adviceOn(response.status, baseUrl), parsed(opening)];
-  if (error instanceof StreamFailure) return [t.server[error.kind], error.complaint];
+  if (error instanceof StreamFailure) {
+    const { kind, complaint } = error;
+    return [t.server[kind], typeof complaint === "string" ? parsed(complaint) : complaint];
+  }
 
   const type = response.headers.get("content-type") ?? "";
   if (type.includes("event-stream") || /^data:/m.test(opening)) return [t.server.dropped];
@@ -65,5 +68,6 @@ function wordsOf(complaint: unknown): string {
 /** Hides the key, and any long part of it. A key of a few letters is a placeholder. */
 function masked(text: string, key: string): string {
   if (key.length < 4) return text;
-  return text.replaceAll(key, "***").replace(/[\w-]{8,}/g, (it) => (key.includes(it) ? "***" : it));
+  const plain = text.replaceAll(key, "***").replaceAll(encodeURIComponent(key), "***");
+  return plain.replace(/[\w-]{8,}/g, (it) => (key.includes(it) ? "***" : it));
 }

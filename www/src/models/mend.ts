@@ -1,11 +1,12 @@
 /** Mends the events of servers that stray from OpenAI's format in ways that the client misreads. */
 
-import type { EventSourceMessage } from "eventsource-parser";
+import { createParser, type EventSourceParser } from "eventsource-parser";
 import type { Fields } from "./model.js";
 
 /** One event of the stream. */
 export interface Chunk {
   choices?: { delta?: Delta | null; finish_reason?: string | null }[] | null;
+  object?: string;
   error?: unknown;
 }
 
@@ -19,13 +20,18 @@ interface CallPiece extends Fields {
   function?: { name?: string | null } | null;
 }
 
-export function mendEvents(): TransformStream<EventSourceMessage, string> {
+/** Puts an error where OpenAI has it. */
+const complaint = (data: string) => JSON.stringify({ error: data || {} });
+
+export function mendEvents(): TransformStream<string, string> {
   const renumber = callNumbering();
-  let finished = false;
+  let [finished, isDone] = [false, false];
+  let parser: EventSourceParser;
 
   function mended(data: string): string {
     try {
       const chunk = JSON.parse(data) as Chunk;
+      if (chunk.object === "error") return complaint(data);
       // Anthropic's pings have no choices.
       const [choice] = (chunk.choices ??= []);
       finished ||= Boolean(choice?.finish_reason);
@@ -38,14 +44,23 @@ export function mendEvents(): TransformStream<EventSourceMessage, string> {
   }
 
   return new TransformStream({
-    transform({ data }, stream) {
-      const send = (json: string) => stream.enqueue(`data: ${json}\n\n`);
-      if (data === "") return;
-      if (data !== "[DONE]") return send(mended(data));
-      // Some servers give no finish reason, or leave the connection open.
-      if (!finished) send('{"choices":[{"finish_reason":"stop"}]}');
-      stream.terminate();
+    start(stream) {
+      const send = (json: string) => isDone || stream.enqueue(`data: ${json}\n\n`);
+      parser = createParser({
+        onEvent({ event, data }) {
+          if (event === "error") return send(complaint(data));
+          if (data === "") return;
+          if (data !== "[DONE]") return send(mended(data));
+          // Some servers give no finish reason, or leave the connection open.
+          if (!finished) send('{"choices":[{"finish_reason":"stop"}]}');
+          isDone = true;
+          stream.terminate();
+        },
+        // Older versions of llama.cpp write `error:` in place of `data:`.
+        onError: ({ field, value = "" }) => field === "error" && send(complaint(value)),
+      });
     },
+    transform: (text) => parser.feed(text),
   });
 }
 
