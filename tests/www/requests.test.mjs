@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { EventEmitter, once } from "node:events";
 import { assertAccessible, button, pageTest, playTurns, press, see } from "./browser.mjs";
 import { type, visit } from "./browser.mjs";
-import { chooseServer, connect, KEY } from "./scripted-server.mjs";
+import { chooseServer, connect, KEY, task } from "./scripted-server.mjs";
 
 const numberIn = (text) => Number(text.replace(/\D/g, ""));
 const hasReminder = ({ messages }) => messages.at(-1).content.includes("<system-reminder>");
@@ -68,6 +68,25 @@ pageTest("B4: the link of a pending or failed request leads to that request", as
     .first()
     .click();
   await seeItAsSent(requests.at(-1));
+});
+
+pageTest("a reminder that moves to the next message takes its note along", async (page, t) => {
+  const create = { name: "TaskCreate", arguments: task("Export") };
+  const look = { name: "look", arguments: "{}" };
+  const { requests } = await connect(page, t, ({ step, delta, refuse }) => {
+    if (step === 7) return refuse(500, "");
+    if (step > 5) return delta({ content: `Reply ${step}` });
+    delta({ tool_calls: [{ index: 0, id: `call_${step}`, function: step > 1 ? look : create }] });
+  });
+  await type(page, "Go.");
+  await page.locator(".copy").waitFor();
+  await type(page, "This one fails.");
+  await button(page, "Continue the reply").waitFor();
+  await type(page, "This one does not.");
+  await see(page, "Reply 8");
+  assert.deepEqual(requests.slice(6).map(hasReminder), [true, true]);
+  assert.equal(await page.locator(".tapped").count(), 1);
+  assert.match(await page.locator(".items").innerText(), /does not\..*See request 7/s);
 });
 
 pageTest("B5: Cache lost is one figure in the legend, the rows and Replay", async (page, t) => {

@@ -183,6 +183,10 @@ export class Chat extends EventTarget {
     } else if (event.type === "reminder") {
       const { request = 0, chars = 0, reason = "" } = event;
       const at = this.state.history.length;
+      // The reminder of a request that got no reply moves to the next one, which takes its number.
+      const { notes } = this.state;
+      const moved = notes.find((note) => note.kind === "reminder" && note.request === request);
+      if (moved) this.state.notes = notes.filter((note) => note !== moved);
       this.state.notes.push({ kind: "reminder", at, request, chars, reason });
     }
   }

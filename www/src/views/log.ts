@@ -61,7 +61,7 @@ export function logView(chat: Chat): HTMLElement {
     h("div", { class: "column" }, welcome, items, partial, waiting),
   );
 
-  let shown = { history: state.history, messages: 0, notes: 0 };
+  let shown = { of: { ...state }, messages: 0, notes: 0 };
   let steps: ReturnType<typeof stepsView> | undefined;
   let hints: ReturnType<typeof hintView>[] = [];
   let tell: typeof announce | undefined;
@@ -102,8 +102,8 @@ export function logView(chat: Chat): HTMLElement {
   }
 
   function addWhatIsNew(): void {
-    if (shown.history !== state.history) {
-      shown = { history: state.history, messages: 0, notes: 0 };
+    if (shown.of.history !== state.history || shown.of.notes !== state.notes) {
+      shown = { of: { ...state }, messages: 0, notes: 0 };
       hints = [];
       tell = undefined;
       fill(items);
