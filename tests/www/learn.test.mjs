@@ -193,6 +193,33 @@ pageTest(
   },
 );
 
+pageTest("tabs add to each other's work, and a reset clears them all", async (page, t) => {
+  const { path } = await start(page, t);
+  const other = await page.context().newPage();
+  await other.goto(page.url());
+  await drop(page, path("chats/a.jsonl"), path("chats/b.jsonl"), path("app/CLAUDE.md"));
+  await see(other, "2 conversations read");
+  await add(page, "draft", "Keep commits small.");
+  await button(card(other, "pnpm"), "Never").click();
+  await see(page, "1 rule dismissed earlier");
+  await drop(other, path("chats/c.jsonl"));
+  await see(page, "3 conversations read");
+  await drop(page, path("app/CLAUDE.md"));
+  assert.deepEqual(await download(page), ["CLAUDE.md", `${MEMORY}- Keep commits small.\n`]);
+
+  await press(other, "New chat");
+  await press(other, "Reset everything");
+  await page.locator(".learn .loaded").waitFor({ state: "hidden" });
+  assert.deepEqual(await page.evaluate("caches.keys()"), []);
+});
+
+pageTest("a change of language stays in the view", async (page, t) => {
+  await start(page, t);
+  await visit(page, "日本語");
+  await page.locator("html[lang=ja] .learn").waitFor();
+  assert.match(page.url(), /#\/learn$/);
+});
+
 pageTest("Never holds over a reload, and can be undone", async (page, t) => {
   const { path } = await start(page, t);
   await drop(page, path("chats"));

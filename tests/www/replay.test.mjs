@@ -102,6 +102,30 @@ pageTest("B2: the sliders work on a transcript that has grown on disk", async (p
   await see(page, "1 of 1 conversation kept a list");
 });
 
+pageTest("tabs add to each other's transcripts, and forget them together", async (page, t) => {
+  const path = onDisk(t, { "a.jsonl": claude(stale), "b.jsonl": claude(listless) });
+  await visit(page, "Replay");
+  const other = await page.context().newPage();
+  await other.goto(page.url());
+  await drop(page, path("a.jsonl"));
+  await see(other, "1 of 1 conversation kept a list");
+  await drop(other, path("b.jsonl"));
+  await see(page, "1 of 2 conversations kept a list");
+  await page.locator(".kept button").click();
+  await other.locator(".replay .loaded").waitFor({ state: "hidden" });
+  assert.deepEqual(await stored(page), []);
+});
+
+pageTest("a refusal comes into sight", async (page, t) => {
+  const path = onDisk(t, { "a.jsonl": claude(stale), "logo.png": PNG });
+  await visit(page, "Replay");
+  await drop(page, path("a.jsonl"));
+  await page.locator(".kept button").scrollIntoViewIfNeeded();
+  await drop(page, path("logo.png"));
+  const { y } = await page.locator(".replay .failed").boundingBox();
+  assert.ok(y > 0, `at ${y}`);
+});
+
 pageTest("B3: Reset everything leaves no file, slider or result behind", async (page, t) => {
   await playTurns(page, 1);
   await visit(page, "Learn");

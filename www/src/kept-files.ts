@@ -1,13 +1,26 @@
 import { PREFIX } from "./storage.js";
 
+type Change = "written" | "forgotten";
+
 /** What one view keeps over a reload. Cache storage takes large files, and sends nothing. */
 export class KeptFiles {
   readonly #cacheName: string;
   /** Those that need not be written again. */
   #stored = new WeakSet<Blob>();
+  readonly #otherTabs: BroadcastChannel;
 
   constructor(name = "") {
     this.#cacheName = PREFIX + name;
+    this.#otherTabs = new BroadcastChannel(this.#cacheName);
+  }
+
+  /** A tab that did not follow the others would write its old state over theirs. */
+  onElsewhere(change: Change, listener: () => unknown): void {
+    this.#otherTabs.addEventListener("message", ({ data }) => data === change && listener());
+  }
+
+  tellOtherTabs(change: Change): void {
+    this.#otherTabs.postMessage(change);
   }
 
   async get(name: string): Promise<Response | undefined> {

@@ -37,19 +37,27 @@ export class Learning {
   readonly #tap: Tap;
   #learner!: Learner;
 
-  /** Rejects if what this browser has kept is damaged. */
-  static async restore(): Promise<Learning> {
-    return Learning.start((await (await keptLearning.get("learning"))?.json()) as Kept);
+  /** Rejects if what this browser has kept is damaged. What it does not keep comes from `before`. */
+  static async restore(before?: Learning): Promise<Learning> {
+    return Learning.start((await (await keptLearning.get("learning"))?.json()) as Kept, before);
   }
 
-  static async start({ notes, dismissed }: Kept = {}): Promise<Learning> {
-    const learning = new Learning(dismissed);
+  static async start({ notes, dismissed = [] }: Kept = {}, before?: Learning): Promise<Learning> {
+    const accepted = before ? before.#tap.decisions().filter(({ id }) => before.added.has(id)) : [];
+    const learning = new Learning([
+      ...dismissed.filter(({ id }) => !before?.added.has(id)),
+      ...accepted,
+    ]);
+    if (before) {
+      const { memoryFile, memory, added, promptTokens } = before;
+      Object.assign(learning, { memoryFile, memory, added, promptTokens });
+    }
     learning.#learner = await Learner.start(learning.#tap, notes);
     await learning.refresh();
     return learning;
   }
 
-  private constructor(decisions: HintRecord[] | undefined) {
+  private constructor(decisions: HintRecord[]) {
     this.#tap = createTap({ memory: () => this.memory, decisions });
   }
 
@@ -134,5 +142,6 @@ export class Learning {
   async #keep(): Promise<void> {
     const kept: Kept = { notes: this.#learner.notes(), dismissed: this.dismissed() };
     this.isKept = await keptLearning.putJson("learning", kept);
+    if (this.isKept) keptLearning.tellOtherTabs("written");
   }
 }

@@ -53,24 +53,29 @@ const copyOf = (file: Blob) => new Response(file.stream()).blob().catch(() => un
 const isFull = (transcripts: Transcript[]) =>
   transcripts.reduce((sum, { copy }) => sum + (copy?.size ?? 0), 0) >= COPIED_MEGABYTES * 1e6;
 
+export const keptReplay = new KeptFiles();
+
 export class Transcripts {
   /** The latest drop first, and in each the newest file first. */
   all: Transcript[] = [];
   /** What a reload would find: the reports, and so many copies. */
   kept: { copies: number } | undefined;
-  readonly #store = new KeptFiles();
 
   /** Rejects if what this browser has kept is damaged. */
   async restore(): Promise<void> {
-    const entries = ((await (await this.#store.get("reports"))?.json()) ?? []) as Entry[];
-    const withCopy = async (entry: Entry) => ({ ...entry, copy: await this.#store.blob(entry.id) });
+    const entries = ((await (await keptReplay.get("reports"))?.json()) ?? []) as Entry[];
+    const known = new Map(this.all.map((it) => [it.id, it]));
+    const withCopy = async (entry: Entry) => ({
+      ...(known.get(entry.id) ?? entry),
+      copy: await keptReplay.blob(entry.id),
+    });
     this.all = await Promise.all(entries.map(withCopy));
     this.kept = { copies: this.all.filter(({ copy }) => copy).length };
   }
 
   /** The file that the first release kept, until it has been added and kept anew. */
   async oldFile(): Promise<Picked | undefined> {
-    const response = await this.#store.get(OLD_ENTRY);
+    const response = await keptReplay.get(OLD_ENTRY);
     const path = decodeURIComponent(response?.headers.get("file-name") ?? "");
     return response && { path, file: new File([await response.blob()], path) };
   }
@@ -102,7 +107,7 @@ export class Transcripts {
 
   async forget(): Promise<void> {
     this.all = [];
-    await this.#store.forget();
+    await keptReplay.forget();
   }
 
   /** The reports go first: they are small, and storage may have no room for the copies. */
@@ -110,10 +115,11 @@ export class Transcripts {
     const { all } = this;
     const entries = all.map(({ id, path, stamp, report }): Entry => ({ id, path, stamp, report }));
     this.kept = undefined;
-    if (!(await this.#store.putJson("reports", entries))) return;
+    if (!(await keptReplay.putJson("reports", entries))) return;
     let copies = 0;
-    await this.#store.forgetAllBut(["reports", ...all.flatMap((it) => (it.copy ? it.id : []))]);
-    for (const { id, copy } of all) if (copy && (await this.#store.put(id, copy))) copies++;
+    await keptReplay.forgetAllBut(["reports", ...all.flatMap((it) => (it.copy ? it.id : []))]);
+    for (const { id, copy } of all) if (copy && (await keptReplay.put(id, copy))) copies++;
     this.kept = { copies };
+    keptReplay.tellOtherTabs("written");
   }
 }

@@ -44,6 +44,8 @@ export function headerView(chat: Chat, story: Story): HTMLElement {
     startOver.disabled = chat.running || chat.summarising || chat.busyElsewhere;
   });
   const [other, otherName] = language === "en" ? ["ja", "日本語"] : ["en", "English"];
+  const otherLanguage = h("a", { class: "plain", lang: other }, otherName);
+  onRoute(({ view }) => (otherLanguage.href = `?lang=${other}#/${view}`));
 
   return h(
     "header",
@@ -56,7 +58,7 @@ export function headerView(chat: Chat, story: Story): HTMLElement {
       { class: "tools" },
       startOver,
       button(t.help.title, () => dialogs.help.showModal(), "plain"),
-      h("a", { class: "plain", href: `?lang=${other}`, lang: other }, otherName),
+      otherLanguage,
       themeButton(),
     ),
     ...Object.values(dialogs),

@@ -96,6 +96,8 @@ export function intakeView(view: "replay" | "learn", queue: Queue, usual: Take, 
         await take(files, { signal, onProgress, onRefusal });
         const stopped = signal.aborted && h("p", { class: "small" }, t.files.stopped);
         fill(problems, ...refusalsView(refusals, files.length), stopped);
+        // A drop is taken wherever the view is scrolled to.
+        problems.querySelector(".failed")?.scrollIntoView({ block: "nearest" });
       } catch (error) {
         notify(error);
       }

@@ -12,7 +12,7 @@ import { consentView } from "./consent.js";
 import { button, fill, h } from "./dom.js";
 import { intakeView, picker } from "./intake.js";
 import { announce, notify } from "./notices.js";
-import { onRoute } from "./route.js";
+import { currentRoute, onRoute } from "./route.js";
 import { suggestionsView } from "./suggestions.js";
 
 export function learnView(chat: Chat): HTMLElement {
@@ -80,7 +80,20 @@ export function learnView(chat: Chat): HTMLElement {
     announce(t.learn.read(learning.listing.conversations));
   }
 
+  async function followOtherTab(): Promise<void> {
+    const before = learning;
+    if (!before && currentRoute().view !== "learn") return;
+    learning = await Learning.restore(before);
+    draw();
+    before?.dispose();
+  }
+
   function forget(): void {
+    keptLearning.tellOtherTabs("forgotten");
+    clear();
+  }
+
+  function clear(): void {
     queue.stop();
     // At once, in case the page is closed, and again after a job that was still writing.
     void keptLearning.forget();
@@ -103,6 +116,8 @@ export function learnView(chat: Chat): HTMLElement {
   const intake = intakeView("learn", queue, takeDropped, chooseMemory);
 
   onRoute(({ view }) => view === "learn" && !learning && queue.run(() => opened().then(draw)));
+  keptLearning.onElsewhere("written", () => queue.run(followOtherTab).catch(notify));
+  keptLearning.onElsewhere("forgotten", clear);
   chat.addEventListener("reset", forget);
   return h(
     "section",

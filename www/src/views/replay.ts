@@ -4,7 +4,8 @@ import type { Chat } from "../chat/chat.js";
 import type { Picked } from "../files/picked.js";
 import { Queue } from "../files/queue.js";
 import type { Reading } from "../files/reading.js";
-import { COPIED_MEGABYTES, hasList, type Transcript, Transcripts } from "../replay/transcripts.js";
+import { COPIED_MEGABYTES, hasList, keptReplay } from "../replay/transcripts.js";
+import { type Transcript, Transcripts } from "../replay/transcripts.js";
 import { t } from "../text/index.js";
 import { button, fill, h, watch } from "./dom.js";
 import { intakeView } from "./intake.js";
@@ -69,7 +70,7 @@ export function replayView(chat: Chat): HTMLElement {
   async function restore(): Promise<void> {
     try {
       await transcripts.restore();
-      draw();
+      draw(transcripts.all.find(({ id }) => id === chooser.value));
     } catch {
       await transcripts.forget();
       draw();
@@ -87,6 +88,11 @@ export function replayView(chat: Chat): HTMLElement {
   }
 
   function forget(): void {
+    keptReplay.tellOtherTabs("forgotten");
+    clear();
+  }
+
+  function clear(): void {
     queue.stop();
     one.resetSliders();
     // At once, in case the page is closed, and again after a job that was still writing.
@@ -106,6 +112,8 @@ export function replayView(chat: Chat): HTMLElement {
   const intake = intakeView("replay", queue, take, useChat);
 
   void queue.run(restore);
+  keptReplay.onElsewhere("written", () => queue.run(restore));
+  keptReplay.onElsewhere("forgotten", clear);
   chat.addEventListener("reset", forget);
   return h(
     "section",

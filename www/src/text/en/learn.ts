@@ -15,7 +15,7 @@ export const learn = {
         ? `Memory file: ${name}`
         : "No memory file yet. With one, you see which rules it holds, and new lines go into it.",
     forget: "Forget all this",
-    kept: "This browser keeps the excerpts, the model's answers and what you dismissed. A reload forgets the memory file and the lines added to it.",
+    kept: "This browser keeps the excerpts, the model's answers and what you dismissed. A reload or a change of language forgets the memory file and the lines added to it.",
 
     noModel:
       "A model finds far more than this list does. Choose your own with the model button at the top. You will be asked before anything is sent.",
