@@ -20,6 +20,8 @@ export function useSet() {
     LANGCHAIN_TRACING_V2: "false",
     MASTRA_TELEMETRY_DISABLED: "1",
     MASTRA_OFFLINE: "1",
+    // On a busy machine Mastra can lose its 15-second lease on a thread, and then aborts the run.
+    MASTRA_AGENT_THREAD_LEASE_TTL_MS: "600000",
   });
   globalThis.AI_SDK_LOG_WARNINGS = false;
   // The OpenAI client leaves a listener on a run's abort signal at each step.
