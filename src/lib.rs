@@ -19,11 +19,13 @@ pub mod input;
 pub mod learn;
 pub mod memory;
 mod phrases;
+mod project;
 pub mod reminder;
 pub mod snapshot;
 pub mod tag;
 pub mod tap;
 pub mod tasks;
+mod text;
 pub mod value;
 #[cfg(target_arch = "wasm32")]
 pub mod wasm;

@@ -5,5 +5,5 @@ mod checked;
 mod copy;
 mod read;
 
-pub use checked::{Count, Switch, Text};
+pub use checked::{Count, List, Switch, Text, Words};
 pub use read::Input;

@@ -1,7 +1,7 @@
 //! A rule that could be put to the person.
 
 use super::notes::{Finding, Saying};
-use crate::memory::language::text;
+use crate::text;
 
 pub struct Candidate<'a> {
     pub finding: Finding,

@@ -5,10 +5,10 @@ use std::cell::LazyCell;
 use super::notes::{Finding, Notes, distinct};
 use super::passages::sentences;
 use super::reply::{Citation, Named};
-use crate::memory::language::{Relation, Terms, text};
 use crate::memory::layers::Layers;
-use crate::memory::matching::{Claim, quoted_line};
-use crate::memory::secrets::MASK;
+use crate::text::matching::{Claim, quoted_line};
+use crate::text::secrets::MASK;
+use crate::text::{self, Relation, Terms};
 
 /// Shorter words than these are found in many messages, and prove nothing.
 const LEAST_QUOTE_BYTES: usize = 7;

@@ -2,8 +2,8 @@
 
 use super::candidate::{Candidate, sentence_about};
 use super::notes::Notes;
-use crate::memory::language::{Relation, Terms, text};
-use crate::memory::project::{Kind, Status, Suggestion, SuggestionLog};
+use crate::project::{Kind, Status, Suggestion, SuggestionLog};
+use crate::text::{self, Relation, Terms};
 
 /// One decision, ready to be compared with many rules.
 pub struct Decision<'a> {

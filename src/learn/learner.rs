@@ -9,8 +9,8 @@ use super::reading::Index;
 use super::repeats::{self, Group};
 use super::{checking, reply};
 use crate::error::Result;
-use crate::memory::project::Status;
 use crate::memory::{Companion, HostLayers};
+use crate::project::Status;
 use crate::value::Value;
 
 /// One run over a project's conversations. Each step takes the project's [`Companion`], which

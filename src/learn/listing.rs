@@ -8,11 +8,11 @@ use super::candidate::{Candidate, sentence_about};
 use super::decided::Decision;
 use super::notes::{Finding, Notes, Saying, Sayings, distinct};
 use super::repeats::Group;
-use crate::memory::language::{Relation, Terms, text};
 use crate::memory::layers::Layers;
-use crate::memory::matching::{Claim, is_quoted};
-use crate::memory::project::{Conflict, Layer, Suggestion, SuggestionLog};
-use crate::memory::secrets::MASK;
+use crate::project::{Conflict, Layer, Suggestion, SuggestionLog};
+use crate::text::matching::{Claim, is_quoted};
+use crate::text::secrets::MASK;
+use crate::text::{self, Relation, Terms};
 
 const LEAST_CONVERSATIONS: usize = 2;
 const MAX_QUOTES: usize = 10;

@@ -2,8 +2,8 @@
 //!
 //! Each passage is one unbroken stretch of its source, so that it can be quoted.
 
-use crate::memory::language::markdown::{self, Block, Line};
-use crate::memory::language::{Terms, text, words_of};
+use crate::text::markdown::{self, Block, Line};
+use crate::text::{self, Terms, words_of};
 
 /// Up to this length a message is kept whole: most rules are said as small requests, in no
 /// telling words.

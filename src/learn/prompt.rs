@@ -5,10 +5,10 @@
 
 use super::notes::{Notes, Sayings, distinct};
 use super::repeats::Group;
-use crate::memory::language::text;
 use crate::memory::layers::Layers;
-use crate::memory::project::{Kind, Status, SuggestionLog};
 use crate::memory::questions::sections::{self, FOUNDATION, MEMORY};
+use crate::project::{Kind, Status, SuggestionLog};
+use crate::text;
 
 const TASK: &str = "\
 Below are things that a person said to a coding agent in separate conversations about one project. \

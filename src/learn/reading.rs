@@ -7,7 +7,7 @@ use super::passages;
 use crate::error::{Error, Result};
 use crate::fingerprint::Fingerprint;
 use crate::memory::Companion;
-use crate::memory::language::text;
+use crate::text;
 use crate::value::Value;
 
 /// Nothing further into a message or a summary is read.

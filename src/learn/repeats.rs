@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::notes::Notes;
 use super::passages::sentences;
 use crate::fingerprint::Fingerprint;
-use crate::memory::language::{Relation, Terms, WORD, text};
+use crate::text::{self, Relation, Terms, WORD};
 
 /// A longer sentence is about the task at hand.
 const MAX_LENGTH: usize = 160;

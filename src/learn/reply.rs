@@ -1,7 +1,7 @@
 //! Reading a model's list of rules, in the form that was asked for or in a sloppier one.
 
-use crate::memory::language::{is_fence, text, words_of};
 use crate::memory::questions::reply::{self, NONE, is_silence, short_line};
+use crate::text::{self, is_fence, words_of};
 
 const MAX_RULES: usize = 300;
 const MAX_CITATIONS: usize = 500;

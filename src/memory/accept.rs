@@ -2,11 +2,11 @@
 
 use serde::Deserialize;
 
-use super::edit::Edit;
-use super::language::{text, words_of};
-use super::project::{Kind, MAX_RULE_LENGTH, Suggestion};
 use crate::error::{Code, Error, Result};
 use crate::input::Text;
+use crate::project::edit::Edit;
+use crate::project::{Kind, MAX_RULE_LENGTH, Suggestion};
+use crate::text::{self, words_of};
 
 /// The `options` argument of an accept.
 #[derive(Default, Deserialize)]

@@ -2,8 +2,8 @@
 
 use serde::Deserialize;
 
-use super::checked::List;
 use crate::fingerprint::Fingerprint;
+use crate::input::List;
 use crate::input::Text;
 
 /// The most characters in a foundation, a memory, a summary or a statement to check.

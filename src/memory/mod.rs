@@ -12,30 +12,23 @@
 //! passes it to each step, and only [`Companion::accept`] and its preview say how to change it.
 
 mod accept;
-mod addition;
 mod answer;
-mod checked;
 mod companion;
 pub(crate) mod conversation;
-pub(crate) mod edit;
-pub(crate) mod language;
 pub(crate) mod layers;
-pub(crate) mod matching;
 mod outcome;
-pub(crate) mod project;
 pub(crate) mod questions;
-pub(crate) mod secrets;
 mod settings;
 mod sharing;
 mod state;
 
+pub use crate::project::edit::{Change, Splice};
+pub use crate::project::{DecisionsFile, MAX_ID_LENGTH, Quote, Suggestion};
+pub use crate::text::secrets::use_secret_rules;
 pub use accept::AcceptOptions;
 pub use answer::Answer;
 pub use companion::Companion;
-pub use edit::{Change, Splice};
 pub use layers::{HostLayers, MAX_LAYER_LENGTH};
 pub use outcome::{Ask, Event, Outcome};
-pub use project::{DecisionsFile, MAX_ID_LENGTH, Quote, Suggestion};
 pub use questions::summary::read as read_summary;
-pub use secrets::use_secret_rules;
 pub use state::State;

@@ -3,9 +3,9 @@
 use serde::Serialize;
 
 use super::conversation::Purpose;
-use super::language::text;
-use super::project::Suggestion;
 use super::questions::prompt::Prompt;
+use crate::project::Suggestion;
+use crate::text;
 
 /// The result of a step: a question for the model, something to show, or only events.
 #[derive(Default, Serialize)]

@@ -2,12 +2,12 @@
 
 use serde::Deserialize;
 
-use super::checked::Words;
 use super::conversation::Prices;
-use super::language::text;
 use super::layers::MAX_LAYER_LENGTH;
 use crate::error::Result;
+use crate::input::Words;
 use crate::input::{Count, Input, Switch};
+use crate::text;
 use crate::value::{Kind, Value};
 
 const MODELS: [&str; 5] = ["hint", "summary", "consistency", "memory", "default"];

@@ -1,6 +1,6 @@
 //! What a tap of a shared project knows beside its state. No snapshot keeps it.
 
-use super::project::{Project, Quote};
+use crate::project::{Project, Quote};
 
 #[derive(Default)]
 pub struct Sharing {

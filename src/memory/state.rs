@@ -1,11 +1,11 @@
 //! All that a companion remembers.
 
 use super::conversation::Conversation;
-use super::language::text;
 use super::layers::{Layers, MAX_LAYER_LENGTH};
-use super::project::Project;
-use super::project::quotes::MAX_QUOTES;
-use super::secrets::Secrets;
+use crate::project::Project;
+use crate::project::quotes::MAX_QUOTES;
+use crate::text;
+use crate::text::secrets::Secrets;
 
 /// Is shown the layers, and the statement being checked, before their fingerprints are compared.
 pub type Upgrade = fn(&mut State, &Layers, &str);

@@ -5,13 +5,13 @@ use crate::error::{Code, Result};
 use crate::memory::accept::rule_must_be;
 use crate::memory::answer::Answer;
 use crate::memory::conversation::{Call, Question, Tally};
-use crate::memory::language::text;
 use crate::memory::layers::MAX_LAYER_LENGTH;
 use crate::memory::outcome::{Event, Outcome};
-use crate::memory::project::{Kind, Pace, Suggestion};
 use crate::memory::questions::reply::{FAILED, NO_MODEL, Reason, UNREADABLE};
 use crate::memory::questions::{hint, objection, revision, rule, summary};
 use crate::memory::state::State;
+use crate::project::{Kind, Pace, Suggestion};
+use crate::text;
 
 const MAX_ERROR_LENGTH: usize = 300;
 

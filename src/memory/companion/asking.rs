@@ -4,13 +4,13 @@ use super::base::Companion;
 use crate::error::Result;
 use crate::memory::accept::{AcceptOptions, rule_must_be};
 use crate::memory::conversation::{Progress, Question};
-use crate::memory::language::text;
 use crate::memory::layers::{HostLayers, Layers};
 use crate::memory::outcome::Outcome;
-use crate::memory::project::{Kind, Project};
 use crate::memory::questions::prompt::Prompt;
 use crate::memory::questions::{hint, objection, revision, rule, summary};
 use crate::memory::state::State;
+use crate::project::{Kind, Project};
+use crate::text;
 use crate::value::Value;
 
 impl Companion {

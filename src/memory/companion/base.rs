@@ -6,12 +6,12 @@ use crate::error::{Code, Result};
 use crate::input::Input;
 use crate::memory::conversation::Progress;
 use crate::memory::layers::{HostLayers, Layers, MAX_LAYER_LENGTH};
-use crate::memory::project::{Suggestion, decisions};
 use crate::memory::questions::prompt;
-use crate::memory::secrets::Secrets;
 use crate::memory::settings::Settings;
 use crate::memory::sharing::Sharing;
 use crate::memory::state::State;
+use crate::project::{Suggestion, decisions};
+use crate::text::secrets::Secrets;
 use crate::value::Value;
 
 /// The memory side of one tap.

@@ -4,9 +4,9 @@ use super::base::Companion;
 use crate::error::{Code, Result};
 use crate::memory::accept::{AcceptOptions, rule_must_be};
 use crate::memory::conversation::LastAnswered;
-use crate::memory::edit::{self, Change};
 use crate::memory::outcome::{Event, Outcome};
-use crate::memory::project::{DecisionsFile, Status};
+use crate::project::edit::{self, Change};
+use crate::project::{DecisionsFile, Status};
 
 impl Companion {
     /// The change that [`accept`](Self::accept) would make to `memory`.

@@ -2,7 +2,7 @@
 
 use super::base::Companion;
 use crate::memory::layers::{HostLayers, Layers};
-use crate::memory::project::SuggestionLog;
+use crate::project::SuggestionLog;
 
 impl Companion {
     /// The masked layers, and the suggestions to compare with and add to.

@@ -6,9 +6,9 @@
 use super::base::Companion;
 use crate::error::{Code, Result};
 use crate::memory::outcome::Outcome;
-use crate::memory::project::Quote;
-use crate::memory::project::quotes::{MAX_QUOTE_LENGTH, MAX_QUOTES, quotable};
 use crate::memory::state::State;
+use crate::project::Quote;
+use crate::project::quotes::{MAX_QUOTE_LENGTH, MAX_QUOTES, quotable};
 
 impl Companion {
     /// Makes it one of a project's taps.

@@ -1,7 +1,7 @@
 //! Making room in a prompt for what the person said, when the layers do not fit whole.
 
-use crate::memory::language::markdown::{self, Block};
-use crate::memory::language::text;
+use crate::text;
+use crate::text::markdown::{self, Block};
 
 /// How summaries speak of the person.
 const NAMES: [&str; 2] = ["user", "ユーザ"];

@@ -4,13 +4,11 @@ use super::digest::{split_by_speaker, without_code};
 use super::prompt::{Instructions, Prompt, earlier_and_dismissed};
 use super::reply::{self, FALSE_QUOTE, Reason, Remark};
 use super::sections::{DISMISSED, EARLIER, EXCERPTS, QUOTES, SUMMARY, THEMES};
-use crate::memory::language::{Relation, text};
 use crate::memory::layers::Layers;
-use crate::memory::matching::{Claim, is_quoted, quoted_line};
-use crate::memory::project::{
-    Conflict, Kind, Layer, OwnWords, Project, Suggestion, with_disagreement,
-};
 use crate::memory::settings::Settings;
+use crate::project::{Conflict, Kind, Layer, OwnWords, Project, Suggestion, with_disagreement};
+use crate::text::matching::{Claim, is_quoted, quoted_line};
+use crate::text::{self, Relation};
 
 const TASK: &str = "\
 Is there one recurring, project-specific theme that Project Memory does not hold yet? It must be \

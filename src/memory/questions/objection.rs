@@ -3,11 +3,11 @@
 use super::prompt::{Instructions, Prompt, earlier_and_dismissed};
 use super::reply::{self, FALSE_QUOTE, Reason, Remark};
 use super::sections::{DISMISSED, EARLIER, STATEMENT};
-use crate::memory::language::text;
 use crate::memory::layers::Layers;
-use crate::memory::matching::{Claim, quoted_line};
-use crate::memory::project::{Conflict, Kind, Layer, Project, Suggestion};
 use crate::memory::settings::Settings;
+use crate::project::{Conflict, Kind, Layer, Project, Suggestion};
+use crate::text;
+use crate::text::matching::{Claim, quoted_line};
 
 const TASK: &str = "\
 Does Latest Message go against one line of Foundation, Project Memory or Session Summary? Only a \

@@ -1,10 +1,10 @@
 //! The parts that all prompts share.
 
 use super::sections::{self, Document, FOUNDATION, MEMORY, SUMMARY, Section};
-use crate::memory::language::text;
 use crate::memory::layers::Layers;
-use crate::memory::project::{Status, Suggestion};
 use crate::memory::settings::Settings;
+use crate::project::{Status, Suggestion};
+use crate::text;
 
 const INTRODUCTION: &str = "\
 You assist a person who works on one project with an AI agent. Foundation holds their principles \

@@ -1,8 +1,8 @@
 //! Reading what a model replied, in the form that was asked for or in a sloppier one.
 
-use crate::memory::language::{is_fence, list_marker, statements, text};
-use crate::memory::matching::MAX_LINE_LENGTH;
-use crate::memory::project::{Status, Suggestion};
+use crate::project::{Status, Suggestion};
+use crate::text::matching::MAX_LINE_LENGTH;
+use crate::text::{self, is_fence, list_marker, statements};
 
 /// An observation and an offer. More is a model chatting.
 const MAX_SENTENCES: usize = 2;

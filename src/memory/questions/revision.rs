@@ -6,13 +6,13 @@
 use super::prompt::{Instructions, Prompt, earlier_and_dismissed};
 use super::reply::{self, NONE, Reason, UNREADABLE};
 use super::sections::{DISMISSED, MEMORY, THEMES};
-use crate::memory::edit::{self, Edit};
-use crate::memory::language::{Relation, words_of};
 use crate::memory::layers::Layers;
-use crate::memory::matching::Claim;
-use crate::memory::project::{Kind, Project, Status, Suggestion};
-use crate::memory::secrets::{MASK, Secrets};
 use crate::memory::settings::Settings;
+use crate::project::edit::{self, Edit};
+use crate::project::{Kind, Project, Status, Suggestion};
+use crate::text::matching::Claim;
+use crate::text::secrets::{MASK, Secrets};
+use crate::text::{Relation, words_of};
 
 const TASK: &str = "\
 The person asks how Project Memory should be revised. Propose the few edits that Session Summary \

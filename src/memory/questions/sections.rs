@@ -1,6 +1,6 @@
 //! Laying out people's text under our headings, within a budget.
 
-use crate::memory::language::{is_fence, text};
+use crate::text::{self, is_fence};
 
 pub const FOUNDATION: &str = "Foundation";
 pub const MEMORY: &str = "Project Memory";

@@ -6,10 +6,10 @@ use super::sections::MESSAGES;
 use crate::error::{self, Error};
 use crate::format::{Speaker, speech};
 use crate::input::Input;
-use crate::memory::language::text;
 use crate::memory::layers::{Layers, MAX_LAYER_LENGTH};
-use crate::memory::secrets::Secrets;
 use crate::memory::settings::Settings;
+use crate::text;
+use crate::text::secrets::Secrets;
 use crate::value::{Kind, Value};
 
 const TASK: &str = "\

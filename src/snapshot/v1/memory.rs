@@ -5,8 +5,8 @@ use serde::Deserialize;
 use super::memory_digests::replace_digests;
 use crate::memory::State;
 use crate::memory::conversation::{Conversation, LastAnswered, progress, usage};
-use crate::memory::edit;
-use crate::memory::project::{Project, pace, suggestion, suggestion_log, themes};
+use crate::project::edit;
+use crate::project::{Project, pace, suggestion, suggestion_log, themes};
 use crate::snapshot::frozen::{Frozen, frozen};
 
 #[derive(Deserialize)]

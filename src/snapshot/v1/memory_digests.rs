@@ -6,9 +6,9 @@
 use super::digest::{Digest, mix, whole};
 use crate::fingerprint::Fingerprint;
 use crate::memory::State;
-use crate::memory::language::text;
 use crate::memory::layers::Layers;
-use crate::memory::project::themes;
+use crate::project::themes;
+use crate::text;
 
 pub fn replace_digests(state: &mut State, layers: &Layers, statement: &str) {
     let answered = &mut state.conversation.last_answered;

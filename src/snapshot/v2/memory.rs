@@ -2,7 +2,7 @@
 
 use crate::memory::State;
 use crate::memory::conversation::{self, usage};
-use crate::memory::project::{self, pace, quotes, suggestion_log, themes};
+use crate::project::{self, pace, quotes, suggestion_log, themes};
 use crate::snapshot::frozen::{Hex, frozen};
 use crate::snapshot::v1::memory::{Elapsed, Progress, Suggestion, Tally};
 use crate::snapshot::v1::memory_digests::replace_digests;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use crate::memory::language::Pattern;
+use crate::text::Pattern;
 
 /// No provider's token is shorter.
 const LEAST_TOKEN: usize = 20;

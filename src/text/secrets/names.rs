@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::shapes::is_base64;
-use crate::memory::language::{Pattern, text};
+use crate::text::{self, Pattern};
 
 /// After a secret's name, a run this long is masked whatever it looks like. Passing over it also
 /// keeps a run of names without spaces from being read again for each of them.

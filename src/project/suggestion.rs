@@ -4,9 +4,9 @@ use std::ops::Not;
 
 use serde::{Deserialize, Serialize};
 
-use crate::memory::edit::Edit;
-use crate::memory::language::{Relation, text};
-use crate::memory::matching::Claim;
+use crate::project::edit::Edit;
+use crate::text::matching::Claim;
+use crate::text::{self, Relation};
 
 /// The most characters in an id.
 pub const MAX_ID_LENGTH: usize = 256;

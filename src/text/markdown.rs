@@ -2,7 +2,7 @@
 
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 
-use super::text;
+use crate::text;
 
 /// The start of a line settles its part. Reading no further bounds how deeply blocks can nest.
 const START_LENGTH: usize = 40;

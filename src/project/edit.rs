@@ -7,9 +7,9 @@ use similar::algorithms::{Capture, Replace, myers};
 use similar::{ChangeTag, group_diff_ops};
 
 use super::addition::{addition, without_imports};
-use super::language::{text, words_of};
-use super::secrets::{MASK, Secrets};
 use crate::error::{Code, Result};
+use crate::text::secrets::{MASK, Secrets};
+use crate::text::{self, words_of};
 
 const CONTEXT_LINES: usize = 2;
 /// Past the end of any memory.

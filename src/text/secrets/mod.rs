@@ -7,7 +7,7 @@ use std::ops::Range;
 
 pub use shapes::use_secret_rules;
 
-use super::language::text::without_colours;
+use crate::text::without_colours;
 
 /// What stands in a secret's place.
 pub const MASK: &str = "[secret]";

@@ -10,9 +10,9 @@ use super::suggestion::{
 };
 use super::suggestion_log::MAX_DECISIONS;
 use crate::error::{Code, Result};
+use crate::input::Words;
 use crate::input::{Input, Text};
-use crate::memory::checked::Words;
-use crate::memory::language::text;
+use crate::text;
 use crate::value::Value;
 
 const MAX_TEXT_LENGTH: usize = 100_000;

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::suggestion::{Kind, Status, Suggestion};
 use crate::error::{Code, Error, Result};
 use crate::fingerprint::Fingerprint;
-use crate::memory::matching::Claim;
+use crate::text::matching::Claim;
 
 /// The oldest undecided suggestion makes room for a new one. A decision is never dropped.
 const MAX_PENDING: usize = 100;

@@ -1,6 +1,8 @@
 //! What belongs to a project: what was said in it, the suggestions and decisions, and the pacing.
 
+mod addition;
 pub mod decisions;
+pub mod edit;
 mod own_words;
 pub mod pace;
 pub mod quotes;

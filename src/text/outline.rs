@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::markdown::{Block, Line, words_of};
 use super::pattern::Pattern;
 use super::terms::Terms;
-use super::text;
+use crate::text;
 
 /// No heading that we could take for general is longer.
 const TITLE_LENGTH: usize = 80;

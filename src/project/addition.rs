@@ -1,8 +1,8 @@
 //! The lines that add rules to project memory, in the file's own style.
 
-use super::language::markdown::{self, Block, Line};
-use super::language::outline::{Place, place_for};
-use super::language::{Pattern, list_marker, text};
+use crate::text::markdown::{self, Block, Line};
+use crate::text::outline::{Place, place_for};
+use crate::text::{self, Pattern, list_marker};
 
 /// Code, the `@` of an address, or (the group) what a host would take for an import.
 static AT_WORD: Pattern =

@@ -5,8 +5,8 @@
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::lexicon::{self, Entry, Role};
-use super::text::{self, Script};
 use crate::fingerprint::Fingerprint;
+use crate::text::{self, Script};
 
 /// The weight of one English word.
 pub const WORD: u32 = 100;

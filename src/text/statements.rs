@@ -2,7 +2,7 @@
 
 use super::markdown::{self, Block, is_fence, list_marker};
 use super::outline::forbids;
-use super::text::{self, Script};
+use crate::text::{self, Script};
 
 /// A label such as "Next steps:" is shorter than this.
 const MAX_LABEL_LENGTH: usize = 40;

@@ -1,8 +1,8 @@
 //! The person's latest short messages, from all conversations. The model judges what recurs in them.
 
 use crate::fingerprint::Fingerprint;
-use crate::memory::language::text;
-use crate::memory::matching::is_quoted;
+use crate::text;
+use crate::text::matching::is_quoted;
 
 /// Messages kept, those without a quote included.
 pub const MAX_QUOTES: usize = 240;

@@ -1,9 +1,10 @@
 //! What a sentence is about, as a weighted set of terms.
 
 use super::lexicon::Role;
+use super::negation;
 use super::words::{Term, words};
-use super::{negation, text};
 use crate::fingerprint::Fingerprint;
+use crate::text;
 
 /// No rule is longer, and the bound keeps the work linear in the size of a layer.
 const MAX_LENGTH: usize = 600;

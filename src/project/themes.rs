@@ -8,8 +8,8 @@ use rustc_hash::FxHashSet;
 
 use super::own_words::OwnWords;
 use crate::fingerprint::Fingerprint;
-use crate::memory::language::{Relation, Statement, Terms, statements, text};
 use crate::memory::layers::Layers;
+use crate::text::{self, Relation, Statement, Terms, statements};
 
 const MAX_THEMES: usize = 160;
 /// One long summary must not push out everything that came before it.

@@ -1,6 +1,6 @@
 //! Finding a model's words, or their meaning, in what is really written.
 
-use super::language::{Likeness, Relation, Terms, WORD, statements, text, words_of};
+use crate::text::{self, Likeness, Relation, Terms, WORD, statements, words_of};
 
 /// A sentence, a rule or a quote is no longer than this.
 pub const MAX_LINE_LENGTH: usize = 400;

@@ -2,8 +2,8 @@
 
 use super::suggestion::Kind;
 use super::suggestion_log::SuggestionLog;
-use crate::memory::language::{statements, text};
-use crate::memory::matching::is_quoted;
+use crate::text::matching::is_quoted;
+use crate::text::{self, statements};
 
 /// A short sentence of a hint, such as "Keep it?", may well be the person's own.
 const LEAST_BYTES: usize = 16;
