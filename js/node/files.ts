@@ -1,19 +1,29 @@
 import { isUtf8 } from "node:buffer";
-import { mkdirSync, readFileSync, statSync } from "node:fs";
+import { chmodSync, chownSync, mkdirSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { tapError } from "../errors.js";
+import { target } from "./paths.js";
 
-/** Room for the longest layer in any script, and for the most decisions. */
-const MAX_BYTES = 32 * 1024 * 1024;
+/** Room for the longest layer in any script. */
+const MAX_TEXT_BYTES = 32 * 1024 * 1024;
+/** Room for the fullest notes of `learn` in any script. */
+const MAX_JSON_BYTES = 256 * 1024 * 1024;
+
+export interface WriteOptions {
+  /** Only its owner may read the file, whatever its mode was. Default: it keeps its mode. */
+  isPrivate?: boolean;
+  /** Whether to wait until the disk has it, so that a power cut cannot empty it. Default: true. */
+  flush?: boolean;
+}
 
 /** The text of a file, or `undefined` if there is none. */
-export function readText(path: string): string | undefined {
+export function readText(path: string, maxBytes = MAX_TEXT_BYTES): string | undefined {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats) return undefined;
   if (stats.isDirectory()) throw tapError("INVALID_INPUT", `${path} is a folder, not a file`);
-  if (stats.size > MAX_BYTES) {
-    throw tapError("TOO_LARGE", `${path} is over the limit of ${MAX_BYTES} bytes`);
+  if (stats.size > maxBytes) {
+    throw tapError("TOO_LARGE", `${path} is over the limit of ${maxBytes} bytes`);
   }
   return decode(readFileSync(path), path);
 }
@@ -27,7 +37,7 @@ export function decode(bytes: Buffer, name: string): string {
 
 /** The data in a JSON file, or `undefined` if there is none. */
 export function readJson(path: string): unknown {
-  const text = readText(path);
+  const text = readText(path, MAX_JSON_BYTES);
   try {
     return text === undefined ? undefined : JSON.parse(text.trim());
   } catch {
@@ -35,12 +45,32 @@ export function readJson(path: string): unknown {
   }
 }
 
-/** Replaces a file in one step. A symbolic link stays a link, and the file keeps its mode. */
-export function writeText(path: string, text: string): void {
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileAtomic.sync(path, text);
+/**
+ * Replaces a file in one step, or throws and leaves it as it was. A symbolic link stays a link.
+ *
+ * Node's `writeFileSync` fails when the disk fills up. The packages write-file-atomic and
+ * atomically ignore a short write, and put the cut file in the place of the whole one.
+ */
+export function writeText(path: string, text: string, options: WriteOptions = {}): void {
+  const { isPrivate = false, flush = true } = options;
+  const file = target(path);
+  const old = statSync(file, { throwIfNoEntry: false });
+  const mode = isPrivate ? 0o600 : old?.mode;
+  const draft = `${file}.${Math.random().toString(36).slice(2)}.tmp`;
+  mkdirSync(dirname(file), { recursive: true });
+  try {
+    writeFileSync(draft, text, { flag: "wx", mode, flush });
+    // Under sudo the file would become root's, and the umask would narrow its mode.
+    if (old && process.getuid?.() === 0) chownSync(draft, old.uid, old.gid);
+    if (old && mode !== undefined) chmodSync(draft, mode);
+    renameSync(draft, file);
+  } catch (error) {
+    rmSync(draft, { force: true });
+    (error as Error).message = `${path} was not written: ${(error as Error).message}`;
+    throw error;
+  }
 }
 
-export function writeJson(path: string, data: unknown): void {
-  writeText(path, `${JSON.stringify(data, null, 2)}\n`);
+export function writeJson(path: string, data: unknown, options?: WriteOptions): void {
+  writeText(path, `${JSON.stringify(data, null, 2)}\n`, options);
 }
