@@ -5,7 +5,7 @@ import { command } from "../hosts/hints/wording.js";
 import type { Listing, Quote, Suggestion } from "../learn/types.js";
 import type { Project } from "../node/index.js";
 import { count } from "./figures.js";
-import type { Terminal } from "./learn-terminal.js";
+import type { Terminal } from "./terminal.js";
 import { printable } from "./printable.js";
 
 const QUOTES_SHOWN = 3;

@@ -3,7 +3,7 @@ import type { Plan } from "../learn/types.js";
 import type { LearnArguments } from "./learn-arguments.js";
 import type { Choice } from "./learn-models.js";
 import { count } from "./figures.js";
-import type { Terminal } from "./learn-terminal.js";
+import type { Terminal } from "./terminal.js";
 import { printable } from "./printable.js";
 
 export function printPrompts(learner: Learner, { prompts }: Plan): void {

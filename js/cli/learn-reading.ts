@@ -5,7 +5,7 @@ import { findTranscripts, openTranscript, transcriptsIn } from "../node/transcri
 import { readWords } from "../transcripts/words.js";
 import type { LearnArguments } from "./learn-arguments.js";
 import { count } from "./figures.js";
-import type { Terminal } from "./learn-terminal.js";
+import type { Terminal } from "./terminal.js";
 
 /** A folder of other files would otherwise fill the screen. */
 const MAX_WARNINGS = 5;

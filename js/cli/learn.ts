@@ -8,7 +8,7 @@ import { review } from "./learn-dialogue.js";
 import { agrees, judgeAll, printPrompts, sizeOf } from "./learn-judging.js";
 import { installedAgent } from "./learn-models.js";
 import { readTranscripts } from "./learn-reading.js";
-import { Terminal } from "./learn-terminal.js";
+import { Terminal } from "./terminal.js";
 import { printable } from "./printable.js";
 
 const NO_AGENT =
