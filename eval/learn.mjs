@@ -6,7 +6,6 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { openProject } from "shouldertap/node";
-import { Learner } from "../pkg/js/learn/learner.js";
 import { NotesFile } from "../pkg/js/node/learn-notes.js";
 import { openTranscript, transcriptsIn } from "../pkg/js/node/transcripts.js";
 import { readWords } from "../pkg/js/transcripts/words.js";
@@ -51,7 +50,7 @@ export async function measure({ transcripts, rules, work, model }) {
 async function readAll(transcripts, work) {
   const [project, file] = [openProject(work), new NotesFile(work)];
   const notes = file.read();
-  const learner = await Learner.start(project, notes);
+  const learner = await file.open(project);
   if (notes) return { project, learner };
   for (const name of await transcriptsIn([resolve(transcripts)])) {
     const words = await readWords(openTranscript(name)).catch(({ message }) => {
@@ -59,7 +58,7 @@ async function readAll(transcripts, work) {
     });
     if (words) learner.read(name, "", words);
   }
-  file.write(learner.notes());
+  file.keep(learner);
   return { project, learner };
 }
 

@@ -1,5 +1,3 @@
-import type { TapError } from "../errors.js";
-import { Learner } from "../learn/learner.js";
 import { openProject } from "../node/index.js";
 import { NotesFile } from "../node/learn-notes.js";
 import { HOST_NAMES } from "../node/memory/hosts.js";
@@ -40,13 +38,8 @@ async function run(given: LearnArguments, terminal: Terminal): Promise<number> {
   const { folder, memoryFile } = given;
   const before = openProject(folder, { memoryFile, host: given.host });
   const file = new NotesFile(folder);
-  const learner = await Learner.start(before, given.fresh ? undefined : file.read()).catch(
-    (error: TapError) => {
-      if (error.code !== "BAD_SNAPSHOT") throw error;
-      throw new Error(`${file.path}: ${error.message}; --fresh starts over`);
-    },
-  );
-  const keep = () => file.write(learner.notes());
+  const learner = await file.open(before, { fresh: given.fresh });
+  const keep = () => file.keep(learner);
 
   const hasNew = await readTranscripts(learner, given, terminal);
   const plan = learner.plan(given.promptTokens);

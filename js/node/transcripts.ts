@@ -1,5 +1,10 @@
 /** Transcripts on this machine: finding them, and opening them for `js/transcripts`. */
 
-export { findTranscripts } from "./transcripts/find.js";
+export {
+  conversationsIn,
+  findConversations,
+  findTranscripts,
+  type Found,
+} from "./transcripts/find.js";
 export { transcriptsIn } from "./transcripts/folders.js";
 export { openTranscript } from "./transcripts/open.js";

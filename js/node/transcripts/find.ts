@@ -4,10 +4,17 @@ import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
-import { entriesOf, filesUnder } from "./folders.js";
+import { isFile } from "../paths.js";
+import { entriesOf, filesNamed, filesUnder } from "./folders.js";
 import { openTranscript } from "./open.js";
 import { sessionsIn } from "./opencode-database.js";
-import { type Project, projectAt } from "./project.js";
+import { foldersOf, type ProjectFolders as Project } from "./project.js";
+
+export interface Found {
+  name: string;
+  /** Where the conversation ran, from the top of its work tree. */
+  folder: string;
+}
 
 /** The folder that a host's variable names, which may start with `~`. */
 const named = (variable: string) => process.env[variable]?.replace(/^~(?=$|[\\/])/, homedir);
@@ -35,9 +42,12 @@ async function recordedFolder(file: string): Promise<string | undefined> {
   return undefined;
 }
 
-async function recordedIn(project: Project, files: string[]): Promise<string[]> {
+async function recordedIn(project: Project, files: string[]): Promise<Found[]> {
   const found = [];
-  for (const file of files) if (project.holds(await recordedFolder(file))) found.push(file);
+  for (const name of files) {
+    const folder = project.locate(await recordedFolder(name));
+    if (folder !== undefined) found.push({ name, folder });
+  }
   return found;
 }
 
@@ -53,7 +63,7 @@ const dashed = (path: string) =>
  * For hosts that name a folder after the working folder. The name only narrows the search:
  * `app/web` and `app-web` share one, and so do any two Japanese names of one length.
  */
-async function inNamedFolders(project: Project, parent: string): Promise<string[]> {
+async function inNamedFolders(project: Project, parent: string): Promise<Found[]> {
   const names = project.roots.map((root) => dashed(root).slice(0, MAX_NAME));
   const files = [];
   for (const { name } of await entriesOf(parent)) {
@@ -66,29 +76,32 @@ async function inNamedFolders(project: Project, parent: string): Promise<string[
 const claudeCode = (project: Project) =>
   inNamedFolders(project, join(home("CLAUDE_CONFIG_DIR", ".claude"), "projects"));
 
-async function codex(project: Project): Promise<string[]> {
+async function codex(project: Project): Promise<Found[]> {
   const under = (name: string) =>
     filesUnder(join(home("CODEX_HOME", ".codex"), name), /^rollout-.*\.jsonl(\.zst)?$/);
   return recordedIn(project, [...(await under("archived_sessions")), ...(await under("sessions"))]);
 }
 
-async function pi(project: Project): Promise<string[]> {
+async function pi(project: Project): Promise<Found[]> {
   const shared = named("PI_CODING_AGENT_SESSION_DIR");
   if (shared) return recordedIn(project, await filesUnder(shared, /\.jsonl$/));
   return inNamedFolders(project, join(home("PI_CODING_AGENT_DIR", ".pi", "agent"), "sessions"));
 }
 
 /** A folder names its project in `.project_root`. Older ones are named by a hash of its path. */
-async function gemini(project: Project): Promise<string[]> {
+async function gemini(project: Project): Promise<Found[]> {
   const parent = join(home("GEMINI_CLI_HOME"), ".gemini", "tmp");
   const hashes = project.roots.map((root) => createHash("sha256").update(root).digest("hex"));
   const found = [];
   for (const { name } of await entriesOf(parent)) {
     const root = await readFile(join(parent, name, ".project_root"), "utf8").catch(() => "");
-    if (!hashes.includes(name) && !project.holds(root.trim())) continue;
+    const folder = hashes.includes(name) ? "" : project.locate(root.trim());
+    if (folder === undefined) continue;
     const files = await filesUnder(join(parent, name, "chats"), /^session-.*\.jsonl?$/);
     // Resuming a `.json` copies it to a `.jsonl`.
-    found.push(files.filter((file) => !files.includes(`${file}l`)));
+    found.push(
+      files.filter((file) => !files.includes(`${file}l`)).map((name) => ({ name, folder })),
+    );
   }
   return found.flat();
 }
@@ -99,19 +112,23 @@ const qwen = (project: Project) =>
     join(named("QWEN_RUNTIME_DIR") || home("QWEN_HOME", ".qwen"), "projects"),
   );
 
-async function opencode(project: Project): Promise<string[]> {
+async function opencode(project: Project): Promise<Found[]> {
   const data = join(home("XDG_DATA_HOME", ".local", "share"), "opencode");
   const chosen = process.env.OPENCODE_DB && resolve(data, process.env.OPENCODE_DB);
   const folder = chosen ? dirname(chosen) : data;
   const found = [];
   for (const { name } of await entriesOf(folder)) {
     if (chosen ? name !== basename(chosen) : !/^opencode[\w.-]*\.db$/.test(name)) continue;
-    found.push(await sessionsIn(join(folder, name), project.holds));
+    for (const session of await sessionsIn(join(folder, name))) {
+      // A database that cannot be read names no folder, and is kept so that opening it tells why.
+      const place = session.cwd === undefined ? "" : project.locate(session.cwd);
+      if (place !== undefined) found.push({ name: session.name, folder: place });
+    }
   }
-  return found.flat();
+  return found;
 }
 
-async function copilot(project: Project): Promise<string[]> {
+async function copilot(project: Project): Promise<Found[]> {
   const parent = join(home("COPILOT_HOME", ".copilot"), "session-state");
   const sessions = await entriesOf(parent);
   return recordedIn(
@@ -122,8 +139,23 @@ async function copilot(project: Project): Promise<string[]> {
 
 const PLACES = [claudeCode, codex, pi, gemini, qwen, opencode, copilot];
 
-/** The transcripts recorded in a folder, in its subfolders and in its git worktrees. */
-export async function findTranscripts(projectDir: string): Promise<string[]> {
-  const project = await projectAt(projectDir);
+/** The conversations of the repository that holds a folder, in all its worktrees and subfolders. */
+export async function findConversations(folder: string): Promise<Found[]> {
+  const project = foldersOf(folder);
   return (await Promise.all(PLACES.map((place) => place(project)))).flat();
+}
+
+export const findTranscripts = async (folder: string) =>
+  (await findConversations(folder)).map(({ name }) => name);
+
+/** The transcripts that the paths name. One from outside `folder`'s project counts as its top's. */
+export async function conversationsIn(paths: string[], folder: string): Promise<Found[]> {
+  const project = foldersOf(folder);
+  const found = [];
+  for (const { name, cwd } of await filesNamed(paths)) {
+    // Reading a pipe for its folder would use it up.
+    const recorded = cwd ?? (isFile(name) ? await recordedFolder(name) : undefined);
+    found.push({ name, folder: project.locate(recorded) ?? "" });
+  }
+  return found;
 }

@@ -1,6 +1,6 @@
 import { readdir, stat } from "node:fs/promises";
 import { join, resolve } from "node:path";
-import { DATABASE, sessionsIn } from "./opencode-database.js";
+import { DATABASE, type Named, sessionsIn } from "./opencode-database.js";
 
 const TRANSCRIPT = /\.(jsonl?|jsonl\.zst)$|^opencode[\w.-]*\.db$/i;
 const NOT_SEARCHED = new Set([".git", "node_modules", "subagents", "tool-results"]);
@@ -34,15 +34,18 @@ export async function filesUnder(folder: string, pattern: RegExp): Promise<strin
  * The transcripts that the paths name, each once, with folders searched in depth. A path that is no
  * folder is given back as it is, so that opening it tells what is wrong with it.
  */
-export async function transcriptsIn(paths: string[]): Promise<string[]> {
-  const found = new Map<string, string>();
+export async function filesNamed(paths: string[]): Promise<Named[]> {
+  const found = new Map<string, Named>();
   for (const path of paths) {
     const stats = await stat(path).catch(() => undefined);
     for (const file of stats?.isDirectory() ? await filesUnder(path, TRANSCRIPT) : [path]) {
-      for (const name of DATABASE.test(file) ? await sessionsIn(file) : [file]) {
-        if (name === path || !found.has(resolve(name))) found.set(resolve(name), name);
+      for (const it of DATABASE.test(file) ? await sessionsIn(file) : [{ name: file }]) {
+        if (it.name === path || !found.has(resolve(it.name))) found.set(resolve(it.name), it);
       }
     }
   }
   return [...found.values()];
 }
+
+export const transcriptsIn = async (paths: string[]) =>
+  (await filesNamed(paths)).map(({ name }) => name);

@@ -10,6 +10,12 @@ import { tapError } from "../../errors.js";
 export const DATABASE = /\.db$/i;
 export const SESSION = /^(.+)#(ses_\w+)$/;
 
+/** A transcript's name, with its working folder if that is known without opening it. */
+export interface Named {
+  name: string;
+  cwd?: string;
+}
+
 /**
  * Opens a copy, because this SQLite cannot share a write-ahead log with a running opencode. The
  * copy is unlinked once it is open, so nothing is left behind however the process ends.
@@ -49,16 +55,15 @@ async function renewCopy(path: string): Promise<Database> {
 }
 
 /**
- * The main agents' sessions whose working folder passes the test. A database that cannot be read
+ * The main agents' sessions, each with its working folder. A database that cannot be read
  * is given back by its own name, so that opening it tells why.
  */
-export async function sessionsIn(path: string, holds?: (folder: string) => boolean) {
+export async function sessionsIn(path: string): Promise<Named[]> {
   const database = await renewCopy(path).catch(() => undefined);
-  if (!database) return [path];
+  if (!database) return [{ name: path }];
   return database
     .all("SELECT id, directory FROM session WHERE parent_id IS NULL ORDER BY time_created")
-    .filter(({ directory }) => holds?.(String(directory)) ?? true)
-    .map(({ id }) => `${path}#${id}`);
+    .map(({ id, directory }) => ({ name: `${path}#${id}`, cwd: String(directory) }));
 }
 
 /** A session as `opencode export` gives it, but with each message on a line of its own. */

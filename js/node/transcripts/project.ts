@@ -1,37 +1,71 @@
-import { execFile } from "node:child_process";
-import { realpath } from "node:fs/promises";
-import { isAbsolute, relative, resolve, sep } from "node:path";
-import { promisify } from "node:util";
+/** Which working folders are one project's. */
 
-/** The folders in which work on one project is done. */
-export interface Project {
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { isFile, isInside, target } from "../paths.js";
+import { repositoryOf } from "../repository.js";
+
+export interface ProjectFolders {
+  /** The top of each work tree, in each spelling that a transcript may record. */
   roots: string[];
-  /** Whether a recorded working folder is one of the roots, or lies under one. */
-  holds(folder: string | undefined): boolean;
+  /** A working folder's path from the top of its work tree, or `undefined` if it is not ours. */
+  locate(folder: string | undefined): string | undefined;
 }
 
-/** The same folder in each worktree of its repository. There are none without git. */
-async function inWorktrees(cwd: string): Promise<string[]> {
-  const git = async (...args: string[]) => (await promisify(execFile)("git", args, { cwd })).stdout;
+function namesIn(folder: string): string[] {
   try {
-    const prefix = (await git("rev-parse", "--show-prefix")).trimEnd();
-    const list = await git("worktree", "list", "--porcelain");
-    return [...list.matchAll(/^worktree (.+)$/gm)].map(([, path = ""]) => resolve(path, prefix));
+    return readdirSync(folder);
   } catch {
     return [];
   }
 }
 
-function isWithin(root: string, folder: string): boolean {
-  const path = relative(root, folder);
-  return path.split(sep)[0] !== ".." && !isAbsolute(path);
+/** `main` and the worktrees that git has on record for it. */
+export function workTreesOf(main: string): string[] {
+  const records = join(existsSync(join(main, ".git")) ? join(main, ".git") : main, "worktrees");
+  const pointers = namesIn(records).map((name) => join(records, name, "gitdir"));
+  const linked = pointers
+    .filter(isFile)
+    .map((file) => dirname(resolve(dirname(file), readFileSync(file, "utf8").trim())));
+  return [main, ...linked];
 }
 
-export async function projectAt(folder: string): Promise<Project> {
-  const named = [resolve(folder), await realpath(folder), ...(await inWorktrees(folder))];
-  const roots = [...new Set(named)];
+/** Without git, only its contents tell a project from a folder of projects such as `~/code`. */
+const isPlainProject = (folder: string) =>
+  !isInside(folder, target(homedir())) &&
+  !["", ...namesIn(folder)].some((name) => existsSync(join(folder, name, ".git")));
+
+export function foldersOf(folder: string): ProjectFolders {
+  const { workTree, main } = repositoryOf(folder);
+  const asNamed = resolve(folder, relative(target(resolve(folder)), workTree));
+  const aliases = target(asNamed) === workTree ? [asNamed] : [];
+  const roots = [...new Set([workTree, ...workTreesOf(main), ...aliases])];
+  const isPlain = isPlainProject(workTree);
+
+  function locate(recorded: string): string | undefined {
+    const real = target(recorded);
+    const own = repositoryOf(real);
+    const from = (top: string) => relative(top, real).split(sep).join("/");
+    if (own.main === main) return existsSync(real) ? from(own.workTree) : "";
+    // A nested repository or a submodule is another project.
+    if (existsSync(join(own.workTree, ".git"))) return undefined;
+    if (existsSync(real)) return isPlain && isInside(workTree, real) ? from(workTree) : undefined;
+    // A folder that is gone may have been a repository, unless git knows it as our worktree.
+    return roots.some((root) => root !== workTree && isInside(root, real) && !existsSync(root))
+      ? ""
+      : undefined;
+  }
+
   return {
     roots,
-    holds: (folder) => !!folder && isAbsolute(folder) && roots.some((it) => isWithin(it, folder)),
+    locate(recorded) {
+      try {
+        return recorded && isAbsolute(recorded) ? locate(recorded) : undefined;
+      } catch {
+        // A folder that cannot be looked at cannot be shown to be ours.
+        return undefined;
+      }
+    },
   };
 }

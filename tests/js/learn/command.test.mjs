@@ -227,9 +227,9 @@ test("bad input is named, and nothing is lost", async (t) => {
   assert.equal(read("app/CLAUDE.md"), MEMORY);
   execFileSync("rm", [path("app/.shouldertap/learn/.gitignore")]);
 
-  write(NOTES, '{"version":2}');
-  await fails(["../chats"], 1, /notes.json: notes are not in format 1; --fresh/);
-  assert.equal(read(NOTES), '{"version":2}');
+  write(NOTES, '{"version":1}');
+  await fails(["../chats"], 1, /notes.json: .*--fresh starts over/);
+  assert.equal(read(NOTES), '{"version":1}');
   await fails(["../chats", "--fresh"], 0, /Skipped .*package.json/);
   assert.equal((await learn()).conversations, 2);
 });
