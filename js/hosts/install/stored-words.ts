@@ -1,0 +1,28 @@
+// The files that quote the person, for `uninstall` to offer to remove.
+import { existsSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { isFile, isLink } from "../../node/paths.js";
+import { statePath } from "../places.js";
+import { knownFolders, mainOf, projectState } from "../projects.js";
+
+const IN_A_PROJECT = ["state.json", "summary.md", "decisions.local.json", "learn/notes.json"];
+
+/** Call it before the state folder is removed, because that is where the projects are listed. */
+export function storedWords(): string[] {
+  const known = knownFolders();
+  const projects = new Set(known.flatMap((folder) => [mainOf(folder), folder]));
+  const inProjects = [...projects].flatMap((project) => {
+    const own = join(project, ".shouldertap");
+    // A cloned repository's link must not make us remove another file.
+    return IN_A_PROJECT.map((name) => join(own, name)).filter(
+      (file) => isFile(file) && ![own, dirname(file), file].some(isLink),
+    );
+  });
+  const notices = known.map((folder) => projectState(folder, "notice.json"));
+  return [...inProjects, ...[statePath("conversations"), ...notices].filter(existsSync)];
+}
+
+/** Memory files and the team's `decisions.json` stay. */
+export function removeStoredWords(): void {
+  for (const path of storedWords()) rmSync(path, { recursive: true, force: true });
+}

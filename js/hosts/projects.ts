@@ -1,0 +1,70 @@
+// What the state folder keeps about each repository, under the path of its main checkout.
+import { existsSync, readdirSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join } from "node:path";
+import { target } from "../node/paths.js";
+import { type Repository, repositoryOf } from "../node/repository.js";
+import { fileNameOf, statePath } from "./places.js";
+import { appendLine, changedAt, makeFolderOf, parseLines, readIfThere } from "./state-files.js";
+
+/** A notice that was shown in a repository, or a run of `learn` in the background. */
+export interface Past {
+  kind: "hint" | "new-conversations" | "learn";
+  time: number;
+  id?: string | undefined;
+}
+
+export const projectState = (main: string, name: string) =>
+  statePath("projects", fileNameOf(main), name);
+
+/** The home folder and the root hold every project's conversations, and are none themselves. */
+export function projectAt(folder: string): Repository | undefined {
+  const repository = repositoryOf(folder);
+  const { workTree } = repository;
+  return [target(homedir()), dirname(workTree)].includes(workTree) ? undefined : repository;
+}
+
+/** When a hint or a decision may last have changed, or 0 if the repository has no state. */
+export const projectChangedAt = (main: string) =>
+  Math.max(
+    ...["state.json", "decisions.json", "decisions.local.json", join("learn", "notes.json")].map(
+      (name) => changedAt(join(main, ".shouldertap", name)),
+    ),
+  );
+
+/** `looked` dates the last search for a notice. `known` only lets `uninstall` find the project. */
+export function mark(main: string, name: "looked" | "known"): void {
+  const file = projectState(main, name);
+  makeFolderOf(file);
+  writeFileSync(file, main, { mode: 0o600 });
+}
+
+/** The folders that were marked. Earlier releases marked each worktree by itself. */
+export function knownFolders(): string[] {
+  const all = statePath("projects");
+  return (existsSync(all) ? readdirSync(all, { withFileTypes: true }) : [])
+    .filter((entry) => entry.isDirectory())
+    .map(({ name }) => ["known", "looked"].map((file) => readIfThere(join(all, name, file))))
+    .flatMap((folders) => folders.find(Boolean) ?? []);
+}
+
+/** `folder` itself where it can no longer be reached. */
+export function mainOf(folder: string): string {
+  try {
+    return repositoryOf(folder).main;
+  } catch {
+    return folder;
+  }
+}
+
+/** Oldest first. */
+export function pastOf(main: string): Past[] {
+  const folders = new Set([main, ...knownFolders().filter((folder) => mainOf(folder) === main)]);
+  return [...folders]
+    .flatMap((folder) => parseLines<Past>(readIfThere(projectState(folder, "past.jsonl")) ?? ""))
+    .sort((one, other) => one.time - other.time);
+}
+
+export function note(main: string, { kind, id }: Omit<Past, "time">): void {
+  appendLine(projectState(main, "past.jsonl"), { kind, id, time: Date.now() });
+}
