@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use wasm_bindgen::prelude::*;
 
 use super::convert::JsResult;
-use crate::memory::use_secret_rules;
+use crate::text::secrets::{Secrets, use_secret_rules};
 
 #[wasm_bindgen]
 extern "C" {
@@ -30,4 +30,12 @@ pub fn take_secret_rules(rules: SecretRules) {
         // Text that could not be checked is masked whole.
         found.unwrap_or_else(|| vec![0, text.len() as u32])
     });
+}
+
+/// `text` as it may be kept or sent as an excerpt of what the person said.
+#[wasm_bindgen(js_name = maskSecrets)]
+pub fn mask_secrets(text: &str) -> String {
+    let mut secrets = Secrets::default();
+    secrets.learn(text);
+    secrets.mask_excerpt(text)
 }

@@ -122,3 +122,58 @@ fn x3_what_only_looks_like_a_secret_is_left_alone() {
         assert_eq!(in_prompt(text), text);
     }
 }
+
+#[test]
+fn what_follows_a_word_for_password_key_or_token_is_masked() {
+    for sentence in [
+        "set the password to § before you start",
+        "Change the password for the db to §.",
+        "my token is §",
+        "the API key is § and it works",
+        "the password is `§` here",
+        "log in with password §",
+        "deploy --password § --force",
+        "mysql -u root -p§ shop",
+        "mysqldump -p'§' shop",
+        "sshpass -p § ssh box",
+        "curl -u admin:§ localhost",
+        "DB_PASSWORD=§",
+        "password for staging: §",
+        "Passwort: §",
+        "Das Passwort ist „§“",
+        "Das Datenbankpasswort lautet §.",
+        "Пароль: §",
+        "пароль от базы: «§»",
+        "密码是§，请登录",
+        "密码：§",
+        "パスワードは§です",
+        "パスワードは『§』",
+        "パスワードを § に変更して",
+        "ｐａｓｓｗｏｒｄ＝§",
+    ] {
+        for value in ["fakefish", "$akefish", "$ak3Fish", "fake42", "ｆａｋｅ４２"] {
+            assert_masked(&[(&sentence.replace('§', value), &sentence.replace('§', "[secret]"))]);
+        }
+    }
+    assert_masked(&[
+        ("пароль: рыбка", "пароль: [secret]"),
+        ("パスワードはにせものです", "パスワードは[secret]です"),
+    ]);
+}
+
+#[test]
+fn rules_about_passwords_keys_and_tokens_are_left_alone() {
+    for text in [
+        "Use design tokens for colours. The design token is primary. Never log the API key.",
+        "The primary key is id, the sort key is created_at, and the key is consistency.",
+        "Set the key to name. Pass the token to fetch. Send the password to Kim.",
+        "Set the password to something long, or set the token to $GITHUB_TOKEN.",
+        "My token is expired, the token is stale, and the API key is OPENAI_API_KEY.",
+        "Sign in with password authentication. Convert the API key to base64.",
+        "mysql -u root -p shop, mysql -p$DB_PASS, mkdir -pv out, PASSWORD=$db_password",
+        "Das Passwort ist falsch. Пароль нужно хешировать. 密码是必填的。",
+        "パスワードは必須です。パスワードをログに出さない。主キーは id です。",
+    ] {
+        assert_eq!(in_prompt(text), text);
+    }
+}

@@ -1,8 +1,10 @@
 //! Masking credentials before text reaches a prompt, a hint, an event or a snapshot.
 
 mod names;
+mod random;
 mod shapes;
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 pub use shapes::use_secret_rules;
@@ -28,9 +30,10 @@ impl Secrets {
     pub fn learn(&mut self, text: &str) -> bool {
         let text = &without_colours(text);
         let mut learnt = false;
-        for value in find(text).into_iter().filter_map(|range| text.get(range)) {
+        for value in find(text, credentials).into_iter().filter_map(|range| text.get(range)) {
             // Masking a password such as "postgres" everywhere would take the word out of prose.
-            let ordinary = value.len() < 12 && value.bytes().all(|byte| byte.is_ascii_lowercase());
+            let ordinary = value.chars().count() < 12
+                && value.chars().all(|char| char.is_alphabetic() && !char.is_uppercase());
             let fits = (6..=MAX_KNOWN_BYTES).contains(&value.len());
             if fits && !ordinary && !self.known.iter().any(|known| known == value) {
                 self.known.truncate(MAX_KNOWN - 1);
@@ -44,15 +47,7 @@ impl Secrets {
 
     /// The text without the secrets that it names or that are known, and without colour codes.
     pub fn mask(&self, text: &str) -> String {
-        let text = &without_colours(text);
-        let mut masked = String::with_capacity(text.len());
-        let mut copied = 0;
-        for secret in find(text) {
-            masked.push_str(text.get(copied..secret.start).unwrap_or_default());
-            masked.push_str(MASK);
-            copied = secret.end;
-        }
-        masked.push_str(text.get(copied..).unwrap_or_default());
+        let mut masked = replaced(&without_colours(text), credentials);
         for value in &self.known {
             if masked.contains(value.as_str()) {
                 masked = masked.replace(value.as_str(), MASK);
@@ -60,28 +55,63 @@ impl Secrets {
         }
         masked
     }
+
+    /// Like [`Self::mask`], and without any word that looks random. It is for words that are kept
+    /// as evidence of a rule, which never needs such a word. A summary does need its commit hashes.
+    pub fn mask_excerpt(&self, text: &str) -> String {
+        replaced(&self.mask(text), random::words)
+    }
 }
 
-/// Where the secrets are, in order and apart.
-fn find(text: &str) -> Vec<Range<usize>> {
-    let found = [by_words(text), shapes::private_keys(text), shapes::listed_tokens(text)].concat();
-    if found.len() < 2 {
-        return found;
+/// Gives ranges of a text whose full-width forms and quotation marks are ASCII, in any order.
+type Finder = fn(&str) -> Vec<Range<usize>>;
+
+fn replaced(text: &str, finder: Finder) -> String {
+    let mut masked = String::with_capacity(text.len());
+    let mut copied = 0;
+    for secret in find(text, finder) {
+        masked.push_str(text.get(copied..secret.start).unwrap_or_default());
+        masked.push_str(MASK);
+        copied = secret.end;
     }
-    // Marking the bytes joins the finds that overlap.
-    let mut is_secret = vec![false; text.len()];
-    for range in found {
-        is_secret.get_mut(range).unwrap_or_default().fill(true);
-    }
-    let mut end = 0;
-    let runs = is_secret.chunk_by(|one, next| one == next).filter_map(|run| {
-        end += run.len();
-        run.first()?.then_some(end - run.len()..end)
+    masked + text.get(copied..).unwrap_or_default()
+}
+
+/// Where in `text` the finder's secrets are, in order and apart.
+fn find(text: &str, finder: Finder) -> Vec<Range<usize>> {
+    let plain: Cow<str> =
+        if text.is_ascii() { text.into() } else { text.chars().map(plain_form).collect() };
+    let mut found = finder(&plain);
+    found.sort_by_key(|range| range.start);
+    found.dedup_by(|next, kept| {
+        let touches = next.start <= kept.end;
+        kept.end = if touches { kept.end.max(next.end) } else { kept.end };
+        touches
     });
-    runs.collect()
+    // The two texts have the same number of characters, but not of bytes.
+    let mut places = plain.char_indices().zip(text.char_indices()).peekable();
+    let mut in_text = |place| {
+        while places.next_if(|((at, _), _)| *at < place).is_some() {}
+        places.peek().map_or(text.len(), |(_, (at, _))| *at)
+    };
+    found.into_iter().map(|range| in_text(range.start)..in_text(range.end)).collect()
 }
 
-/// Patterns are tried only at the words that call for them: searching all the text is too slow.
+fn plain_form(char: char) -> char {
+    match char {
+        '！'..='～' => char::from_u32(u32::from(char) - 0xfee0).unwrap_or(char),
+        '「' | '」' | '『' | '』' | '“' | '”' | '„' | '«' | '»' => '"',
+        '‘' | '’' => '\'',
+        '\u{a0}' | '\u{3000}' => ' ',
+        _ => char,
+    }
+}
+
+fn credentials(text: &str) -> Vec<Range<usize>> {
+    [by_words(text), shapes::private_keys(text), shapes::listed_tokens(text)].concat()
+}
+
+/// The secrets that a word is, or that follow it.
 fn by_words(text: &str) -> Vec<Range<usize>> {
     let mut found = Vec::new();
     let mut place = 0;
@@ -89,7 +119,8 @@ fn by_words(text: &str) -> Vec<Range<usize>> {
         && let Some(first) = rest.chars().next()
     {
         let word = rest.split(|char| !is_word_char(char)).next().unwrap_or_default();
-        let secret = secret_at(rest, word).map(|secret| place + secret.start..place + secret.end);
+        let secret = secret_at(text.get(..place).unwrap_or_default(), rest, word);
+        let secret = secret.map(|secret| place + secret.start..place + secret.end);
         let next_word = place + word.len().max(first.len_utf8());
         place = secret.as_ref().map_or(next_word, |secret| secret.end);
         found.extend(secret);
@@ -98,7 +129,7 @@ fn by_words(text: &str) -> Vec<Range<usize>> {
 }
 
 /// The secret that `word`, at the start of `text`, is or introduces.
-fn secret_at(text: &str, word: &str) -> Option<Range<usize>> {
+fn secret_at(before: &str, text: &str, word: &str) -> Option<Range<usize>> {
     let token = word.trim_end_matches('.');
     if text.starts_with("://") {
         let is_value = |value| names::is_value(value, 1);
@@ -106,7 +137,7 @@ fn secret_at(text: &str, word: &str) -> Option<Range<usize>> {
     } else if shapes::is_token(token) {
         Some(0..token.len())
     } else {
-        names::named(text, word)
+        names::named(before, text, word)
     }
 }
 

@@ -9,43 +9,85 @@ use crate::text::{self, Pattern};
 /// keeps a run of names without spaces from being read again for each of them.
 const NO_WORD: usize = 64;
 const MAX_PHRASE: usize = 120;
+/// How far from a word its program or its verb is looked for.
+const NEARBY: usize = 200;
 
 #[rustfmt::skip]
-const NAME_ENDINGS: [&str; 15] = [
-    "token", "secret", "password", "passwd", "passphrase", "_pwd", "_pass", "credential",
-    "credentials", "apikey", "_key", "-key", "accesskey", "secretkey", "privatekey",
+const NAME_ENDINGS: [&str; 17] = [
+    "token", "secret", "password", "passwd", "passphrase", "passcode", "passwort", "_pwd", "_pass",
+    "credential", "credentials", "apikey", "_key", "-key", "accesskey", "secretkey", "privatekey",
 ];
-const JAPANESE_NAMES: [(&str, Name); 6] = [
-    ("パスワード", Name::Password),
-    ("パスフレーズ", Name::Phrase),
-    ("合言葉", Name::Phrase),
-    ("トークン", Name::Doubtful),
-    ("シークレット", Name::Doubtful),
-    ("キー", Name::Doubtful),
+/// Names that are not one ASCII word. A word's first letter is left off where it may be a capital.
+#[rustfmt::skip]
+const OTHER_NAMES: [(&str, Name); 20] = [
+    ("パスワード", Name::Password), ("暗証番号", Name::Password), ("パスフレーズ", Name::Phrase),
+    ("合言葉", Name::Phrase), ("トークン", Name::Token), ("シークレット", Name::Token),
+    ("キー", Name::Doubtful), ("密码", Name::Password), ("密碼", Name::Password),
+    ("口令", Name::Password), ("密钥", Name::Certain), ("令牌", Name::Token),
+    ("비밀번호", Name::Password), ("ароль", Name::Password), ("ПАРОЛЬ", Name::Password),
+    ("окен", Name::Token), ("люч", Name::Doubtful), ("üssel", Name::Doubtful),
+    ("鍵", Name::Doubtful), ("金鑰", Name::Certain),
 ];
+/// Before "key" or "token", these say that it is a credential.
+const OWNERS: &str = "my our api access secret private auth bearer license licence mein мой";
+/// Before "token", these say that it is none.
+const OTHER_TOKENS: &str = "design color colour spacing theme next last first each every stop";
+/// With one of these before it, "the password to X" gives the password.
+const SETTING: &str = "set sets setting change changed reset update updated rotate rotated setze";
 /// What a value starts with when it only says where the secret is.
-const REFERENCES: [&str; 10] =
-    ["$", "<", "[", "{", "%", "*", "process.env", "os.environ", "import.meta", "env."];
-/// After "the password is", these say something about it. So do words in -ed, -ing and -ly.
+const REFERENCES: [&str; 11] =
+    ["${", "$(", "$env:", "<", "[", "{", "*", "process.env", "os.environ", "import.meta", "env."];
+/// After "the password is", these say something about it. So do words with a `REMARK_ENDINGS`.
 const REMARKS: &str = "a an the in on at of for to from not no never too also still only always \
     now then that this what set reset kept sent read shown hidden given taken written lost wrong \
     invalid valid incorrect empty blank optional mandatory necessary weak strong long short fine \
-    ok bad good right secret unknown visible available different same";
+    ok bad good right secret unknown visible available different same stale gone there here null \
+    none safe unique present absent public private ready live dead new old opaque random true \
+    false your their whatever with and or is via auth login field fields manager managers hash \
+    hashes policy prompt input flag option file form flow falsch leer geheim nicht richtig \
+    abgelaufen erforderlich ungültig optional неверный обязателен нужен истёк истек";
+const REMARK_ENDINGS: [&str; 10] =
+    ["ed", "ing", "ly", "able", "ible", "less", "ive", "ous", "tion", "sion"];
 
-/// What stands between a name and its value. The groups are the sign, the verb and the quote.
+/// What stands between a name and its value. The groups are the sign, the verb, the word that
+/// needs a verb of setting, and the quote.
 static ASSIGNMENT: Pattern = Pattern::new(
-    r#"(?x)^["'`]?[\ \t\xa0\u3000*\\]*([=:＝：は]+)?
-    (?:(?:(?:for|of|to)(?:\ [\w.-]+){1,3}\ )?(is|was)(?:\ now|\ (?:set|changed|reset)\ to)?:?\ )?
-    [\ \t\xa0\u3000*\\]*(["'`「“‘])?"#,
+    r#"(?x)^["'`]?[\ \t*\\]*
+    (?:(?:for|of|to|für|от|для)(?:\ [^\ \r\n:=]+){1,3}?\ ??(?:(:)|\ (is|was|ist|lautet):?\ )
+      | ([=:]+|=>)
+      | ((?:is|was|ist|lautet|est|es|это|[—–])(?:\ now|\ (?:set|changed|reset)\ to)?:?\ 
+        | (?:should|will|must)\ be\ | [はが是为為는은][、:]? | (?:设置?|改)[为成]:?)
+      | ((?:(?:for|of)(?:\ [^\ \r\n]+){1,3}?\ )?(?:to|auf)\ | を)
+    )?[\ \t*\\]*(["'`])?"#,
 );
-static COOKIES: Pattern =
-    Pattern::new(r#"^["']?:[ "']*((?:[\w.-]+=(?:"[^"\r\n]*"|[!#-&(-:<-\[\]-_a-~]*)(?:; ?)?)+)"#);
+/// What shows that a value is over, and so was not the start of a remark.
+static CLAUSE_END: Pattern = Pattern::new(
+    r"(?x)^(?: $ | [\x00-\x1f.,;)。、]
+        | \ ?(?:です|でした|だ|に(?:設定|変更|し|変え)|입니다)
+        | \ (?:and|but|so|if|for|then|when|now|please|btw|und|и|-)\ )",
+);
+static COOKIES: Pattern = Pattern::new(
+    r#"^["']?:[ "']*((?:[[:word:].-]+=(?:"[^"\r\n]*"|[!#-&(-:<-\[\]-_a-~]*)(?:; ?)?)+)"#,
+);
+/// Programs that take a password after a one-letter option, and the option.
+const OPTIONS: [(&str, &str); 7] = [
+    ("mysql", " -p"),
+    ("mariadb", " -p"),
+    ("sshpass", " -p "),
+    ("sshpass", " -p"),
+    ("mongo", " -p "),
+    ("login", " -p "),
+    ("redis-cli", " -a "),
+];
+static USER_OPTION: Pattern = Pattern::new(r#"^[^\n|;]*? (?:-u ?|--user )["']?[^ :]+:"#);
 
 /// How surely a name is a secret's.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Name {
     /// Its value has to look like one: `sort_key=name` is no credential.
     Doubtful,
+    /// Doubtful in code, as in `token = next_word`, but not in "the token is …".
+    Token,
     Certain,
     /// Its value may be an ordinary word.
     Password,
@@ -53,71 +95,133 @@ enum Name {
     Phrase,
 }
 
-/// The secret that `word`, at the start of `text`, introduces. `word` is empty in Japanese.
-pub fn named(text: &str, word: &str) -> Option<Range<usize>> {
-    if word.len() < 3 {
-        let (name, kind) = JAPANESE_NAMES.iter().find(|(name, _)| text.starts_with(name))?;
-        return assigned(text, name.len(), *kind);
+/// The secret that `word`, at the start of `text`, introduces. `word` is empty outside ASCII.
+pub fn named(before: &str, text: &str, word: &str) -> Option<Range<usize>> {
+    if word.is_empty() {
+        let (name, kind) = OTHER_NAMES.iter().find(|(name, _)| text.starts_with(name))?;
+        return assigned(before, text, name.len(), *kind);
     }
     let (name, rest) = (word.to_ascii_lowercase(), text.strip_prefix(word)?);
-    if matches!(name.as_str(), "bearer" | "basic") {
-        let value = bare_value(rest.strip_prefix(' ')?);
-        let encoded = looks_random(value) || value.ends_with('=');
-        let start = word.len() + 1;
-        return (is_value(value, 12) && encoded).then(|| start..start + value.len());
-    }
-    if matches!(name.as_str(), "cookie" | "set-cookie") {
-        let cookies = COOKIES.captures(rest)?.get(1)?;
-        return Some(word.len() + cookies.start()..word.len() + cookies.end());
-    }
-    let kind = match NAME_ENDINGS.iter().find(|ending| name.ends_with(**ending)) {
-        None if name != "key" => return None,
-        Some(&"passphrase") => Name::Phrase,
-        Some(ending) if ending.contains("pass") => Name::Password,
-        Some(_) if name.contains("api") || name.contains("private") => Name::Certain,
-        _ if word.bytes().any(|byte| byte.is_ascii_lowercase()) => Name::Doubtful,
-        _ => Name::Certain,
+    let kind = match name.as_str() {
+        "bearer" | "basic" => {
+            let value = bare_value(rest.strip_prefix(' ')?);
+            let encoded = has_digit_and_letter(value) || value.ends_with('=');
+            let start = word.len() + 1;
+            return (is_value(value, 12) && encoded).then(|| start..start + value.len());
+        }
+        "cookie" | "set-cookie" => {
+            let cookies = COOKIES.captures(rest)?.get(1)?;
+            return Some(word.len() + cookies.start()..word.len() + cookies.end());
+        }
+        "contrase" if rest.starts_with("ña") => {
+            return assigned(before, text, "contraseña".len(), Name::Password);
+        }
+        "kennwort" | "passe" | "senha" | "pw" => Name::Password,
+        "pin" if word == "PIN" => Name::Password,
+        "key" | "pwd" | "pass" => Name::Doubtful,
+        _ => match NAME_ENDINGS.iter().find(|ending| name.ends_with(**ending)) {
+            None => return in_command(text, &name),
+            Some(&"passphrase") => Name::Phrase,
+            Some(ending) if ending.contains("pass") => Name::Password,
+            Some(_) if name.contains("api") || name.contains("private") => Name::Certain,
+            _ if !word.bytes().any(|byte| byte.is_ascii_lowercase()) => Name::Certain,
+            Some(&"token") => Name::Token,
+            _ => Name::Doubtful,
+        },
     };
-    assigned(text, word.len(), kind)
+    assigned(before, text, word.len(), kind)
 }
 
-fn assigned(text: &str, name_end: usize, name: Name) -> Option<Range<usize>> {
-    let rest = text.get(name_end..)?;
-    let leads_on = |char: char| !char.is_alphanumeric() || char.is_ascii() || char == 'は';
-    let assignment = ASSIGNMENT.captures(rest.starts_with(leads_on).then_some(rest)?)?;
-    let (sign, quoted) = (assignment.get(1).map(|sign| sign.as_str()), assignment.get(3).is_some());
-    let told = name >= Name::Password && assignment.get(2).is_some();
-    let stated = name >= Name::Certain && sign.is_some() || told;
+/// The password among the options of `program`, which `text` starts with.
+fn in_command(text: &str, program: &str) -> Option<Range<usize>> {
+    let command = || text::head(text, NEARBY).split(['\n', '|', ';', '`']).next();
+    let start = if program == "curl" {
+        USER_OPTION.captures(command()?)?.get(0)?.end()
+    } else {
+        let mut options = OPTIONS.iter().filter(|(name, _)| program.starts_with(name));
+        options.find_map(|(_, option)| Some(command()?.find(option)? + option.len()))?
+    };
+    let from = text.get(start..)?;
+    let (start, value) = match from.strip_prefix(['"', '\'']) {
+        Some(quoted) => (start + 1, quoted_value(quoted)),
+        None => (start, bare_value(from)),
+    };
+    is_value(value, 1).then(|| start..start + value.len())
+}
+
+fn assigned(before: &str, text: &str, name_end: usize, name: Name) -> Option<Range<usize>> {
+    let assignment = ASSIGNMENT.captures(text.get(name_end..)?)?;
+    let group = |number| assignment.get(number).map(|found| found.as_str());
+    let (sign, verb, quoted) = (group(1).or(group(3)), group(2).or(group(4)), group(6).is_some());
     let start = name_end + assignment.get(0)?.end();
     // A PEM block is found by its own shape.
-    let from =
-        text.get(start..).filter(|from| !is_reference(from) && !from.starts_with("-----BEGIN"))?;
+    let from = text.get(start..).filter(|from| !from.starts_with("-----BEGIN"))?;
+    if start == name_end && text.is_char_boundary(1) || is_reference(from) {
+        return None;
+    }
+
+    let earlier = text::tail(before, NEARBY).rsplit(['\n', '.', ',']).next()?.split(' ');
+    let mut earlier = earlier.rev().filter(|word| !word.is_empty()).take(5);
+    let previous = earlier.clone().next().unwrap_or_default();
+    let name = match name {
+        Name::Doubtful | Name::Token if is_among(OWNERS, previous) => Name::Certain,
+        Name::Token if is_among(OTHER_TOKENS, previous) => Name::Doubtful,
+        _ => name,
+    };
+    let is_set = group(5).is_some() && earlier.any(|word| is_among(SETTING, word));
+    let is_beside = assignment.get(0)?.as_str().trim_end_matches(['"', '\'', '`']) == " ";
+    let is_option = is_beside && text.starts_with("--") && !from.starts_with('-');
+    let told = name >= Name::Token && (verb.is_some() || is_set || group(5) == Some("を"))
+        || name >= Name::Password && is_beside && (quoted || is_among("with and", previous));
+    let stated = name >= Name::Certain && (sign.is_some() || is_option) || told;
 
     let value = match (stated, quoted) {
         (true, true) => quoted_value(from),
         (true, false) if name == Name::Phrase && sign != Some("=") => phrase(from),
+        (true, false) if name >= Name::Password && bare_value(from).is_empty() => other_word(from),
         _ => bare_value(from),
     };
     let after = from.get(value.len()..)?;
-    let is_last = after.chars().next().is_none_or(char::is_control)
-        || ["です", "でした", "だ"]
-            .iter()
-            .any(|end| after.trim_start_matches(' ').starts_with(end))
-        || told && (after.starts_with(['.', ',', ';']) || value.contains(['-', '!', '#', '@']));
+    let is_whole = is_set
+        || is_option
+        || value.contains(' ')
+        || told && name >= Name::Password && value.contains(['-', '!', '#', '@', '$'])
+        || (told || !after.starts_with([',', ';', ')'])) && CLAUSE_END.captures(after).is_some();
+    let is_prose = sign.is_none()
+        || name == Name::Phrase
+        || !after.is_empty() && !after.starts_with(char::is_control);
     let is_given = quoted
         || sign.is_some_and(|sign| sign.starts_with('='))
-        || (is_last || value.contains(' '))
-            && !((told || name == Name::Phrase) && is_remark(value));
-    let least_random = if sign.is_some() || name >= Name::Certain { 6 } else { 16 };
-    let random = looks_random(bare_value(value)) && value.len() >= least_random;
-    let is_secret = stated && is_given || random || bare_value(value).len() >= NO_WORD;
+        || is_whole && !(is_prose && is_remark(value));
+
+    let word = bare_value(value);
+    let least = if sign.or(verb).is_some() || name >= Name::Certain { 6 } else { 16 };
+    let is_meant = group(5).is_none() || told;
+    let is_coded = has_digit_and_letter(word) && word.len() >= least && is_meant;
+    let is_secret = stated && is_given || is_coded || word.len() >= NO_WORD;
     (is_secret && is_value(value, 4) && !is_path(value)).then(|| start..start + value.len())
+}
+
+/// A password in Cyrillic or in kana. Kanji would be a remark, such as 必須.
+fn other_word(from: &str) -> &str {
+    let is_letter = |char| matches!(char, 'Ё'..='ё' | 'ぁ'..='ゖ' | '0'..='9');
+    let word = text::head(from, MAX_PHRASE).split(|char| !is_letter(char)).next();
+    let word = word.unwrap_or_default();
+    if word.starts_with(|char| char < 'ぁ') {
+        word
+    } else {
+        word.rsplit_once("です").unwrap_or_default().0
+    }
+}
+
+fn is_among(words: &str, word: &str) -> bool {
+    let word = word.to_lowercase();
+    words.split(' ').any(|known| known == word)
 }
 
 /// Up to the closing quote. Only base 64 goes on past the end of a line.
 fn quoted_value(from: &str) -> &str {
-    let whole =
-        from.split(['"', '\'', '`', '「', '」', '“', '”', '‘', '’']).next().unwrap_or_default();
+    let whole = from.split(['"', '\'', '`']).next().unwrap_or_default();
     let is_wrapped = whole.len() < from.len() && whole.lines().all(is_base64);
     if is_wrapped { whole } else { whole.split(['\r', '\n']).next().unwrap_or_default() }
 }
@@ -133,17 +237,20 @@ fn phrase(from: &str) -> &str {
     let words = text::head(from, MAX_PHRASE).split(ends).next().unwrap_or_default();
     let clause = words.split(". ").next().unwrap_or_default().trim_end_matches(['.', ' ']);
     let word = bare_value(from);
-    if word.len() > clause.len() || looks_random(word) { word } else { clause }
+    if word.len() > clause.len() || has_digit_and_letter(word) { word } else { clause }
 }
 
 fn is_remark(value: &str) -> bool {
     let first = value.split(' ').next().unwrap_or_default();
     let is_plain = first.bytes().all(|byte| byte.is_ascii_lowercase());
-    let is_inflected = first.len() > 4 && ["ed", "ing", "ly"].iter().any(|it| first.ends_with(it));
-    value == "correct" || is_plain && is_inflected || REMARKS.split(' ').any(|word| word == first)
+    let is_inflected = first.len() > 4 && REMARK_ENDINGS.iter().any(|it| first.ends_with(it));
+    value == "correct"
+        || is_plain && is_inflected
+        || REMARKS.split(' ').any(|word| word == first)
+        || is_variable(value)
 }
 
-fn looks_random(value: &str) -> bool {
+fn has_digit_and_letter(value: &str) -> bool {
     value.bytes().any(|byte| byte.is_ascii_digit())
         && value.bytes().any(|byte| byte.is_ascii_alphabetic())
 }
@@ -163,6 +270,24 @@ pub fn is_value(value: &str, least: usize) -> bool {
         && !is_reference(value)
 }
 
-fn is_reference(value: &str) -> bool {
-    REFERENCES.iter().any(|start| value.starts_with(start))
+/// Whether `text` starts with where a secret is. `$TOKEN` and `$db_password` do, and `$ecr3t` does not.
+fn is_reference(text: &str) -> bool {
+    let is_name = |name: &str| {
+        let has_digit = name.contains(|char: char| char.is_ascii_digit());
+        let lower = name.to_ascii_lowercase();
+        name.len() < 3
+            || is_variable(name)
+            || !has_digit && !name.contains(|char: char| char.is_ascii_lowercase())
+            || !has_digit
+                && ["pass", "token", "key", "secret", "_"].iter().any(|it| lower.contains(it))
+    };
+    REFERENCES.iter().any(|start| text.starts_with(start))
+        || text.strip_prefix(['$', '%']).is_some_and(|name| {
+            is_name(bare_value(text::head(name, NO_WORD)).trim_end_matches('%'))
+        })
+}
+
+/// The name of an environment variable, such as `S3_KEY`.
+fn is_variable(word: &str) -> bool {
+    word.contains('_') && word.bytes().all(|byte| matches!(byte, b'A'..=b'Z' | b'0'..=b'9' | b'_'))
 }
