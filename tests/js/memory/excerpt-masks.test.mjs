@@ -27,7 +27,7 @@ test("of a path, a URL or a branch, only the random part is masked", () => {
     ["logs/run-123e4567-e89b-12d3-a456-426614174000.log", "logs/run-[secret].log"],
     ["https://git.example/shop/commit/394f81f0a1b2", "https://git.example/shop/commit/[secret]"],
     ["revert-394f81f", "revert-[secret]"],
-    ["sid=Zk3xQ9vLp2Rw", "sid=[secret]"],
+    ["session=Zk3xQ9vLp2Rw", "session=[secret]"],
   ]) {
     assert.equal(maskSecrets(text), masked);
   }
