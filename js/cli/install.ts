@@ -1,21 +1,24 @@
 import { existsSync, rmSync } from "node:fs";
-import { createInterface } from "node:readline";
 import { parseArgs } from "node:util";
 import { structuredPatch } from "diff";
 import type { Host } from "../hosts/install/host.js";
 import { copyPackage, isCopyCurrent, removeCopy } from "../hosts/install/package-copy.js";
 import { type Edit, planInstall, planUninstall } from "../hosts/install/plan.js";
 import { isInstalled, isPresent } from "../hosts/install/presence.js";
+import { removeStoredWords, storedWords } from "../hosts/install/stored-words.js";
 import { HOSTS } from "../hosts/install/table.js";
 import { installedPackage, settingsFile, statePath } from "../hosts/places.js";
 import { readSettings } from "../hosts/settings.js";
+import { createTap } from "../index.js";
 import { readText, writeJson } from "../node/files.js";
+import { isInside } from "../node/paths.js";
 import { printable } from "./printable.js";
+import { keyword, say, type Terminal, withTerminal } from "./terminal.js";
 
 const NAMES = HOSTS.map(({ name }) => name).join(", ");
 
 const HELP = `Usage: shouldertap install [HOST...] [--yes] [--learn-in-background]
-       shouldertap uninstall [HOST...] [--yes]
+       shouldertap uninstall [HOST...] [--yes] [--remove-stored-words]
 
 Adds shouldertap to your coding agents, or takes it out. It shows each change and asks.
 HOST is one of: ${NAMES}. With none, it means all that are found.
@@ -24,22 +27,27 @@ Options:
   -y, --yes              Change the settings files without asking
   --learn-in-background  Agree that \`learn\` runs now and then through your agent, which sends
                          your own messages to its model. --yes alone does not agree to this
+  --remove-stored-words  Remove the files in your projects that quote you. Saved rules stay.
+                         --yes alone does not agree to this
 `;
 
-const LEARN_QUESTION = `
-To find rules that you keep repeating, shouldertap can run \`learn\` in the background, at most
-once a day in a project. That sends your own short messages, with secrets masked, to your agent's
-model, at your cost. It never saves a rule. Allow it?`;
+const LEARNING = `
+To find rules that you keep repeating, shouldertap can ask a model in the background. \`learn\` runs
+at most once a day in a project, and pi also looks for a hint as you work. Neither saves a rule.
+  Sends: excerpts of your own messages and of summaries, from that project's conversations with
+         any agent; its memory files and your global ones; and the rules found or declined so far.
+         Likely secrets are masked.
+  To:    the model of the agent that you are using then (Claude Code, Codex or pi), through the
+         provider or gateway that it is set up with, at your cost.`;
 
 const OPTIONS = {
   yes: { type: "boolean", short: "y" },
   "learn-in-background": { type: "boolean" },
+  "remove-stored-words": { type: "boolean" },
   help: { type: "boolean", short: "h" },
 } as const;
 
 type Ask = (question: string) => Promise<boolean>;
-
-const say = (line: string) => console.log(printable(line));
 
 export async function install(command: "install" | "uninstall", args: string[]): Promise<number> {
   const complain = (error: unknown) =>
@@ -57,35 +65,46 @@ export async function install(command: "install" | "uninstall", args: string[]):
     return 0;
   }
 
-  const dialogue = values.yes ? undefined : openDialogue();
-  const ask = dialogue?.ask ?? (async () => true);
-  let status = 0;
-  try {
+  return withTerminal(async (terminal) => {
+    const advice = "--yes agrees to changing the settings files";
+    const ask: Ask = async (question) => values.yes || agrees(terminal, question, advice);
     const found = command === "install" ? HOSTS.filter(isPresent) : HOSTS;
     const hosts = named.length > 0 ? named : found;
     if (hosts.length === 0) throw new Error(`no coding agent was found; name one of: ${NAMES}`);
-    let changed = 0;
+    let [changed, status] = [0, 0];
     for (const host of hosts) {
       try {
         changed += Number(await (command === "install" ? addTo : takeFrom)(host, ask));
       } catch (error) {
+        terminal.signal.throwIfAborted();
         complain(error);
         console.error(`${host.title} was left as it is.`);
         status = 1;
       }
+      terminal.signal.throwIfAborted();
     }
-    if (command === "uninstall") cleanUp(changed);
-    else if (values["learn-in-background"]) saveConsent(true);
-    else if (changed > 0 && dialogue && !existsSync(settingsFile())) {
-      saveConsent(await ask(LEARN_QUESTION));
+    if (command === "uninstall") {
+      if (changed === 0) say("There was nothing to take out.");
+      const isLast = !HOSTS.some(mayBeInstalled);
+      if (values["remove-stored-words"]) removeWords();
+      else if (isLast) await offerToRemoveWords(values.yes ? undefined : terminal);
+      if (isLast) cleanUp();
+    } else if (values["learn-in-background"]) saveConsent(true);
+    else if (changed > 0 && !values.yes && !existsSync(settingsFile())) {
+      console.log(LEARNING);
+      saveConsent(await agrees(terminal, "Allow it?", "--learn-in-background agrees to this"));
     }
-  } catch (error) {
-    complain(error);
-    status = 1;
-  } finally {
-    dialogue?.close();
-  }
-  return status;
+    return status;
+  });
+}
+
+/** Any answer but yes is a no, and so is the end of input. */
+async function agrees(terminal: Terminal, question: string, advice: string): Promise<boolean> {
+  // Copying the package for one agent takes a while before the next is asked about.
+  terminal.rest();
+  const answer = await terminal.ask(`${question} [y/N] `);
+  if (answer === undefined) say(`There was no answer. ${advice}.`);
+  return ["y", "yes"].includes(keyword(answer ?? ""));
 }
 
 function hostNamed(name: string): Host {
@@ -129,17 +148,38 @@ function declined(host: Host): false {
   return false;
 }
 
+function mayBeInstalled(host: Host): boolean {
+  try {
+    return isInstalled(host);
+  } catch {
+    return true;
+  }
+}
+
+/** With no `terminal` the files are only named. */
+async function offerToRemoveWords(terminal: Terminal | undefined): Promise<void> {
+  const goesAnyway = (file: string) =>
+    existsSync(installedPackage()) && isInside(statePath(), file);
+  const files = storedWords().filter((file) => !goesAnyway(file));
+  if (files.length === 0) return;
+  say();
+  say("These files quote you. They also hold your “never” answers and what a model found:");
+  files.forEach((file) => say(`  ${file}`));
+  const advice = "--remove-stored-words agrees to this";
+  if (terminal && (await agrees(terminal, "Remove them? Saved rules stay.", advice))) removeWords();
+  else say("They were kept. You can delete them yourself at any time.");
+}
+
+function removeWords(): void {
+  const files = storedWords();
+  removeStoredWords();
+  if (files.length === 0) say("No stored words were found.");
+  files.forEach((file) => say(`Removed ${file}.`));
+}
+
 /** The settings file stays, since it is the person's. */
-function cleanUp(changed: number): void {
-  const mayBeInstalled = (host: Host) => {
-    try {
-      return isInstalled(host);
-    } catch {
-      return true;
-    }
-  };
-  if (changed === 0) say("There was nothing to take out.");
-  if (HOSTS.some(mayBeInstalled) || !existsSync(installedPackage())) return;
+function cleanUp(): void {
+  if (!existsSync(installedPackage())) return;
   removeCopy();
   rmSync(statePath(), { recursive: true, force: true });
   say(`Removed ${installedPackage()} and ${statePath()}.`);
@@ -162,21 +202,14 @@ function show({ file, before, after }: Edit): void {
   for (const { newStart, lines } of hunks) {
     say(`@@ line ${newStart}`);
     const changed = lines.filter((line) => !line.startsWith("\\"));
-    changed.forEach((line) => say(line.replace(/\r$/, "").replaceAll("\t", "  ")));
+    changed.forEach((line) => say(masked(line.replace(/\r$/, "").replaceAll("\t", "  "))));
   }
 }
 
-/** Answers may also be piped in. The end of the input is a no. */
-function openDialogue(): { ask: Ask; close: () => void } {
-  const reader = createInterface({ input: process.stdin });
-  const lines = reader[Symbol.asyncIterator]();
-  return {
-    async ask(question) {
-      process.stdout.write(`${question} [y/N] `);
-      const { value, done } = await lines.next();
-      if (done) console.log("\nThere was no answer. --yes agrees to changing the settings files.");
-      return /^(y|yes|はい)$/i.test(String(value).normalize("NFKC").trim());
-    },
-    close: () => reader.close(),
-  };
+/** A key may share its line with the change, if only because that line gains a comma. */
+function masked(line: string): string {
+  const tap = createTap({ summary: line });
+  const { text } = tap.summary();
+  tap.dispose();
+  return text;
 }

@@ -129,6 +129,21 @@ export class Terminal {
   }
 }
 
+/** Runs a command's `work`, and gives its exit code: 130 if the person stopped it. */
+export async function withTerminal(work: (terminal: Terminal) => Promise<number>) {
+  const terminal = new Terminal();
+  try {
+    const exitCode = await work(terminal);
+    return terminal.signal.aborted ? 130 : exitCode;
+  } catch (error) {
+    if (terminal.signal.aborted) return 130;
+    terminal.tell(`shouldertap: ${(error as Error).message}`);
+    return 1;
+  } finally {
+    terminal.close();
+  }
+}
+
 /** The terminal keeps what is typed while nothing reads it, and hands it to the next reader. */
 async function dropTypedAhead(): Promise<void> {
   const reader = createInterface({ input: process.stdin, terminal: true });
