@@ -6,3 +6,6 @@ export type * from "./companion/types.js";
 export type { TapError } from "./errors.js";
 export type { TaskTool, TaskToolParameters } from "./task-tools.js";
 export type * from "./types.js";
+
+/** @internal For `shouldertap/node`, which has to reach the one wasm instance through this file. */
+export { memoryEditor as _memoryEditor } from "./memory-editor.js";

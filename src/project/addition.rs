@@ -21,7 +21,8 @@ pub fn without_imports(words: &str, old: &str) -> String {
 }
 
 /// How many lines of `file` come before the new ones, and those lines. None has a line end.
-pub fn addition(rules: &[String], file: &[&str]) -> (usize, Vec<String>) {
+/// No more than `limit` lines come before them, if the file has a place so high.
+pub fn addition(rules: &[String], file: &[&str], limit: usize) -> (usize, Vec<String>) {
     // One more item shows whether it would land in a block of code that was left open.
     let mut lines = markdown::read(file.iter().copied().chain(["- item"]));
     let is_in_code = lines.pop().is_some_and(|item| item.block == Block::Code);
@@ -33,7 +34,25 @@ pub fn addition(rules: &[String], file: &[&str]) -> (usize, Vec<String>) {
     // Several rules have no one subject.
     let subject = if let [rule] = rules { rule.as_str() } else { "" };
     let last = lines.last().filter(|line| !line.text.trim().is_empty() || is_in_code);
-    let list = match place_for(subject, &lines) {
+    let heading = |level| {
+        let name = if text::is_japanese(&file.concat()) { " ルール" } else { " Rules" };
+        ["#".repeat(level) + name, String::new()]
+    };
+    let list = match place_for(subject, &lines, limit) {
+        Place::NewList { at, level } => {
+            let gap = |at: usize| {
+                file.get(at).filter(|line| !line.trim().is_empty()).map(|_| String::new())
+            };
+            let above =
+                gap(at.wrapping_sub(1)).into_iter().chain(level.into_iter().flat_map(heading));
+            return (at, above.chain(items(rules, &[], &lines)).chain(gap(at)).collect());
+        }
+        // The end of the list is past the limit, so the rule leads it.
+        Place::List(list) if list.end > limit => {
+            let first = lines.get(list.start).map_or("", |line| line.text);
+            let marker = first.trim_end().strip_suffix(text::words_of(first)).unwrap_or("- ");
+            return (list.start, rules.iter().map(|rule| [marker, rule].concat()).collect());
+        }
         Place::List(list) => {
             return (list.end, items(rules, lines.get(list).unwrap_or_default(), &lines));
         }
@@ -48,9 +67,8 @@ pub fn addition(rules: &[String], file: &[&str]) -> (usize, Vec<String>) {
             lists.next().unwrap_or_default()
         }
         Place::NewSection(level) => {
-            let name = if text::is_japanese(&file.concat()) { " ルール" } else { " Rules" };
             added.extend(last.map(|_| String::new()));
-            added.extend(["#".repeat(level) + name, String::new()]);
+            added.extend(heading(level));
             &[]
         }
     };

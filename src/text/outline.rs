@@ -30,57 +30,94 @@ static NEGATIVE: Pattern = Pattern::new(
         | アンチ | べからず | ❌ | 🚫",
 );
 
+/// In a heading, the words that stand beside its subject: "Testing Requirements", 「Git について」.
+static BESIDE_SUBJECT: Pattern = Pattern::new(
+    r"(?x) \(.*\) | \b(?: (?: rule | convention | guideline | instruction | note | standard | tip
+            | practice | requirement | workflow | etiquette | pattern | operation )s?
+        | guidance | polic(?:y|ies) | best | development | usage | about | [0-9]+ )\b
+        | について | に関する | ルール | 規約 | 規則 | 方針 | 指針 | ガイドライン | 運用 | 注意点? | 事項 | 開発",
+);
+/// What parts the subjects of a heading such as "Commits and PRs".
+static AND: Pattern = Pattern::new(r" and | or |[&/,、・と]|および");
+/// What a rule may say, and the other names under which a file may keep that subject.
+static SUBJECTS: [(Pattern, &str); 6] = [
+    (Pattern::new(r"\bcommit|コミット"), "git, commit, コミット"),
+    (Pattern::new(r"\bbranch|ブランチ"), "git, branch, ブランチ"),
+    (Pattern::new(r"\bprs?\b|pull request|プルリク"), "git, pr, prs, pull request, プルリクエスト"),
+    (Pattern::new(r"\b(?:rebas|squash|force.push)|リベース"), "git"),
+    (Pattern::new(r"\b(?:py|vi)?test|\bjest\b|テスト"), "test, テスト"),
+    (Pattern::new(r"\bdocs\b|\bdocumentation|ドキュメント"), "docs, documentation, ドキュメント"),
+];
+
 /// Where the rule goes.
 pub enum Place {
     /// At the end of the file.
     End,
-    /// After the last of these lines, which are a list.
+    /// In the list that these lines are.
     List(Range<usize>),
     /// At the end of the file, under a heading of this level that is yet to be written.
     NewSection(usize),
+    /// In a list of its own before line `at`, under a new heading if that has a `level`.
+    NewList { at: usize, level: Option<usize> },
 }
 
+/// How well the rule fits under a heading, worst first.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Fit {
     Wrong,
-    /// About the rule's own subject.
-    Topical,
+    /// Under a heading such as "Development", which narrows nothing and promises no rules.
+    Neutral,
     General,
+    /// About the rule's own subject, and the more closely the higher the number.
+    Topical(u32),
 }
 
-/// Prefers the end of the file, then a list on the rule's subject, then the last general list.
-pub fn place_for(rule: &str, lines: &[Line]) -> Place {
-    let rule = Terms::of(rule);
+/// Prefers the section on the rule's subject, then the end of the file, then the last general
+/// list. No more than `limit` lines come before the place, if the file has one so high.
+pub fn place_for(rule: &str, lines: &[Line], limit: usize) -> Place {
+    let rule = with_other_names(rule);
     let enclosed = enclosed(lines);
     let heading_at = |at| heading(lines, at);
     let has_title = (0..lines.len()).filter(|at| heading_at(*at) == Some(1)).count() == 1;
     // The fit under the latest heading of each level; 0 is the start of the file.
     let mut fits = vec![(0, Fit::General)];
     let mut lead_in: Option<&str> = None;
-    let (mut topical, mut general, mut list) = (None, None, None);
+    let (mut general, mut list, mut first_section) = (None, None, None);
+    // The best section on the subject so far, and whether the present line is in it.
+    let (mut topical, mut best, mut is_in_best) = (None, Fit::General, false);
     let fit_under = |fits: &[(usize, Fit)], lead_in: Option<&str>| match fits.last() {
-        Some((_, fit)) if *fit != Fit::Wrong && !lead_in.is_some_and(narrows) => *fit,
+        Some((_, fit)) if !lead_in.is_some_and(narrows) => *fit,
         _ => Fit::Wrong,
     };
 
-    for (at, (line, enclosed)) in lines.iter().zip(enclosed).enumerate() {
+    for (at, (line, enclosed)) in lines.iter().zip(enclosed).enumerate().take(limit) {
         let words = line.text.trim();
         if let Some(level) = heading_at(at) {
             let is_title = has_title && level == 1 && fits.len() == 1;
             fits.retain(|(above, _)| *above < level);
-            let above = fit_under(&fits, None);
-            let own = if above == Fit::Wrong { above } else { fit(words, is_title, &rule) };
-            fits.push((level, if own < above { own } else { above }));
+            let own = fit(words, is_title, fit_under(&fits, None), &rule);
+            fits.push((level, own));
             (lead_in, list) = (None, None);
+            first_section = first_section.or((!is_title && !enclosed).then_some((at, level)));
+            is_in_best = own > best && !enclosed;
+            if is_in_best {
+                let at = at + if line.block == Block::Heading { 1 } else { 2 };
+                let is_blank = lines.get(at).is_some_and(|line| line.text.trim().is_empty());
+                let at = at + usize::from(is_blank);
+                (topical, best) = (Some(Place::NewList { at, level: None }), own);
+            }
         } else if enclosed || line.text.starts_with('<') {
             list = None;
         } else if line.in_list && !words.is_empty() {
             let (start, fit) = *list.get_or_insert_with(|| (at, fit_under(&fits, lead_in)));
             // A table of contents, a checklist or a list of imports holds no rules.
             let is_index = || lines.get(start).is_some_and(|it| is_pointer(words_of(it.text)));
+            // A list that the limit cuts is known to end past it.
+            let is_cut = at + 1 == limit && lines.get(limit).is_some_and(|it| it.in_list);
+            let items = start..at + 1 + usize::from(is_cut);
             match fit {
-                Fit::General if !is_index() => general = Some(start..at + 1),
-                Fit::Topical if !is_index() => topical = Some(start..at + 1),
+                Fit::General if !is_index() => general = Some(items),
+                Fit::Topical(_) if is_in_best && !is_index() => topical = Some(Place::List(items)),
                 _ => {}
             }
         } else if words.contains(char::is_alphanumeric) || line.block != Block::Text {
@@ -90,12 +127,38 @@ pub fn place_for(rule: &str, lines: &[Line]) -> Place {
         }
     }
 
-    if fit_under(&fits, lead_in) == Fit::General {
-        return Place::End;
+    let is_whole = limit >= lines.len();
+    let is_end_general = is_whole && fit_under(&fits, lead_in) == Fit::General;
+    let place = topical.or(is_end_general.then_some(Place::End)).or(general.map(Place::List));
+    place.unwrap_or_else(|| match first_section {
+        _ if is_whole => {
+            let is_narrowed = fits.iter().any(|(level, fit)| *level == 1 && *fit != Fit::General);
+            Place::NewSection(if is_narrowed { 1 } else { 2 })
+        }
+        // At the top, later additions do not push it past the limit.
+        Some((at, level)) => Place::NewList { at, level: Some(level) },
+        None => Place::NewList { at: after_opening(lines), level: None },
+    })
+}
+
+/// How many lines the front matter and the title take.
+fn after_opening(lines: &[Line]) -> usize {
+    let mut dividers = (1..).zip(lines).filter(|(_, line)| line.text.trim_end() == "---");
+    let has_matter = dividers.next().is_some_and(|(nth, _)| nth == 1);
+    let start = dividers.next().filter(|_| has_matter).map_or(0, |(nth, _)| nth);
+    let first = lines.iter().enumerate().skip(start).find(|(_, line)| !line.text.trim().is_empty());
+    match first.filter(|(at, _)| heading(lines, *at) == Some(1)) {
+        Some((at, line)) => at + if line.block == Block::Heading { 1 } else { 2 },
+        None => start,
     }
-    let is_under_wrong_top = fits.contains(&(1, Fit::Wrong)) || fits.contains(&(1, Fit::Topical));
-    let level = if is_under_wrong_top { 1 } else { 2 };
-    topical.or(general).map_or(Place::NewSection(level), Place::List)
+}
+
+/// The terms of a rule, with the other names of what it speaks of.
+fn with_other_names(rule: &str) -> Terms {
+    let rule = text::folded(rule);
+    let known = SUBJECTS.iter().filter(|(said, _)| said.captures(&rule).is_some());
+    let names: Vec<&str> = known.map(|(_, names)| *names).chain([rule.as_str()]).collect();
+    Terms::of(&names.join(". "))
 }
 
 /// The level of the heading on a line, be it marked with `#` or underlined.
@@ -114,15 +177,27 @@ fn heading(lines: &[Line], at: usize) -> Option<usize> {
     [b'=', b'-'].into_iter().position(is_drawn).filter(|_| is_name).map(|level| level + 1)
 }
 
-fn fit(heading: &str, is_title: bool, rule: &Terms) -> Fit {
-    if is_negative(heading) {
-        Fit::Wrong
-    } else if is_title || is_general(heading) {
-        Fit::General
-    } else if Terms::of(heading).is_subject_of(rule) {
-        Fit::Topical
-    } else {
-        Fit::Wrong
+fn fit(heading: &str, is_title: bool, above: Fit, rule: &Terms) -> Fit {
+    let title = text::folded(text::head(heading, TITLE_LENGTH));
+    if above == Fit::Wrong || is_negative(heading) {
+        return Fit::Wrong;
+    }
+    if is_title || is_general(heading) {
+        return if above == Fit::Neutral { Fit::General } else { above };
+    }
+    let (Some(beside), Some(and)) = (BESIDE_SUBJECT.regex(), AND.regex()) else {
+        return Fit::Wrong;
+    };
+    let subjects = beside.replace_all(&title, " ");
+    let named = and.split(&subjects).map(Terms::of).filter(|it| it.is_subject_of(rule));
+    // Of two sections on one subject, "Testing Requirements" is the one for rules.
+    let closeness = named.map(|it| it.weight + u32::from(subjects != title)).max();
+    match (closeness, above) {
+        (Some(own), Fit::Topical(above)) => Fit::Topical(own + above),
+        (Some(own), _) => Fit::Topical(own),
+        _ if GENERAL.captures(&text::letters(&subjects)).is_some() => Fit::Neutral,
+        _ if text::letters(&subjects).is_empty() => Fit::Neutral,
+        _ => Fit::Wrong,
     }
 }
 

@@ -7,6 +7,7 @@ mod convert;
 pub mod host;
 mod instance;
 mod learn;
+mod memory_edit;
 mod reminders;
 mod secret_rules;
 mod sharing;

@@ -123,3 +123,31 @@ fn x3_a_mask_is_never_saved() {
     assert!(session.companion().accept(&id, &AcceptOptions::default(), Some("")).is_err());
     assert!(saved("", "Deploy with [secret].").is_err());
 }
+
+#[test]
+fn a_rule_goes_under_the_heading_of_its_subject() {
+    assert_places(
+        "Write commit messages in English",
+        &[
+            "## Git Commits\n\n- a\n«- Write commit messages in English\n»\n# Tracker\n\n- b\n",
+            "## Git\n- a\n«- Write commit messages in English\n»## Rules\n- b\n",
+            "## Git\n- a\n### Commit messages\n- b\n«- Write commit messages in English\n»## Go\n",
+            "## Commit And PR Notes\n\n«- Write commit messages in English\n\n»Keep them short.\n",
+            "## Development\n### Git workflow\n«\n- Write commit messages in English\n\n»Never:\n- a\n",
+            "## コード規約\n### コミット\n- あ\n«- Write commit messages in English\n»### 型\n- い\n",
+            "- a\n«- Write commit messages in English\n»## Storage\n### Commits\n- b\n",
+            "- a\n«- Write commit messages in English\n»## Commit trailers\n- b\n",
+            "- a\n«- Write commit messages in English\n»<!-- BEGIN -->\n## Git\n- b\n<!-- END -->\n",
+        ],
+    );
+    assert_places(
+        "コミットは日本語で書く",
+        &["## Git について\n\n- あ\n«- コミットは日本語で書く\n»\n## ルール\n\n- い\n"],
+    );
+    assert_places(
+        "Use pytest",
+        &[
+            "## Testing\n- a\n## Guidelines\n### Testing Requirements\n- b\n«- Use pytest\n»### Go\n",
+        ],
+    );
+}
