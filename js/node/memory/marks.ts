@@ -59,3 +59,13 @@ export function generatedNotice(text: string, ownName: string) {
   const paths = named.replace(/https?:\S+/g, "").match(PATH);
   return { notice, source: paths?.find((path) => path !== ownName) };
 }
+
+/** The lines of `text` that say something and stand in none of `others`, each with its number. */
+export function linesNotIn(text: string, others: string[]): { line: number; text: string }[] {
+  const linesOf = (it: string) => it.split(/\r\n?|\n/).map((line) => line.trim());
+  const known = new Set(others.flatMap(linesOf));
+  const says = (line: string) => /[\p{L}\p{N}]/u.test(line) && !/^(#+ |@\S+$)/.test(line);
+  return linesOf(text).flatMap((it, at) =>
+    says(it) && !known.has(it) ? [{ line: at + 1, text: it }] : [],
+  );
+}

@@ -1,14 +1,16 @@
-/** What the person should know before a rule is saved. */
+/** What the person should know before memory is changed. */
 
-import { statSync } from "node:fs";
-import { basename, dirname, relative, resolve } from "node:path";
-import { target } from "../paths.js";
-import { entryFiles } from "./hosts.js";
-import { checkedOutLink, generatedNotice } from "./marks.js";
-import type { MemorySet } from "./set.js";
+import { existsSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { type Host, titlesOf } from "./hosts.js";
+import { checkedOutLink, generatedNotice, linesNotIn } from "./marks.js";
+import { gets, lossesOf, type Plan } from "./plan.js";
+import { type Draft, realPathOf } from "./reading.js";
+import { GLOBAL, type MemorySet, type Place } from "./set.js";
 
 export interface MemoryNote {
-  kind: "other-file" | "generated" | "checked-out-link" | "codex-limit" | "unread";
+  kind:
+    "other-file" | "generated" | "checked-out-link" | "codex-limit" | "unread" | "copy" | "hides";
   /** The file to look at: the other file, the real source, or the one that was not read. */
   file: string;
   /** For the person. */
@@ -17,25 +19,39 @@ export interface MemoryNote {
   refuses: boolean;
 }
 
-/** The default of its `project_doc_max_bytes`, for all of a project's files together. */
-const CODEX_BYTES = 32 * 1024;
+const note = (kind: MemoryNote["kind"], file: string, message: string, refuses = false) => ({
+  kind,
+  file,
+  message,
+  refuses,
+});
 
-/** The notes on replacing the text of the set's file with `revised`. */
-export function notesOn(set: MemorySet, revised: string): MemoryNote[] {
-  const source = realSource(set);
-  if (source?.refuses) return [source];
-  return [source ?? [], otherFiles(set), codexLimit(set, revised), unread(set)].flat();
+/** What is to be written. `file` is where lines are added, and `rule` is the line, if just one. */
+export type Intent = Pick<Plan, "draft"> & {
+  place: Place;
+  file?: string;
+  rule?: string | undefined;
+};
+
+export function notesOn(set: MemorySet, intent: Intent): MemoryNote[] {
+  const { draft, place } = intent;
+  const sources = [...draft.keys()].flatMap((file) => realSource(set, file) ?? []);
+  const hides = hidden(set, place, draft);
+  const refusals = [...sources, ...hides].filter((it) => it.refuses);
+  if (refusals.length > 0) return refusals;
+  const [missed, limit] = [missedBy(set, intent), codexLimit(set, intent)];
+  return [sources, hides, copies(set, draft), missed, limit, unread(set, place)].flat();
 }
 
-function realSource({ root, file, reading, options }: MemorySet): MemoryNote | undefined {
-  const [name, text] = [relative(root, file), reading.texts.get(file) ?? ""];
+function realSource(set: MemorySet, file: string): MemoryNote | undefined {
+  const [name, text] = [set.nameOf(file), set.reading.texts.get(file) ?? ""];
   const link = checkedOutLink(text);
   if (link) {
     const source = resolve(dirname(file), link);
     const message =
       `${name} is a symbolic link that git checked out as text; ` +
-      `name ${relative(root, source)} as the memory file`;
-    return { kind: "checked-out-link", file: source, message, refuses: true };
+      `name ${set.nameOf(source)} as the memory file`;
+    return note("checked-out-link", source, message, true);
   }
   const generated = generatedNotice(text, basename(file));
   if (!generated) return undefined;
@@ -44,46 +60,95 @@ function realSource({ root, file, reading, options }: MemorySet): MemoryNote | u
     `${name} is generated (“${notice}”), so a line added to it would be lost; ` +
     `add the rule to ${source ?? "its source"}`;
   // Naming the file overrules a notice that is out of date, or that we misread.
-  const refuses = options.memoryFile === undefined;
-  return { kind: "generated", file: source ? resolve(root, source) : file, message, refuses };
+  return note("generated", source ? resolve(set.root, source) : file, message, file !== set.named);
 }
 
-/** The files that hosts load in place of the one that is written. */
-function otherFiles(set: MemorySet): MemoryNote[] {
-  if (set.options.memoryFile !== undefined) return [];
-  const readers = new Map<string, string[]>();
-  for (const host of Object.values(set.hosts)) {
-    const [other] = entryFiles(host, set.root);
-    if (!other || set.loadedBy(host).has(set.file)) continue;
-    readers.set(other, [...(readers.get(other) ?? []), host.title]);
-  }
-  return [...readers].map(([file, titles]) => {
-    const [written, other] = [set.file, file].map((path) => relative(set.root, path));
-    const who = new Intl.ListFormat("en").format(titles);
-    const message = `${who} will load ${other}, not ${written}; add the rule there too if need be`;
-    return { kind: "other-file", file, message, refuses: false };
+/** The planner avoids these where it can, so they come of a file that the person named. */
+function hidden(set: MemorySet, place: Place, draft: Draft): MemoryNote[] {
+  return [...byFile(lossesOf(set, place, draft))].map(([file, hosts]) => {
+    const message = `${titlesOf(hosts)} would stop loading ${set.nameOf(file)}`;
+    return note("hides", file, message, set.named === undefined);
   });
 }
 
-function codexLimit(set: MemorySet, revised: string): MemoryNote[] {
-  const { root, file, hosts, folders, options } = set;
-  const [own = resolve(root, hosts.codex.starts)] = entryFiles(hosts.codex, root);
-  if ((options.host ?? "codex") !== "codex" || target(own) !== file) return [];
-  const parents = folders.slice(1).flatMap((folder) => entryFiles(hosts.codex, folder));
-  const bytes = parents.reduce(
-    (sum, path) => sum + statSync(path).size,
-    Buffer.byteLength(revised),
+/** The file beside it that a new file starts as a copy of. */
+export function originalOf(set: MemorySet, file: string, text: string): string | undefined {
+  const original = realPathOf(join(dirname(file), "CLAUDE.md")) ?? "";
+  const old = set.reading.texts.get(original);
+  const isCopy = old !== undefined && linesNotIn(old, []).length > 0 && !existsSync(file);
+  return isCopy && linesNotIn(old, [text]).length === 0 ? original : undefined;
+}
+
+function copies(set: MemorySet, draft: Draft): MemoryNote[] {
+  return [...draft].flatMap(([file, text]) => {
+    const original = originalOf(set, file, text);
+    if (!original) return [];
+    const message =
+      `${set.nameOf(file)} starts as a copy of ${set.nameOf(original)}, because Codex needs an ` +
+      `AGENTS.md and that makes pi and opencode pass over CLAUDE.md; make your own edits in both`;
+    return note("copy", original, message);
+  });
+}
+
+/** The agents on this machine that will miss the rule, and those elsewhere that load other files. */
+function missedBy(set: MemorySet, { place, file: written, draft, rule }: Intent): MemoryNote[] {
+  if (written === undefined || set.named) return [];
+  const present = set.present(place);
+  const misses = set.hosts.flatMap((host) => {
+    if (set.opened(host, place, { draft }).has(written)) return [];
+    if (rule !== undefined && gets(set, host, place, rule, draft)) return [];
+    const [other] = set.ownEntries(host, place, { draft });
+    if (other && (place !== GLOBAL || present.includes(host))) return { host, file: other };
+    return present.includes(host) && rule !== undefined ? { host, file: written } : [];
+  });
+  return [...byFile(misses)].map(([file, hosts]) => {
+    const [who, name] = [titlesOf(hosts), set.nameOf(written)];
+    const message =
+      file === written
+        ? `${who} will not load ${name}, and so will miss the rule`
+        : `${who} will load ${set.nameOf(file)}, not ${name}; add the rule there too if need be`;
+    return note("other-file", file, message);
+  });
+}
+
+/** In a file that is over the limit, each line that goes in pushes another out. */
+function codexLimit(set: MemorySet, { place, draft, rule }: Intent): MemoryNote[] {
+  const host = set.hosts.find(({ maxBytes }) => maxBytes !== undefined);
+  const whole = host && set.opened(host, place, { draft });
+  const file = [...(whole?.keys() ?? [])].filter((it) => draft.has(it)).at(-1);
+  if (!host || !whole || !file) return [];
+  const read = [...set.loaded(host, place, { draft }).values()];
+  const past = [...whole.values()].flatMap((text) => linesNotIn(text, read).map((it) => it.text));
+  const gone = linesNotIn([...set.loaded(host, place).values()].join("\n"), read);
+  const before = new Set(gone.map(({ text }) => text));
+  const [pushedOut, ...more] = past.filter((line) => before.has(line));
+  const isCopy = !existsSync(file) && past.length > 0;
+  const effect =
+    rule !== undefined && !gets(set, host, place, rule, draft)
+      ? "will miss the rule"
+      : pushedOut
+        ? `will get the rule but no longer “${pushedOut.slice(0, 80)}”` +
+          (more.length > 0 ? ` and ${more.length} more` : "")
+        : isCopy && "will get the rule but not the end of the file";
+  if (!effect) return [];
+  const message =
+    `Codex reads only the first ${(host.maxBytes ?? 0) / 1024} KiB of a project's memory, so it ` +
+    `${effect}; shorten ${set.nameOf(file)} or raise project_doc_max_bytes in its config.toml`;
+  return [note("codex-limit", file, message)];
+}
+
+/** A subfolder's bad file is no news at each save somewhere else. */
+function unread(set: MemorySet, place: Place): MemoryNote[] {
+  set.files();
+  const elsewhere = set.named ? [] : set.nested.filter((folder) => folder !== place);
+  const theirs = new Set(elsewhere.flatMap((folder) => set.pathsIn(folder)));
+  return [...set.reading.unread].flatMap(([file, why]) =>
+    theirs.has(file) ? [] : note("unread", file, `${set.nameOf(file)} was not read: ${why}`),
   );
-  if (bytes <= CODEX_BYTES) return [];
-  const what = relative(root, file) + (parents.length > 0 ? " with its parent folders' files" : "");
-  const message = `${what} will be ${bytes} bytes, and Codex reads only the first 32 KiB (${CODEX_BYTES})`;
-  return [{ kind: "codex-limit", file, message, refuses: false }];
 }
 
-function unread(set: MemorySet): MemoryNote[] {
-  set.text();
-  return [...set.reading.unread].map(([file, why]) => {
-    const message = `${relative(set.root, file)} was not read: ${why}`;
-    return { kind: "unread", file, message, refuses: false };
-  });
+function byFile(pairs: { host: Host; file: string }[]): Map<string, Host[]> {
+  const hosts = new Map<string, Host[]>();
+  for (const { host, file } of pairs) hosts.set(file, [...(hosts.get(file) ?? []), host]);
+  return hosts;
 }

@@ -1,103 +1,233 @@
-/** The memory files of a project as they are now, and the one that a new rule goes to. */
+/** The memory files as they are now, and what each agent would load of them. */
 
-import { basename, join, resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { basename, dirname, join, relative, resolve } from "node:path";
 import { tapError } from "../../errors.js";
-import { foldersToRoot, isFile, target } from "../paths.js";
-import { entryFiles, evidentHost, type Host, type HostName, hostsIn } from "./hosts.js";
+import { foldersToRoot, isInside, target } from "../paths.js";
+import { hasSigns, type Host, type HostName, hostsIn, isLocal, isOnMachine } from "./hosts.js";
 import { checkedOutLink, generatedNotice } from "./marks.js";
-import { Reading } from "./reading.js";
+import { type Draft, Reading, realPathOf } from "./reading.js";
 
 export interface MemoryOptions {
   /** The memory file, from the project folder. Only it and its imports are then read. */
   memoryFile?: string | undefined;
-  /** The person's coding agent, so that a rule goes where it loads it. Default: told from files. */
+  /** The person's coding agent, which is taken to be on this machine. Default: told from files. */
   host?: HostName | undefined;
+  /** Whether the person's global files, such as `~/.claude/CLAUDE.md`, are read. Default: false. */
+  personal?: boolean | undefined;
+}
+
+/** The real path of a folder that an agent is started in, or `GLOBAL`. */
+export type Place = string;
+/** What an agent loads in every project. */
+export const GLOBAL: Place = "";
+
+export interface View {
+  draft?: Draft | undefined;
+  /** As in a fresh clone: without the person's local files and those above the repository. */
+  isTeammate?: boolean;
 }
 
 /** The files to write when the host is unknown, best first. */
 const USUAL = ["AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md", "GEMINI.md", "QWEN.md"];
 
+type Search = (names: string[], root: string, isRepository: boolean) => string[];
+
 export class MemorySet {
   readonly root: string;
   readonly options: MemoryOptions;
-  /** The project folder, then its parents up to the repository's root. */
-  readonly folders: string[];
-  readonly hosts: Record<HostName, Host>;
-  /** The real path of the file that a rule goes to. It need not exist yet. */
-  readonly file: string;
+  readonly hosts: Host[];
   readonly reading: Reading;
+  /** The repository's root, or outside of one the project folder. */
+  readonly #top: string;
+  readonly #search: Search;
+  #nested: string[] | undefined;
 
-  constructor(root: string, options: MemoryOptions) {
+  constructor(root: string, options: MemoryOptions, search: Search) {
     this.root = root;
     this.options = options;
-    this.folders = foldersToRoot(root);
     this.hosts = hostsIn(root);
-    this.reading = new Reading(this.folders.at(-1) ?? root);
-    if (options.memoryFile !== undefined) {
-      this.file = target(resolve(root, options.memoryFile));
-      this.reading.require(this.file);
-      return;
-    }
-    for (const name of ["AGENTS.md", "CLAUDE.md"]) this.reading.require(this.#real(name));
-    this.file = this.#choose();
-    this.reading.require(this.file);
+    this.#top = foldersToRoot(root).at(-1) ?? root;
+    this.#search = search;
+    this.reading = new Reading(this.#top);
+    const own = this.named ? [this.named] : USUAL.slice(0, 2).map((it) => this.#real(root, it));
+    own.forEach((file) => this.reading.require(file));
   }
 
-  /** What any host would load: a rule that is written anywhere is not worth a hint. */
-  text(): string {
-    const { reading, file } = this;
-    const names = Object.values(this.hosts).flatMap((host) => [host.files.flat(), host.extras]);
-    const folders = this.options.memoryFile === undefined ? this.folders : [];
-    const paths = folders.flatMap((folder) => names.flat().map((name) => join(folder, name)));
-    const reached = reading.follow(
-      [...(reading.allows(file) ? [file] : []), ...new Set(paths)],
-      true,
+  /** The real path of the `memoryFile` option. */
+  get named(): string | undefined {
+    const { memoryFile } = this.options;
+    return memoryFile === undefined ? undefined : target(resolve(this.root, memoryFile));
+  }
+
+  /** The subfolders that have memory of their own. */
+  get nested(): string[] {
+    const names = [...new Set(this.hosts.flatMap(namesOf))];
+    return (this.#nested ??= this.#search(names, this.root, existsSync(join(this.#top, ".git"))));
+  }
+
+  /** The agents that a save has to reach. A teammate's signs say nothing of the person's home. */
+  present(place: Place): Host[] {
+    const isUsed = (host: Host) => place !== GLOBAL && hasSigns(host, this.root);
+    return this.hosts.filter(
+      (it) => it.name === this.options.host || isUsed(it) || isOnMachine(it),
     );
-    return [...new Set([file, ...reached])]
-      .flatMap((it) => reading.texts.get(it) ?? [])
-      .join("\n\n");
   }
 
-  /** The real paths of the project folder's files that `host` loads, imports included. */
-  loadedBy(host: Host): Set<string> {
-    return this.reading.follow(entryFiles(host, this.root), host.imports);
+  /** Each file that any host would load, with its text and its place. The nearest come first. */
+  files(): Map<string, { text: string; place: Place }> {
+    const { named, reading, root } = this;
+    const main = this.preferred(root);
+    const files = new Map<string, { text: string; place: Place }>();
+    const add = (place: Place, paths: string[]) => {
+      for (const [file, text] of reading.follow(paths, {
+        imports: true,
+        isOwn: place === GLOBAL,
+      })) {
+        if (!files.has(file)) files.set(file, { text, place });
+      }
+    };
+    const text = reading.texts.get(main);
+    if (text !== undefined) files.set(main, { text, place: root });
+    if (reading.allows(main)) add(root, [main]);
+    if (named) return files;
+    for (const folder of this.#upFrom(root)) add(root, this.pathsIn(folder));
+    if (this.options.personal) add(GLOBAL, this.pathsIn(GLOBAL));
+    for (const folder of this.nested) add(folder, this.pathsIn(folder));
+    return files;
   }
 
-  #choose(): string {
-    const named = this.options.host && this.hosts[this.options.host];
-    if (named) return this.#fileOf(named) ?? this.#real(named.starts);
+  /** Where any host looks in one place. */
+  pathsIn(place: Place): string[] {
+    const paths = this.hosts.flatMap((host) =>
+      place === GLOBAL
+        ? [...host.global.flat(), ...(host.globalExtras ?? [])].map((it) => resolve(host.home, it))
+        : namesOf(host).map((name) => join(place, name)),
+    );
+    return [...new Set(paths)];
+  }
 
-    const usual = USUAL.find((name) => isFile(join(this.root, name)));
-    const host = evidentHost(Object.values(this.hosts), this.root);
-    const evident = host && this.#fileOf(host);
-    if (!usual) return evident ?? this.#real(host?.starts ?? "AGENTS.md");
-    if (evident && this.#isWritable(evident)) return evident;
+  /** The files that `host` starts from, outermost first. */
+  entries(host: Host, place: Place, { draft, isTeammate }: View = {}): string[] {
+    const isThere = (path: string) =>
+      !(isTeammate && isLocal(path)) && this.reading.fileAt(path, draft) !== undefined;
+    const pick = (folders: string[], groups: string[][], isOther?: (path: string) => boolean) =>
+      groups
+        .map((names) => folders.flatMap((folder) => names.map((name) => resolve(folder, name))))
+        .map((paths) => paths.filter((path) => !isOther?.(path) && isThere(path)))
+        .find((paths) => paths.length > 0) ?? [];
+    if (place === GLOBAL) return pick([host.home], host.global);
+
+    const folders = this.#upFrom(place, host.looksAbove && !isTeammate).reverse();
+    if (!host.picksOnce) return folders.flatMap((folder) => pick([folder], host.files));
+    const isGlobal = (path: string) => dirname(path) === realPathOf(host.home);
+    return pick(folders, host.files, isGlobal).filter((path) => isInside(this.#top, path));
+  }
+
+  /** The whole text of each file that `host` opens, imports included, by its real path. */
+  opened(host: Host, place: Place, view: View = {}): Map<string, string> {
+    const extras =
+      place === GLOBAL
+        ? (host.globalExtras ?? []).map((name) => join(host.home, name))
+        : this.#upFrom(place).flatMap((folder) => host.extras.map((name) => join(folder, name)));
+    const how = { imports: host.imports, isOwn: place === GLOBAL, draft: view.draft };
+    return this.reading.follow([...this.entries(host, place, view), ...extras], how);
+  }
+
+  /** Like `opened`, with only the whole lines that are within the host's limit. */
+  loaded(host: Host, place: Place, view: View = {}): Map<string, string> {
+    const files = this.opened(host, place, view);
+    let room = place === GLOBAL ? Infinity : (host.maxBytes ?? Infinity);
+    for (const [file, text] of room < Infinity ? files : []) {
+      const bytes = Buffer.from(text);
+      const head = bytes.subarray(0, Math.max(room, 0));
+      room -= bytes.length;
+      if (room < 0) files.set(file, head.subarray(0, head.lastIndexOf("\n") + 1).toString());
+    }
+    return files;
+  }
+
+  /** The real path of the file that suits a rule best, as long as no other agent is in the way. */
+  preferred(place: Place): string {
+    const file = (place === this.root && this.named) || this.#choose(place);
+    this.reading.require(file);
+    return file;
+  }
+
+  /** Whether we may start or change the file at this real path, with no word from the person. */
+  isWritable(real: string, place: Place): boolean {
+    if (isLocal(real) || !(place === GLOBAL || this.reading.allows(real))) return false;
+    if (!existsSync(real)) return true;
+    const text = this.reading.follow([real], { imports: false, isOwn: true }).get(real);
+    return text !== undefined && !checkedOutLink(text) && !generatedNotice(text, basename(real));
+  }
+
+  /** The files in `place` itself that `host` starts from and that others share. */
+  ownEntries(host: Host, place: Place, view?: View): string[] {
+    const paths = new Set(this.pathsIn(place));
+    return this.entries(host, place, view).filter((path) => paths.has(path) && !isLocal(path));
+  }
+
+  /** How to call a file before the person. */
+  nameOf(file: string): string {
+    const home = target(homedir());
+    if (isInside(this.#top, file) || !isInside(home, file)) return relative(this.root, file);
+    return join("~", relative(home, file));
+  }
+
+  #choose(place: Place): string {
+    const named = this.hosts.find(({ name }) => name === this.options.host);
+    if (place === GLOBAL) {
+      const host = named ?? this.present(GLOBAL)[0];
+      if (!host) throw tapError("INVALID_INPUT", "no coding agent was found; name yours as host");
+      return target(this.entries(host, GLOBAL)[0] ?? join(host.home, host.starts));
+    }
+    // A subfolder's file gets the name that the project's own has.
+    const start = (host?: Host) => {
+      const [outer] = host ? this.entries(host, place, { isTeammate: true }) : [];
+      const usual = USUAL.find((name) => this.reading.fileAt(join(this.root, name)));
+      const name = host ? (outer ?? host.starts) : (usual ?? "AGENTS.md");
+      return this.#real(place, basename(name).replace(".override", ""));
+    };
+    if (named) return this.#fileOf(named, place) ?? start(named);
+
+    const usual = USUAL.find((name) => this.reading.fileAt(join(place, name)));
+    const evident = this.hosts.filter((host) => hasSigns(host, this.root));
+    const host = evident.length === 1 ? evident[0] : undefined;
+    const own = host && this.#fileOf(host, place);
+    if (!usual) return own ?? start(host);
+    if (own && this.isWritable(own, place)) return own;
     // Where AGENTS.md only points at CLAUDE.md, the rules are kept there.
-    const [first, claude] = [this.#real(usual), this.#real("CLAUDE.md")];
-    const pointsOn = this.reading.follow([first], true).has(claude) && this.#isWritable(first);
-    return pointsOn && usual === "AGENTS.md" ? claude : first;
+    const [first, claude] = [this.#real(place, usual), this.#real(place, "CLAUDE.md")];
+    const pointsOn = this.reading.follow([first], { imports: true }).has(claude);
+    return pointsOn && usual === "AGENTS.md" && this.isWritable(first, place) ? claude : first;
   }
 
   /** `AGENTS.md` if the host gets to it, because most other hosts load that too. */
-  #fileOf(host: Host): string | undefined {
-    const [entry] = entryFiles(host, this.root);
+  #fileOf(host: Host, place: Place): string | undefined {
+    const view = { isTeammate: this.ownEntries(host, place).length === 0 };
+    const [entry] = this.ownEntries(host, place, view);
     if (!entry) return undefined;
-    const [own, shared] = [this.#real(entry), this.#real("AGENTS.md")];
-    const isShared = this.loadedBy(host).has(shared) && this.#isWritable(shared);
+    const [own, shared] = [this.#real(place, entry), this.#real(place, "AGENTS.md")];
+    const isShared = this.opened(host, place, view).has(shared) && this.isWritable(shared, place);
     return isShared && !checkedOutLink(this.reading.texts.get(own) ?? "") ? shared : own;
   }
 
-  #isWritable(real: string): boolean {
-    const text = this.reading.texts.get(real) ?? "";
-    return !checkedOutLink(text) && !generatedNotice(text, basename(real));
+  /** `folder` and its parents, up to the repository's root or beyond. */
+  #upFrom(folder: string, goesBeyond = false): string[] {
+    const isLast = folder === dirname(folder) || (folder === this.#top && !goesBeyond);
+    return isLast ? [folder] : [folder, ...this.#upFrom(dirname(folder), goesBeyond)];
   }
 
   /** A cloned repository's link must not make us read out or overwrite a file elsewhere. */
-  #real(name: string): string {
-    const path = resolve(this.root, name);
+  #real(folder: string, name: string): string {
+    const path = resolve(folder, name);
     const real = target(path);
     if (this.reading.allows(real)) return real;
     const advice = "to use such a file as memory, name it as the memory file";
     throw tapError("INVALID_INPUT", `${path} is a link that leaves the project; ${advice}`);
   }
 }
+
+const namesOf = (host: Host) => [...host.files.flat(), ...host.extras];

@@ -151,7 +151,7 @@ test("M6: passing Codex's limit is told first, in bytes and with parent folders"
     [{ "app/AGENTS.md": ofBytes(room) }, undefined, []],
     [{ "app/AGENTS.md": ofBytes(room + 1) }, undefined, ["codex-limit"]],
     [{ "app/AGENTS.md": OLD, "AGENTS.md": ofBytes(room) }, "codex", ["codex-limit"]],
-    [{ "app/AGENTS.md": ofBytes(room + 1) }, "pi", []],
+    [{ "app/AGENTS.md": ofBytes(room + 1) }, "pi", ["codex-limit"]],
     [{ "app/CLAUDE.md": ofBytes(room + 1) }, undefined, []],
   ]) {
     const { path } = folderWith(context, { ...REPOSITORY, ...files });
