@@ -1,4 +1,6 @@
 import { SHARED, type SharedOption } from "../../companion/sharing.js";
+import { tapError } from "../../errors.js";
+import { createTap } from "../../index.js";
 import type { Tap, TapOptions } from "../../types.js";
 import { Lineage, type Version } from "./lineage.js";
 import { TapInstance } from "./tap-instance.js";
@@ -33,6 +35,17 @@ interface Capture {
   counters: { revision: number; changes: number };
 }
 
+/** What a host can do to a tap that no history would show to another worker. */
+const HOST_CHANGES = [
+  "remind",
+  "setTasks",
+  "compacted",
+  "accept",
+  "dismiss",
+  "undismiss",
+  "refreshSummary",
+];
+
 /** A tap that follows a stored snapshot. */
 export class TapReplica implements Replica {
   /** Where the tap has its list from. A snapshot may be behind the history; a request is not. */
@@ -49,6 +62,8 @@ export class TapReplica implements Replica {
   /** The instance's counters when it equalled the lineage's current version. */
   #kept = { revision: 0, changes: 0 };
   #writing: Capture | undefined;
+  /** Set while the stored snapshot is from a later release, as during a rolling upgrade. */
+  #refusal: Error | undefined;
 
   constructor(private readonly setup: TapSetup) {
     this.#lineage = new Lineage(setup.hasStore);
@@ -68,7 +83,7 @@ export class TapReplica implements Replica {
   }
 
   get projectId(): string | undefined {
-    return this.#project?.[SHARED]?.id;
+    return this.#refusal ? undefined : this.#project?.[SHARED]?.id;
   }
 
   async load(stored: string | undefined): Promise<void> {
@@ -77,10 +92,18 @@ export class TapReplica implements Replica {
     else if (this.setup.hasStore && this.#lineage.confirmed) this.hasEnded = true;
     if (isNews) this.#project = undefined;
     await this.loadProject();
-    if (!isNews) return;
-    this.source = "snapshot";
-    this.#open();
-    this.setup.onNews(this.#lineage.current?.time ?? 0);
+    if (this.#refusal && stored === undefined) {
+      // The later release's value has expired or was deleted.
+      this.#refusal = undefined;
+      this.restart();
+    }
+    if (isNews) {
+      this.source = "snapshot";
+      this.#open();
+      if (!this.#refusal) this.setup.onNews(this.#lineage.current?.time ?? 0);
+    }
+    // Each request then starts from its history alone, so that all such workers send the same.
+    if (this.#refusal) this.isProvisional = true;
   }
 
   async loadProject(): Promise<void> {
@@ -93,7 +116,7 @@ export class TapReplica implements Replica {
   }
 
   unsaved(): string | undefined {
-    if (this.hasEnded || !this.#instance) return undefined;
+    if (this.hasEnded || this.#refusal || !this.#instance) return undefined;
     this.#writing = this.#capture();
     const { version } = this.#writing;
     return version === this.#lineage.current && this.#lineage.isStored ? undefined : version?.text;
@@ -110,6 +133,7 @@ export class TapReplica implements Replica {
 
   /** Goes by the tap as it is now, although the store lacks it. `undo` comes back to here. */
   keep(): void {
+    if (this.#refusal) return void (this.isProvisional = true);
     ({ version: this.#lineage.current, counters: this.#kept } = this.#capture());
     this.isProvisional = false;
   }
@@ -120,6 +144,7 @@ export class TapReplica implements Replica {
 
   /** Starts empty, as a new conversation. */
   restart({ isErased = false } = {}): void {
+    if (this.#refusal) throw this.#refusal;
     this.#lineage.restart(isErased);
     this.hasEnded = false;
     this.source = "snapshot";
@@ -157,16 +182,45 @@ export class TapReplica implements Replica {
       const { adapter, ...snapshot } = JSON.parse(text ?? "{}");
       this.#instance = new TapInstance(text === undefined ? options : { ...options, snapshot });
       this.notes = { ...adapter?.notes };
+      this.#refusal = undefined;
     } catch (error) {
-      if (this.source !== "damaged") this.setup.onDamage(error);
-      this.#instance = new TapInstance(options);
+      const refusal = refusalOf(text, error);
+      if (refusal ? !this.#refusal : this.source !== "damaged") this.setup.onDamage(error);
+      this.#instance = refusal ? unstorable(this.setup.options, refusal) : new TapInstance(options);
       this.notes = {};
-      this.source = "damaged";
-      isDamaged = true;
+      this.#refusal = refusal;
+      isDamaged = !refusal;
+      if (isDamaged) this.source = "damaged";
     }
     this.#kept = { revision: this.tap.status().revision, changes: isDamaged ? -1 : 0 };
     this.isProvisional = false;
     if (former) this.release(former);
     return this.#instance;
   }
+}
+
+/** The error for a change to `text`, if it could not be opened because its format is newer. */
+function refusalOf(text: string | undefined, cause: unknown): Error | undefined {
+  const tap = createTap();
+  try {
+    const { version } = JSON.parse(text ?? "{}");
+    if (!Number.isInteger(version) || version <= tap.snapshot().version) return undefined;
+    const reason = `the stored snapshot has version ${version}, from a later release`;
+    return tapError("BAD_SNAPSHOT", `the change was not stored: ${reason}`, cause);
+  } catch {
+    return undefined;
+  } finally {
+    tap.dispose();
+  }
+}
+
+/** A tap that does only what the history can tell again. */
+function unstorable(options: TapOptions, refusal: Error): TapInstance {
+  const instance = new TapInstance({ ...options, hints: false });
+  const refuse = () => {
+    throw refusal;
+  };
+  const refused = Object.fromEntries(HOST_CHANGES.map((name) => [name, refuse]));
+  Object.assign(instance.tap, refused, { onStop: () => null });
+  return instance;
 }

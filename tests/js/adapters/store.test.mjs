@@ -65,7 +65,7 @@ test("a store that never answers costs only its time limit", async () => {
   assert.match(events.find(({ type }) => type === "fault").error.message, /storeTimeout/);
 });
 
-for (const damaged of ['{"version":1,"rem', '{"version":999}', "[]"]) {
+for (const damaged of ['{"version":1,"rem', "[]"]) {
   test(`the snapshot ${damaged} gives way to the history`, async () => {
     const store = new Map([["shouldertap:a", damaged]]);
     const { send, faults } = open({ store });
