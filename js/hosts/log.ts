@@ -1,7 +1,7 @@
 // What each host's layer did, for `doctor`. It holds no task and none of the person's words.
 import { renameSync, statSync } from "node:fs";
 import { statePath } from "./places.js";
-import { appendLine, parseLines, readIfThere } from "./state-files.js";
+import { appendLine, makePrivate, parseLines, readIfThere } from "./state-files.js";
 
 export interface LogEntry {
   time: string;
@@ -20,8 +20,12 @@ export const logFile = (host: string) => statePath("logs", `${host}.jsonl`);
 export function log(host: string, did: LogEntry["did"], detail?: string): void {
   try {
     const file = logFile(host);
+    const before = statSync(file, { throwIfNoEntry: false });
     appendLine(file, { time: new Date().toISOString(), did, detail: detail?.slice(0, MAX_DETAIL) });
-    if (statSync(file).size > MAX_BYTES) renameSync(file, `${file}.old`);
+    if (before && before.size > MAX_BYTES) renameSync(file, `${file}.old`);
+    // Earlier releases left their files open to others, and this log is then one of them.
+    const isOpen = !before || (before.mode & 0o077) !== 0;
+    if (isOpen && process.platform !== "win32") makePrivate(statePath());
   } catch {
     // The host must not suffer for it, and `doctor` checks that the folder can be written.
   }

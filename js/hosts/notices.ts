@@ -1,20 +1,13 @@
 // What there is to tell the person. Anything slow happens in another process, which leaves its
 // result in a file, so that no turn waits for it.
-import { existsSync, rmSync, writeFileSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import type { Repository } from "../node/repository.js";
 import { log } from "./log.js";
-import { fileNameOf, statePath } from "./places.js";
+import { mark, note, projectAt, projectChangedAt, projectState } from "./projects.js";
 import type { Settings } from "./settings.js";
-import {
-  appendLine,
-  changedAt,
-  makeFolderOf,
-  parseLines,
-  readIfThere,
-  readState,
-} from "./state-files.js";
+import { changedAt, readState, writeState } from "./state-files.js";
 
 /** For the person, never for the model. `text` is one printable line that says what to do next. */
 export interface Notice {
@@ -22,37 +15,20 @@ export interface Notice {
   text: string;
   /** The hint's id. */
   id?: string | undefined;
+  /** A digest of the memory that lacked the hint's rule. */
+  memory?: string | undefined;
 }
 
-/** A notice that was shown in a project, or a run of `learn` in the background. */
-export interface Past {
-  kind: Notice["kind"] | "learn";
-  time: number;
-  id?: string | undefined;
-}
+export const LOOK_EVERY_MS = 60 * 60 * 1000;
 
-const LOOK_EVERY_MS = 60 * 60 * 1000;
+const noticeFile = (main: string) => projectState(main, "notice.json");
 
-export const projectState = (project: string, name: string) =>
-  statePath("projects", fileNameOf(project), name);
-
-export const pastOf = (project: string) =>
-  parseLines<Past>(readIfThere(projectState(project, "past.jsonl")) ?? "");
-
-export function note(project: string, { kind, id }: Omit<Past, "time">): void {
-  appendLine(projectState(project, "past.jsonl"), { kind, id, time: Date.now() });
-}
-
-/** The top of the git work tree that holds `folder`, or else `folder`. */
-export function projectOf(folder: string): string {
-  for (let at = folder; at !== dirname(at) && at !== homedir(); at = dirname(at)) {
-    if (existsSync(join(at, ".git"))) return at;
-  }
-  return folder;
+export async function leaveNotice({ main, workTree }: Repository, notice: Notice): Promise<void> {
+  await writeState(noticeFile(main), { ...notice, memory: await memoryFor(notice, workTree) });
 }
 
 /**
- * Gives the notice that waits for the project, once, and now and then starts the search for the
+ * Gives the notice that waits for the repository, once, and now and then starts the search for the
  * next one. Call it only where the person will see the result. `node` is for a host that is
  * not run by Node itself.
  */
@@ -62,28 +38,39 @@ export async function takeNotice(
   settings: Settings,
   node = process.execPath,
 ): Promise<Notice | undefined> {
-  if (!settings.hints) return undefined;
-  const project = projectOf(folder);
-  // These hold every project's conversations, and are no project themselves.
-  if (project === homedir() || project === dirname(project)) return undefined;
-  const file = projectState(project, "notice.json");
-  // The person may have decided, or run `learn`, since the notice was left.
-  // One that is not there yet may be by the time we would remove it.
-  const left = changedAt(file);
-  if (left > 0 && left < projectChangedAt(project)) rmSync(file, { force: true });
-  const notice = claim(file);
-  if (!notice) return void (await lookInBackground(host, project, node));
-  note(project, notice);
-  log(host, notice.kind === "hint" ? "hint" : "notice");
-  return notice;
+  const project = settings.hints ? projectAt(folder) : undefined;
+  if (!project) return undefined;
+  const { main, workTree } = project;
+  const left = changedAt(noticeFile(main));
+  const notice = claim(noticeFile(main));
+  // Since the notice was left, the person may have decided, run `learn` or written the rule down
+  // themselves. They may also be in a worktree whose memory is another.
+  const changed = projectChangedAt(main);
+  if (notice && changed <= left && notice.memory === (await memoryFor(notice, workTree))) {
+    noteShown(host, main, notice);
+    return notice;
+  }
+  const looked = changedAt(projectState(main, "looked"));
+  if (notice || changed > looked || Date.now() - looked >= LOOK_EVERY_MS) {
+    await lookInBackground(host, project, node);
+  }
+  return undefined;
 }
 
-const projectChangedAt = (project: string) =>
-  Math.max(
-    ...["state.json", "decisions.json", join("learn", "notes.json")].map((name) =>
-      changedAt(join(project, ".shouldertap", name)),
-    ),
-  );
+/** All hosts share one pace, so this also drops a notice that waits for another. */
+export function noteShown(host: string, main: string, shown: Pick<Notice, "kind" | "id">): void {
+  note(main, shown);
+  rmSync(noticeFile(main), { force: true });
+  log(host, shown.kind === "hint" ? "hint" : "notice");
+}
+
+/** A hook loads this only when it has a hint to show. */
+async function memoryFor({ kind }: Notice, workTree: string): Promise<string | undefined> {
+  if (kind !== "hint") return undefined;
+  const { createHash } = await import("node:crypto");
+  const { ProjectMemory } = await import("../node/memory/index.js");
+  return createHash("sha256").update(new ProjectMemory(workTree, {}).text()).digest("hex");
+}
 
 /** Of two processes that read the file, only one can remove it. */
 function claim(file: string): Notice | undefined {
@@ -96,19 +83,11 @@ function claim(file: string): Notice | undefined {
   }
 }
 
-export function noteLook(project: string): void {
-  const stamp = projectState(project, "looked");
-  makeFolderOf(stamp);
-  writeFileSync(stamp, project);
-}
-
-async function lookInBackground(host: string, project: string, node: string): Promise<void> {
-  const last = changedAt(projectState(project, "looked"));
-  if (Date.now() - last < LOOK_EVERY_MS && projectChangedAt(project) <= last) return;
-  noteLook(project);
+async function lookInBackground(host: string, project: Repository, node: string): Promise<void> {
+  mark(project.main, "looked");
   const { spawn } = await import("node:child_process");
   const script = fileURLToPath(new URL("background.js", import.meta.url));
-  spawn(node, [script, host, project], {
+  spawn(node, [script, host, project.workTree], {
     cwd: homedir(),
     detached: true,
     stdio: "ignore",

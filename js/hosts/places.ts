@@ -15,11 +15,15 @@ export const statePath = (...parts: string[]) =>
 /** Any id or path as a file name of its own, which cannot leave its folder. */
 export function fileNameOf(id: string): string {
   const name = id.replace(/[^\w-]/g, "_").slice(-120);
-  if (name === id) return name;
-  // Two Japanese names of one length must differ. `node:crypto` would take a hook too long to load.
-  const hash = [...id].reduce((sum, char) => (sum * 31 + (char.codePointAt(0) ?? 0)) % 2 ** 40, 0);
-  return `${name}-${hash.toString(36)}`;
+  // Two Japanese names of one length must differ.
+  return name === id ? name : `${name}-${hashOf(id)}`;
 }
+
+/** `node:crypto` would take a hook too long to load. */
+export const hashOf = (text: string) =>
+  [...text]
+    .reduce((sum, char) => (sum * 31 + (char.codePointAt(0) ?? 0)) % 2 ** 40, 0)
+    .toString(36);
 
 /** There for as long as `install` has put us in the host. */
 export const receiptFile = (host: string) => statePath("installed", `${host}.json`);

@@ -5,7 +5,14 @@ import { dirname, join } from "node:path";
 import { target } from "../node/paths.js";
 import { type Repository, repositoryOf } from "../node/repository.js";
 import { fileNameOf, statePath } from "./places.js";
-import { appendLine, changedAt, makeFolderOf, parseLines, readIfThere } from "./state-files.js";
+import {
+  appendLine,
+  changedAt,
+  makeFolderOf,
+  parseLines,
+  PRIVATE,
+  readIfThere,
+} from "./state-files.js";
 
 /** A notice that was shown in a repository, or a run of `learn` in the background. */
 export interface Past {
@@ -36,7 +43,7 @@ export const projectChangedAt = (main: string) =>
 export function mark(main: string, name: "looked" | "known"): void {
   const file = projectState(main, name);
   makeFolderOf(file);
-  writeFileSync(file, main, { mode: 0o600 });
+  writeFileSync(file, main, PRIVATE);
 }
 
 /** The folders that were marked. Earlier releases marked each worktree by itself. */

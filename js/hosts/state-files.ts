@@ -1,7 +1,9 @@
 // Files that only we write. This loads no package, since a hook needs it at every step.
 import { appendFileSync, closeSync, existsSync, fstatSync, mkdirSync, openSync } from "node:fs";
-import { readFileSync, readSync, statSync } from "node:fs";
-import { dirname } from "node:path";
+import { chmodSync, readdirSync, readFileSync, readSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
+
+export const PRIVATE = { mode: 0o600 } as const;
 
 export function readIfThere(path: string): string | undefined {
   try {
@@ -33,16 +35,16 @@ export function readState<State>(path: string): State | undefined {
 }
 
 export async function writeState(path: string, state: object): Promise<void> {
-  const { default: writeFileAtomic } = await import("write-file-atomic");
+  const { writeText } = await import("../node/files.js");
   makeFolderOf(path);
-  writeFileAtomic.sync(path, JSON.stringify(state), { fsync: false });
+  writeText(path, JSON.stringify(state), { isPrivate: true, flush: false });
 }
 
 /** One appending write, which parallel processes cannot lose or interleave. */
 export function appendLine(path: string, record: object): void {
   makeFolderOf(path);
   // The break comes first, so that a line cut short by a full disk spoils no later one.
-  appendFileSync(path, `\n${JSON.stringify(record)}`);
+  appendFileSync(path, `\n${JSON.stringify(record)}`, PRIVATE);
 }
 
 /** The records of JSON Lines, without the damaged ones. */
@@ -59,4 +61,13 @@ export function parseLines<Item>(text: string): Item[] {
 /** Private, because tasks and hints are the person's words. */
 export function makeFolderOf(path: string): void {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+}
+
+/** Closes `folder` and all that is in it to other users. */
+export function makePrivate(folder: string): void {
+  chmodSync(folder, 0o700);
+  for (const entry of readdirSync(folder, { withFileTypes: true })) {
+    if (entry.isDirectory()) makePrivate(join(folder, entry.name));
+    else if (entry.isFile()) chmodSync(join(folder, entry.name), PRIVATE.mode);
+  }
 }

@@ -5,6 +5,7 @@ import { promisify } from "node:util";
 import { AGENTS, pathOf } from "../../node/agents.js";
 import { NotesFile } from "../../node/learn-notes.js";
 import { findTranscripts } from "../../node/transcripts.js";
+import type { Consent } from "../consent.js";
 import { OFF_VARIABLE } from "../settings.js";
 import { changedAt, readIfThere } from "../state-files.js";
 
@@ -23,11 +24,26 @@ export async function countNewConversations(project: string): Promise<number> {
 export const canLearnThrough = (host: string) =>
   AGENTS.some((agent) => agent.source === host && pathOf(agent));
 
-export async function learnThrough(host: string, project: string): Promise<void> {
-  const args = [CLI, "learn", "--json", "--yes", "--agent", host, "--project", project];
-  const env = { ...process.env, [OFF_VARIABLE]: "1" };
-  await promisify(execFile)(process.execPath, args, { env, windowsHide: true }).catch((cause) => {
-    const reason = /^shouldertap: (.*)/m.exec(cause.stderr)?.[1] ?? `exit ${cause.code}`;
+/** `learn` checks the consent before each prompt. This ends the wait for an answer as well. */
+const WATCH_EVERY_MS = 250;
+
+/** Resolves to false if the consent was taken back meanwhile. */
+export async function learnThrough(consent: Consent, project: string): Promise<boolean> {
+  const args = [CLI, "learn", "--json", "--yes", "--agent", consent.host, "--project", project];
+  const env = { ...process.env, ...consent.variables, [OFF_VARIABLE]: "1" };
+  const run = promisify(execFile)(process.execPath, args, { env, windowsHide: true });
+  const watch = setInterval(() => {
+    if (!consent.maySend && !run.child.killed) run.child.kill("SIGINT");
+  }, WATCH_EVERY_MS);
+  try {
+    await run;
+    return true;
+  } catch (cause) {
+    if (run.child.killed || !consent.maySend) return false;
+    const { stderr, code } = Object(cause);
+    const reason = /^shouldertap: (.*)/m.exec(stderr)?.[1] ?? `exit ${code}`;
     throw new Error(`learn in the background: ${reason}`, { cause });
-  });
+  } finally {
+    clearInterval(watch);
+  }
 }

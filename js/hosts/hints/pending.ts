@@ -1,7 +1,6 @@
 import type { HintRecord } from "../../companion/types.js";
-import { Learner } from "../../learn/learner.js";
 import { openProject } from "../../node/index.js";
-import { NotesFile } from "../../node/learn-notes.js";
+import { startLearner } from "../../node/learn-notes.js";
 
 /** How `learn` words its suggestions. Their records do not say whether a model judged them. */
 const FROM_LEARN = /^(This keeps coming up: |繰り返し出ています：)/;
@@ -14,10 +13,9 @@ const isFromLearn = ({ content, rule }: HintRecord) =>
 export async function judgedHints(folder: string): Promise<HintRecord[]> {
   const project = openProject(folder);
   try {
-    const notes = new NotesFile(folder).read();
-    const learner = notes === undefined ? undefined : await Learner.start(project, notes);
-    const { suggestions = [] } = (await learner?.suggest(project, BEST, false)) ?? {};
-    learner?.dispose();
+    const learner = await startLearner(project, folder);
+    const { suggestions } = await learner.suggest(project, BEST, false);
+    learner.dispose();
     const pending = project.pendingHints().filter(({ kind }) => kind === "hint");
     const learnt = suggestions
       .filter(({ judged, kind }) => judged && kind !== "repeated-despite-memory")

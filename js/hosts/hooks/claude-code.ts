@@ -1,7 +1,8 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { callsIn, type Happening, type Payload, type Protocol, unique } from "./protocol.js";
+import { callsIn } from "./calls.js";
+import { type Happening, type Payload, type Protocol, unique } from "./protocol.js";
 import { repliesFrom } from "./transcript.js";
 
 export const TASK_WRITES = ["TodoWrite", "TaskCreate", "TaskUpdate"];

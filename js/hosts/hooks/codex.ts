@@ -1,4 +1,5 @@
-import { callsIn, type Payload, type Protocol, unique } from "./protocol.js";
+import { callsIn } from "./calls.js";
+import { type Payload, type Protocol, unique } from "./protocol.js";
 import { readEnd } from "./transcript.js";
 
 const STEP_END = '"payload":{"type":"token_count"';

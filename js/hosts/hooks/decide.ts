@@ -5,7 +5,7 @@ import type { ReminderEvent, ReminderStatus, Snapshot } from "../../types.js";
 import { Core, initSync, onPreLlmRequest, onStop, onToolCall } from "../../wasm/shouldertap.js";
 import { REMINDER_OPTIONS } from "../settings.js";
 import type { Checkpoint } from "./journal.js";
-import type { Happening } from "./protocol.js";
+import type { Call, Happening } from "./protocol.js";
 
 // Not `createTap`, whose module as text takes three times as long to start.
 initSync({ module: readFileSync(new URL("../../wasm/shouldertap_bg.wasm", import.meta.url)) });
@@ -40,6 +40,26 @@ export function decide(start: Checkpoint, happenings: readonly Happening[]): Dec
   const snapshot = core.snapshot() as Snapshot;
   return { block, events, state: { snapshot, dueIn, request, compaction, readFrom } };
 }
+
+function ofNewTap<Result>(read: (core: Core) => Result): Result {
+  const core = new Core({ reminders: REMINDER_OPTIONS, onEvent() {} });
+  try {
+    return read(core);
+  } finally {
+    core.free();
+  }
+}
+
+/** Whether the core takes the call for a write to the task list, by its name and its shape. */
+export const writesTasks = (call: Call) =>
+  ofNewTap((core) => {
+    unlessRefused(() => onToolCall(core, { ...call, output: "", isError: false }, undefined));
+    const events = (core.takeEvents() as ReminderEvent[] | undefined) ?? [];
+    return events.some(({ type }) => type === "task-write");
+  });
+
+export const isFromLaterRelease = (snapshot: Snapshot | undefined) =>
+  Number(snapshot?.version) > ofNewTap((core) => (core.snapshot() as Snapshot).version);
 
 /** The line stays in the journal, so an error here would come again at every later step. */
 function unlessRefused(tell: () => void): void {

@@ -1,5 +1,6 @@
 import { basename } from "node:path";
-import { callsIn, type Payload, type Protocol, unique } from "./protocol.js";
+import { callsIn } from "./calls.js";
+import { type Payload, type Protocol, unique } from "./protocol.js";
 import { lineStart, readEnd, recordAt } from "./transcript.js";
 
 const REPLY = '"type":"gemini"';

@@ -3,8 +3,8 @@
 // The checkpoint only saves time, and any one that was written, or none, gives the same result.
 import { existsSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import type { Snapshot } from "../../types.js";
-import { fileNameOf, statePath } from "../places.js";
-import { appendLine, changedAt, parseLines, readFrom, readState } from "../state-files.js";
+import { fileNameOf, hashOf, statePath } from "../places.js";
+import { appendLine, changedAt, parseLines, PRIVATE, readFrom, readState } from "../state-files.js";
 import { type Happening, unique } from "./protocol.js";
 
 /** The state after the journal's first `length` bytes. */
@@ -18,7 +18,18 @@ export interface Checkpoint {
   readFrom?: number | undefined;
 }
 
-const START: Checkpoint = { length: 0, dueIn: null };
+export const START: Checkpoint = { length: 0, dueIn: null };
+
+/** Longer than any id that a protocol makes. */
+const MAX_ID = 64;
+
+/** Gemini's compactions are told apart by the end of the summary, which is not ours to keep. */
+export function fingerprinted<It extends { compaction?: string | undefined }>(it: It): It {
+  const { compaction = "" } = it;
+  return compaction.length > MAX_ID ? { ...it, compaction: hashOf(compaction.slice(-2_000)) } : it;
+}
+
+const happeningsIn = (bytes: Buffer) => parseLines<Happening>(bytes.toString()).map(fingerprinted);
 
 export class Journal {
   readonly #lines: string;
@@ -29,7 +40,9 @@ export class Journal {
   constructor(host: string, conversation: string) {
     const path = statePath("conversations", `${host}-${fileNameOf(conversation)}`);
     [this.#lines, this.#checkpoint] = [`${path}.jsonl`, `${path}.json`];
-    this.start = (this.isNew ? undefined : readState(this.#checkpoint)) ?? START;
+    this.start = fingerprinted(
+      (this.isNew ? undefined : readState<Checkpoint>(this.#checkpoint)) ?? START,
+    );
   }
 
   get isNew(): boolean {
@@ -38,7 +51,7 @@ export class Journal {
 
   /** Where the last hook left off in the transcript. */
   readFrom(): number {
-    const since = parseLines<Happening>(readFrom(this.#lines, this.start.length).toString());
+    const since = happeningsIn(readFrom(this.#lines, this.start.length));
     return [this.start, ...since].findLast((it) => it.readFrom !== undefined)?.readFrom ?? 0;
   }
 
@@ -53,12 +66,16 @@ export class Journal {
       this.save(START);
       throw new Error(`${this.#lines} was cut short, and is read anew from here on`);
     }
-    return { since: parseLines(bytes.toString("utf8", 0, end)), length: this.start.length + end };
+    return { since: happeningsIn(bytes.subarray(0, end)), length: this.start.length + end };
+  }
+
+  upTo(length: number): Happening[] {
+    return happeningsIn(readFrom(this.#lines, 0).subarray(0, length));
   }
 
   /** A file that two hooks wrote at once does not parse, and so counts as none. */
   save(checkpoint: Checkpoint = START): void {
-    writeFileSync(this.#checkpoint, JSON.stringify(checkpoint));
+    writeFileSync(this.#checkpoint, JSON.stringify(checkpoint), PRIVATE);
   }
 }
 

@@ -21,6 +21,14 @@ export interface Payload {
   tool_use_id?: string;
 }
 
+export interface Call {
+  name: string;
+  id?: string;
+  input?: unknown;
+  output?: unknown;
+  isError?: boolean;
+}
+
 /** What one run of a hook learnt. The tap is told the fields in this order. */
 export interface Happening {
   /** Which request since the last task write follows, where no hook runs for those between. */
@@ -30,7 +38,7 @@ export interface Happening {
   /** A compaction. It counts once for as long as this is the same. */
   compaction?: string | undefined;
   /** Calls that may be about tasks or sub-agents. */
-  calls?: unknown[] | undefined;
+  calls?: Call[] | undefined;
   /** A request to the model follows. It counts once for as long as this is the same. */
   request?: string | undefined;
   /** The host's own reminder covers that request, so it only counts. */
@@ -41,6 +49,8 @@ export interface Happening {
   stop?: string | undefined;
   /** Where the next reading of the transcript starts. */
   readFrom?: number | undefined;
+  /** The log has been told that the checkpoint is from a later release. */
+  isLaterTold?: true;
 }
 
 export interface Protocol {
@@ -56,14 +66,3 @@ export interface Protocol {
 
 /** For a request or a compaction that no other run of a hook can see. */
 export const unique = () => `${Date.now()}-${process.pid}-${Math.random().toString(36).slice(2)}`;
-
-// Wider than the names that the core knows. They only spare loading the core for other tools.
-const ABOUT_TASKS = /todo|task|plan|tracker/i;
-const ABOUT_SUB_AGENTS = /agent$|^task$/i;
-
-export function callsIn(payload: Payload, output: unknown, isError = false): unknown[] | undefined {
-  const { tool_name: name = "", tool_input: input, tool_use_id: id = unique() } = payload;
-  // A sub-agent's brief and report are not read, and so are not stored.
-  if (ABOUT_SUB_AGENTS.test(name)) return [{ name, id }];
-  return ABOUT_TASKS.test(name) ? [{ name, input, output, id, isError }] : undefined;
-}

@@ -1,7 +1,8 @@
 // Qwen Code reminds every few steps, also after a compaction, but only until the turn ends. What
 // is left to us is the person's next prompt. Its `SessionStart` is of no use after a
 // compaction: what a hook adds there goes into the system prompt, a request late.
-import { callsIn, type Protocol, unique } from "./protocol.js";
+import { callsIn } from "./calls.js";
+import { type Protocol, unique } from "./protocol.js";
 
 export const protocol: Protocol = {
   listTool: "todo_write",

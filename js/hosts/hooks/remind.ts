@@ -1,7 +1,14 @@
 // From a hook's input to the text for the model, if there is any.
 import { log } from "../log.js";
 import type { Settings } from "../settings.js";
-import { type Checkpoint, Journal } from "./journal.js";
+import { toStore } from "./calls.js";
+import {
+  type Checkpoint,
+  fingerprinted,
+  forgetOldConversations,
+  Journal,
+  START,
+} from "./journal.js";
 import type { Happening, Payload, Protocol } from "./protocol.js";
 import { lastCallOf } from "./transcript.js";
 
@@ -23,37 +30,50 @@ export async function remind(
   const mayStop = !stopGuard || payload.stop_hook_active;
   if (!seen || (seen.stop !== undefined && mayStop)) return void log(host, "nothing");
   const happening: Happening = {
-    ...seen,
-    compaction: seen.compaction?.slice(-MAX_WORDS),
+    ...fingerprinted(seen),
+    calls: await toStore(seen.calls),
     prompt: seen.prompt?.slice(0, stopGuard ? MAX_WORDS : 0),
     stop: seen.stop?.slice(-MAX_WORDS),
   };
-  if (journal.isNew && !seen.calls && !seen.tasks) {
+  if (journal.isNew) forgetOldConversations();
+  if (journal.isNew && !happening.calls && !seen.tasks) {
     // The conversation may be a fork, or older than our install.
-    happening.calls = lastCallOf(protocol.listTool, payload.transcript_path);
+    happening.calls = await toStore(lastCallOf(protocol.listTool, payload.transcript_path));
   }
 
   const { since, length } = journal.add(happening);
   if (!needsTap(journal.start, since)) {
     return void log(host, happening.calls?.length && !happening.request ? "task-write" : "nothing");
   }
-  const { decide } = await import("./decide.js");
-  let decision;
-  try {
-    decision = decide(journal.start, since);
-  } catch (error) {
-    // The next hook starts from the journal alone, in case the checkpoint was the cause.
-    journal.save();
-    throw error;
-  }
-  const { block, events, state } = decision;
-  journal.save({ ...state, length });
+  const { block, events } = await askTap(host, journal, since, length);
 
   const event = (type: string) => events.find((it) => it.type === type);
   if (event("task-write")) log(host, "task-write");
   if (!block) return void log(host, "nothing", event("reminder-held")?.reason);
   log(host, "reminder", event("reminder")?.reason);
   return protocol.escapesTags ? block.replace(/^<.*>\n|\n<.*>$/g, "") : block;
+}
+
+async function askTap(host: string, journal: Journal, since: Happening[], length: number) {
+  const { decide, isFromLaterRelease } = await import("./decide.js");
+  if (isFromLaterRelease(journal.start.snapshot)) {
+    // The checkpoint stays for the release that wrote it. The journal alone gives the same state.
+    const all = journal.upTo(length);
+    if (!all.some(({ isLaterTold }) => isLaterTold)) {
+      journal.add({ isLaterTold: true });
+      log(host, "error", "a conversation's snapshot is from a later release, and is left as it is");
+    }
+    return decide(START, all);
+  }
+  try {
+    const decision = decide(journal.start, since);
+    journal.save({ ...decision.state, length });
+    return decision;
+  } catch (error) {
+    // The next hook starts from the journal alone, in case the checkpoint was the cause.
+    journal.save();
+    throw error;
+  }
 }
 
 /** Starting the core takes longer than starting Node, so it waits until it may have an answer. */

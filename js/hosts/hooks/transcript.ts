@@ -1,6 +1,7 @@
 // Looks at the end of a transcript, as bytes: parsing it would cost more than all the rest.
 import { statSync } from "node:fs";
 import { readFrom } from "../state-files.js";
+import type { Call } from "./protocol.js";
 
 const MAX_BYTES = 4 * 1024 * 1024;
 const LINE_BREAK = 10;
@@ -26,7 +27,7 @@ export function recordAt(bytes: Buffer, at: number): Record<string, unknown> | u
 }
 
 /** The last call of `tool`. Inside a string its quotes would be escaped, so no text can pose as one. */
-export function lastCallOf(tool: string, path: string | null | undefined): unknown[] {
+export function lastCallOf(tool: string, path: string | null | undefined): Call[] {
   const { bytes } = readEnd(path, 0);
   for (let at = bytes.length; at > 0; at = lineStart(bytes, at) - 1) {
     at = bytes.lastIndexOf(`"name":"${tool}"`, at);

@@ -4,8 +4,8 @@ import { existsSync, lstatSync, readdirSync, rmdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import { readText, writeText } from "../../node/files.js";
 import { withLock } from "../../node/lock.js";
-import { receiptFile } from "../places.js";
-import { readState, writeState } from "../state-files.js";
+import { receiptFile, statePath } from "../places.js";
+import { makePrivate, readState, writeState } from "../state-files.js";
 import type { Host } from "./host.js";
 import { naming } from "./presence.js";
 
@@ -51,7 +51,10 @@ export function planInstall(host: Host): Plan {
     for (let at = dirname(file); !existsSync(at); at = dirname(at)) receipt.folders.push(at);
     return { file, before, after };
   });
-  return planOf(edits, () => writeState(receiptFile(host.name), receipt));
+  return planOf(edits, async () => {
+    await writeState(receiptFile(host.name), receipt);
+    makePrivate(statePath());
+  });
 }
 
 export function planUninstall(host: Host): Plan {

@@ -1,6 +1,7 @@
 // The plugin that opencode loads.
 import { guarded, settingsFor } from "../in-process/guard.js";
 import { takeNotice } from "../notices.js";
+import { readSettings } from "../settings.js";
 import type { Client, Hooks } from "./api.js";
 import { Sessions } from "./sessions.js";
 
@@ -25,7 +26,7 @@ async function server({
     if (process.argv.includes("run") || !(await sessions.isMain(id))) return;
     if (settings.reminders && settings.stopGuard && (await sessions.sendOn(id))) return;
     // opencode is not run by Node, so the search for hints takes the one on PATH.
-    const notice = await takeNotice(HOST, directory, settings, "node");
+    const notice = await takeNotice(HOST, directory, readSettings(), "node");
     if (!notice) return;
     const body = { message: notice.text, variant: "info", duration: TOAST_MS };
     await client.tui.showToast({ body });

@@ -1,50 +1,61 @@
-// Hints from pi's own model. They are looked for after a turn, and nothing waits for them.
-import { homedir } from "node:os";
-import { dirname } from "node:path";
-import type { HintMessage, Llm } from "../../companion/types.js";
+// Hints in pi's dialog: those that wait, and with the person's consent new ones from pi's own
+// model. They are looked for after a turn, and nothing waits for them.
+import type { HintMessage, HintRecord, Llm } from "../../companion/types.js";
 import { openProject, type Project } from "../../node/index.js";
+import type { Repository } from "../../node/repository.js";
 import type { TapEvent } from "../../types.js";
+import { Consent } from "../consent.js";
 import { guarded } from "../in-process/guard.js";
 import { FORMAT } from "../in-process/session.js";
-import { log } from "../log.js";
-import { projectOf } from "../notices.js";
+import { log, logError } from "../log.js";
+import { LOOK_EVERY_MS, noteShown } from "../notices.js";
+import { mark, projectAt, projectChangedAt } from "../projects.js";
 import type { Pi, PiContext } from "./api.js";
 import { askAbout } from "./dialog.js";
 
 class Hints {
-  #project: Project | undefined;
-  /** Found, and not yet shown because the agent was at work. */
-  #waiting: string | undefined;
+  readonly #consent = new Consent("pi");
+  /** Stores quotes and asks the model, so it is open only while the person agrees to that. */
+  #listener: Project | undefined;
+  #lookedAt = 0;
   #dialog = new AbortController();
   #isClosed = false;
+  #lastFault: string | undefined;
+
+  constructor(private readonly repository: Repository) {}
 
   hear(messages: readonly unknown[], context: PiContext): void {
-    this.#open(context).onPreLlmRequest(messages, { format: FORMAT });
+    this.#listen(context)?.onPreLlmRequest(messages, { format: FORMAT });
   }
 
-  async look(context: PiContext, ask: (project: Project) => Promise<HintMessage[]>) {
-    const [found] = await ask(this.#open(context));
-    this.#waiting = found?.hint.id ?? this.#waiting;
-    if (this.#isClosed || !this.#waiting || !context.isIdle()) return;
-    const pending = this.#open(context)
-      .pendingHints()
-      .find(({ id }) => id === this.#waiting);
-    this.#waiting = undefined;
-    if (!pending) return;
-    log("pi", "hint");
-    await askAbout(this.#open(context), pending, context.ui, this.#newDialog());
+  async look(context: PiContext, ask: (project: Project) => Promise<HintMessage[]>): Promise<void> {
+    const listener = this.#listen(context);
+    if (listener && (await ask(listener)).length > 0) this.#lookedAt = 0;
+    const { main } = this.repository;
+    const mayShow = () => !this.#isClosed && context.isIdle() && this.#consent.mayHint;
+    const isDue = Date.now() - this.#lookedAt >= LOOK_EVERY_MS && projectChangedAt(main) > 0;
+    if (!isDue || !mayShow()) return;
+    this.#lookedAt = Date.now();
+    // Loaded only now, because it brings all of `learn` with it.
+    const { dueHint } = await import("../hints/next-notice.js");
+    const hint = await dueHint(this.repository);
+    if (!hint) return;
+    if (!mayShow()) return void (this.#lookedAt = 0);
+    noteShown("pi", main, { kind: "hint", id: hint.id });
+    await this.#ask([hint], context);
   }
 
   async showPending(context: PiContext): Promise<void> {
-    // Loaded only now, because it brings all of `learn` with it.
     const { judgedHints } = await import("../hints/pending.js");
-    const pending = await judgedHints(projectOf(context.cwd));
+    const pending = await judgedHints(this.repository.workTree);
     if (pending.length === 0) context.ui.notify("No hint waits for a decision.", "info");
-    const signal = this.#newDialog();
-    for (const hint of pending) {
-      if (signal.aborted || !(await askAbout(this.#open(context), hint, context.ui, signal)))
-        return;
-    }
+    else await this.#ask(pending, context);
+  }
+
+  /** State that cannot be opened, as a later release's, would fail the same way at each step. */
+  tell(error: unknown): void {
+    if (String(error) !== this.#lastFault) logError("pi", error);
+    this.#lastFault = String(error);
   }
 
   closeDialog(): void {
@@ -54,30 +65,51 @@ class Hints {
   dispose(): void {
     this.#isClosed = true;
     this.closeDialog();
-    this.#project?.dispose();
+    this.#stopListening();
   }
 
-  #newDialog(): AbortSignal {
+  async #ask(hints: HintRecord[], { ui }: PiContext): Promise<void> {
     this.closeDialog();
-    this.#dialog = new AbortController();
-    return this.#dialog.signal;
+    const { signal } = (this.#dialog = new AbortController());
+    mark(this.repository.main, "known");
+    const project = openProject(this.repository.workTree, { host: "pi", reminders: false });
+    try {
+      for (const hint of hints) {
+        if (signal.aborted || !(await askAbout(project, hint, ui, signal))) return;
+      }
+    } finally {
+      project.dispose();
+    }
   }
 
-  #open(context: PiContext): Project {
-    const options = { host: "pi", reminders: false, llm: llmOf(context), onEvent } as const;
-    return (this.#project ??= openProject(projectOf(context.cwd), options));
+  #listen(context: PiContext): Project | undefined {
+    if (this.#isClosed || !this.#consent.maySend) return void this.#stopListening();
+    if (this.#listener) return this.#listener;
+    mark(this.repository.main, "known");
+    const llm = llmOf(context, this.#consent);
+    const options = { host: "pi", reminders: false, llm, onEvent } as const;
+    return (this.#listener = openProject(this.repository.workTree, options));
+  }
+
+  #stopListening(): void {
+    this.#listener?.dispose();
+    this.#listener = undefined;
   }
 }
 
 export function addHints(pi: Pi, { cwd, hasUI }: PiContext): void {
-  // Without a dialog nobody would see a hint, and the home folder is no project.
-  if (!hasUI || [homedir(), dirname(cwd)].includes(cwd)) return;
-  const hints = new Hints();
-  const look = guarded("pi", hints.look.bind(hints));
-  pi.on(
-    "context_with_system",
-    guarded("pi", ({ messages }, context) => hints.hear(messages, context)),
-  );
+  // Without a dialog nobody would see a hint.
+  const repository = hasUI ? projectAt(cwd) : undefined;
+  if (!repository) return;
+  const hints = new Hints(repository);
+  const look: Hints["look"] = (...args) => hints.look(...args).catch((error) => hints.tell(error));
+  pi.on("context_with_system", ({ messages }, context) => {
+    try {
+      hints.hear(messages, context);
+    } catch (error) {
+      hints.tell(error);
+    }
+  });
   pi.on("agent_settled", ({ aborted }, context) => {
     if (!aborted) void look(context, (project) => project.lookForHint());
   });
@@ -100,8 +132,9 @@ function onEvent(event: TapEvent): void {
 }
 
 /** The model that the person has chosen at the time of the call, with pi's own credentials. */
-function llmOf(context: PiContext): Llm {
+function llmOf(context: PiContext, consent: Consent): Llm {
   return async ({ messages: [system, user], signal }) => {
+    if (!consent.maySend) throw new Error("the consent to send was taken back");
     if (!context.model) throw new Error("pi has no model");
     const request = {
       systemPrompt: system?.content,

@@ -41,7 +41,7 @@ export async function startPi({ otherTools = [], ...given } = {}) {
   return { emit, tools, send };
 }
 
-export async function startOpencode({ session = async () => ({}) } = {}) {
+export async function startOpencode({ session = async () => ({}), directory } = {}) {
   let history = [];
   const prompts = [];
   const client = {
@@ -52,7 +52,7 @@ export async function startOpencode({ session = async () => ({}) } = {}) {
     },
   };
   const { default: plugin } = await load("hosts/opencode/plugin.js");
-  const hooks = await plugin.server({ client });
+  const hooks = await plugin.server({ client, directory });
   async function send({ messages, stored, isSummariser }) {
     history = stored;
     const outgoing = [...messages];

@@ -1,16 +1,23 @@
 // The pi extension and the opencode plugin, on what the real programs sent with a scripted model.
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync, rmSync } from "node:fs";
 import { test } from "node:test";
+import { setTimeout as pause } from "node:timers/promises";
 import { addedAt, COMPACTED, IDLE, PERSON, STOPPED } from "../../agents/support/checks.mjs";
-import { delayed, HINT, RULE, SUMMARY } from "../memory/scripted.mjs";
+import { delayed, HINT, REPEATED, RULE, SUMMARY } from "../memory/scripted.mjs";
 import { recorded, startOpencode, startPi } from "./in-process.mjs";
 import { checkup, cli, load, newHome, SETTINGS } from "./support.mjs";
 
 const { readLog } = await load("hosts/log.js");
+const CONSENT = { learnInBackground: true };
 const textOf = (value) => JSON.stringify(value);
 const mainCalls = (host) => recorded(host).filter(({ isSummariser }) => !isSummariser);
 const settle = () => new Promise((resolve) => setTimeout(resolve, 20));
+
+async function until(isDone) {
+  const signal = AbortSignal.timeout(60_000);
+  while (!isDone()) await pause(20, undefined, { signal });
+}
 
 async function play(start, calls) {
   const requests = [];
@@ -89,16 +96,17 @@ async function piWithSlowHint(home, overrides) {
   const { reply, give } = delayed();
   const dialogs = [];
   const ui = { select: async (title) => (dialogs.push(title), "Save"), notify() {} };
-  const modelRegistry = { streamSimple: () => ({ result: reply }) };
+  const calls = [];
+  const modelRegistry = { streamSimple: (_, asked) => (calls.push(asked), { result: reply }) };
   const context = { cwd: home.project, hasUI: true, ui, model: { id: "scripted" }, modelRegistry };
   const pi = await startPi({ ...context, ...overrides });
   await pi.emit("session_compact", { compactionEntry: { summary: SUMMARY } });
   const answer = (text) => (give({ content: [{ text }] }), settle());
-  return { ...pi, dialogs, answer };
+  return { ...pi, dialogs, calls, answer };
 }
 
 test("pi's turn goes on while a hint is made, and the dialog waits for its end", async (context) => {
-  const home = newHome(context, {});
+  const home = newHome(context, CONSENT);
   let isIdle = false;
   const pi = await piWithSlowHint(home, { isIdle: () => isIdle });
   assert.ok(textOf(await pi.send(mainCalls("pi").at(-1))).includes(COMPACTED));
@@ -106,13 +114,13 @@ test("pi's turn goes on while a hint is made, and the dialog waits for its end",
   assert.deepEqual(pi.dialogs, []);
   isIdle = true;
   await pi.emit("agent_settled");
-  await settle();
+  await until(() => existsSync(home.path("project/AGENTS.md")));
   assert.equal(pi.dialogs.length, 1);
   assert.equal(home.read("project/AGENTS.md"), `- ${RULE}\n`);
 });
 
 test("a Japanese hint gets a Japanese dialog in pi, and is saved from it", async (context) => {
-  const home = newHome(context, {});
+  const home = newHome(context, CONSENT);
   const rule = "金額はセント単位の整数で保存する。";
   const content = "金額をセントで持つ話が続いています。残しますか？";
   const hint = { id: "1", content, rule, evidence: "金額は整数で" };
@@ -134,7 +142,7 @@ test("a Japanese hint gets a Japanese dialog in pi, and is saved from it", async
 });
 
 test("a hint that arrives after pi's session has ended opens no dialog", async (context) => {
-  const home = newHome(context, {});
+  const home = newHome(context, CONSENT);
   const pi = await piWithSlowHint(home);
   await settle();
   await pi.emit("session_shutdown");
@@ -143,7 +151,7 @@ test("a hint that arrives after pi's session has ended opens no dialog", async (
 });
 
 test("pi asks no model where nobody would see a hint, or outside a project", async (context) => {
-  const home = newHome(context, {});
+  const home = newHome(context, CONSENT);
   for (const overrides of [{ hasUI: false }, { cwd: home.dir }]) {
     const pi = await piWithSlowHint(home, overrides);
     await pi.answer(HINT);
@@ -153,6 +161,82 @@ test("pi asks no model where nobody would see a hint, or outside a project", asy
   assert.ok(
     !existsSync(home.path(".shouldertap")) && !existsSync(home.path("project/.shouldertap")),
   );
+});
+
+async function repeatIn(pi) {
+  for (const [timestamp, content] of REPEATED.English.said.entries()) {
+    await pi.send({ messages: [{ role: "user", content, timestamp }], stored: [] });
+    await pi.emit("agent_settled");
+    await settle();
+  }
+}
+
+test("without consent pi asks no model and stores no quote", async (context) => {
+  const home = newHome(context, {});
+  const pi = await piWithSlowHint(home);
+  await repeatIn(pi);
+  await pi.emit("session_shutdown");
+  assert.deepEqual([pi.calls, readdirSync(home.project)], [[], []]);
+});
+
+test("pi stops asking and storing as soon as consent is taken back", async (context) => {
+  const home = newHome(context, CONSENT);
+  const pi = await piWithSlowHint(home);
+  await until(() => pi.calls.length === 1);
+  await pi.answer("NONE");
+  home.write(SETTINGS, { learnInBackground: false });
+  await repeatIn(pi);
+  await pi.emit("session_compact", { compactionEntry: { summary: `${SUMMARY} And more.` } });
+  await settle();
+  await pi.emit("session_shutdown");
+  assert.equal(pi.calls.length, 1);
+  const state = "project/.shouldertap/state.json";
+  assert.ok(!existsSync(home.path(state)) || !home.read(state).includes(REPEATED.English.said[0]));
+});
+
+test("without consent pi shows a waiting hint, at the pace that all agents share", async (context) => {
+  const home = newHome(context, {});
+  const { openProject } = await load("node/index.js");
+  const project = openProject(home.project, { llm: () => HINT });
+  const [{ hint }] = await project.onSummaryRefreshed(SUMMARY);
+  project.save();
+  project.dispose();
+  const { note, pastOf, projectState } = await load("hosts/projects.js");
+  const { dueHint } = await load("hosts/hints/next-notice.js");
+  const due = () => dueHint({ main: home.project, workTree: home.project });
+  note(home.project, { kind: "new-conversations" });
+  assert.equal(await due(), undefined);
+  rmSync(projectState(home.project, "past.jsonl"));
+
+  const dialogs = [];
+  const ui = { select: async (title) => (dialogs.push(title), "Later") };
+  const pi = await piWithSlowHint(home, { ui });
+  await until(() => dialogs.length > 0);
+  assert.ok(dialogs[0].includes(RULE));
+  assert.deepEqual(
+    pastOf(home.project).map(({ id }) => id),
+    [hint.id],
+  );
+  assert.deepEqual([pi.calls, await due()], [[], undefined]);
+});
+
+test("pi leaves a later release's state as it is, and logs that once", async (context) => {
+  const home = newHome(context, CONSENT);
+  home.write("project/.shouldertap/state.json", '{"version":99}');
+  const pi = await piWithSlowHint(home);
+  await repeatIn(pi);
+  await pi.emit("session_shutdown");
+  assert.equal(home.read("project/.shouldertap/state.json"), '{"version":99}');
+  assert.equal(readLog("pi").filter(({ did }) => did === "error").length, 1);
+});
+
+test("opencode looks for no hint once hints are turned off", async (context) => {
+  const home = newHome(context, {});
+  const opencode = await startOpencode({ directory: home.project });
+  home.write(SETTINGS, { hints: false });
+  await opencode.stop(mainCalls("opencode")[0].messages);
+  await settle();
+  assert.ok(!existsSync(home.path(".local/state/shouldertap")));
 });
 
 test("opencode's summariser and sub-agents get no reminder", async (context) => {

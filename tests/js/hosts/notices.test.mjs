@@ -1,13 +1,13 @@
 // The model here is scripted: a command that finds one rule wherever "pnpm" is said.
 import assert from "node:assert/strict";
-import { chmodSync, existsSync, readdirSync, rmSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { test } from "node:test";
 import { setTimeout as pause } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { RULE, ruleFinder, writeConversations } from "../../agents/support/repeated-rule.mjs";
-import { answerTo, checkup, CLI, cli, load, newHome } from "./support.mjs";
+import { answerTo, checkup, CLI, cli, load, newHome, SETTINGS } from "./support.mjs";
 
-const { projectState } = await load("hosts/notices.js");
+const { projectState } = await load("hosts/projects.js");
 const BACKGROUND = fileURLToPath(new URL("../hosts/background.js", `file://${CLI}`));
 
 function withAgent(context, settings, conversations) {
@@ -103,6 +103,104 @@ test("a failing agent is logged, and not asked again that day", async (context) 
   assert.equal(await shown(home), undefined);
   assert.equal(home.read("calls"), "1\n");
   assert.match((await checkup(home, "claude-code")).lastError.detail, /Not logged in/);
+});
+
+const judge = (home) => cli(home, ["learn", "--json", "--yes", "--agent", "claude"]);
+const stopIn = (cwd) => answerTo("claude-code", { hook_event_name: "Stop", cwd });
+
+/** The files that git makes for a linked worktree of the project. */
+function addWorktree(home, name) {
+  home.write(`project/.git/worktrees/${name}/commondir`, "../..\n");
+  home.write(`project/.git/worktrees/${name}/gitdir`, `${home.path(name)}/.git\n`);
+  home.write(`${name}/.git`, `gitdir: ${home.project}/.git/worktrees/${name}\n`);
+  return home.path(name);
+}
+
+test("all worktrees share one hint, also where each was recorded by itself", async (context) => {
+  const home = withAgent(context, { learnInBackground: true }, 3);
+  const side = addWorktree(home, "side");
+  await home.run("node", [BACKGROUND, "claude-code", home.project]);
+  assert.ok((await stopIn(side)).systemMessage.includes(RULE));
+  letDaysPass(home, 2);
+  assert.equal(await shown(home), undefined);
+
+  // As earlier releases left it.
+  home.write(projectState(side, "looked").slice(home.dir.length), side);
+  renameSync(projectState(home.project, "past.jsonl"), projectState(side, "past.jsonl"));
+  assert.equal(await shown(home), undefined);
+  rmSync(projectState(side, "past.jsonl"));
+  assert.ok((await shown(home)).systemMessage.includes(RULE));
+});
+
+for (const [change, file, text] of [
+  ["the rule is written into memory", "project/CLAUDE.md", `- ${RULE}\n`],
+  ["a personal decision is made", "project/.shouldertap/decisions.local.json", "{}"],
+]) {
+  test(`a waiting hint is dropped when ${change}`, async (context) => {
+    const home = withAgent(context, {}, 3);
+    await judge(home);
+    await home.run("node", [BACKGROUND, "claude-code", home.project]);
+    assert.ok(existsSync(projectState(home.project, "notice.json")));
+    home.write(file, text);
+    const { takeNotice } = await load("hosts/notices.js");
+    // `true` stands in for Node, so that no search outlives the test.
+    assert.equal(await takeNotice("codex", home.project, { hints: true }, "/bin/true"), undefined);
+  });
+}
+
+test("a rule that the work tree's memory holds is no hint there", async (context) => {
+  const home = withAgent(context, {}, 3);
+  const side = addWorktree(home, "side");
+  await judge(home);
+  home.write("side/CLAUDE.md", `- ${RULE}\n`);
+  await home.run("node", [BACKGROUND, "claude-code", side]);
+  assert.equal(await stopIn(side), undefined);
+  assert.ok((await shown(home)).systemMessage.includes(RULE));
+});
+
+test("an agent above several repositories sends none of their words", async (context) => {
+  const home = withAgent(context, { learnInBackground: true }, 0);
+  for (const name of ["one", "two", "three"]) {
+    home.write(`project/${name}/.git/HEAD`, "");
+    writeConversations({ project: `${home.project}/${name}`, write: home.write.bind(home) }, 4);
+  }
+  assert.equal(await shown(home), undefined);
+  assert.ok(!existsSync(home.path("calls")));
+  await home.run("node", [BACKGROUND, "claude-code", home.path("project/one")]);
+  assert.equal(home.read("calls"), "1\n");
+});
+
+const WITHDRAWALS = {
+  "taking back consent": (home) => home.write(SETTINGS, { learnInBackground: false }),
+  "turning hints off": (home) => home.write(SETTINGS, { learnInBackground: true, hints: false }),
+  "breaking the settings": (home) => home.write(SETTINGS, "{"),
+  uninstalling: (home) => cli(home, ["uninstall", "--yes"]),
+};
+
+for (const [name, withdraw] of Object.entries(WITHDRAWALS)) {
+  test(`${name} ends a background run's wait`, { timeout: 120_000 }, async (context) => {
+    const home = withAgent(context, { learnInBackground: true }, 3);
+    await cli(home, ["install", "claude-code", "--yes"]);
+    home.write("bin/claude", '#!/bin/sh\necho $$ > "$HOME/calls"; exec /bin/sleep 600');
+    const run = home.run("node", [BACKGROUND, "claude-code", home.project]);
+    while (!existsSync(home.path("calls"))) await pause(50, undefined, { signal: context.signal });
+    await withdraw(home);
+    await run;
+    assert.ok(!existsSync(projectState(home.project, "notice.json")));
+    assert.equal(existsSync(home.path(".local/state/shouldertap")), name !== "uninstalling");
+  });
+}
+
+test("the installed copy learns nothing through an agent that it was taken out of", async (context) => {
+  const home = withAgent(context, { learnInBackground: true }, 3);
+  await cli(home, ["install", "claude-code", "codex", "--yes"]);
+  await cli(home, ["uninstall", "claude-code", "--yes"]);
+  const copy = home.path(".local/share/shouldertap/pkg/js/hosts/background.js");
+  await home.run("node", [copy, "claude-code", home.project]);
+  assert.ok(!existsSync(home.path("calls")));
+  await cli(home, ["install", "claude-code", "--yes"]);
+  await home.run("node", [copy, "claude-code", home.project]);
+  assert.equal(home.read("calls"), "1\n");
 });
 
 test("projects with Japanese names of one length have their own state", () => {
