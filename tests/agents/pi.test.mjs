@@ -83,9 +83,10 @@ const HINT = ["HINT: Draft pull requests keep coming up; worth keeping?", `RULE:
   .join("\n");
 
 /** Three conversations in which the person asks for the same thing. */
-async function repeating(context) {
+async function repeating(context, learnInBackground = true) {
   const aside = ({ kind }) => (kind === "aside" ? HINT : undefined);
   const host = await startHost(context, { ...pi, aside }, { installed: true });
+  host.home.write(".config/shouldertap/settings.json", { learnInBackground });
   const rpc = openPi(context, host.home);
   for (const words of SAID) {
     await rpc.call("new_session");
@@ -107,6 +108,17 @@ test("a hint comes from pi's model, and waits in pi's dialog until it is saved",
   assert.equal(home.read("project/AGENTS.md"), `- ${RULE}\n`);
   assert.equal(model.requests.filter(({ kind }) => kind === "aside").length, 1);
   assert.equal((await checkup(home, "pi")).lastError, null);
+});
+
+test("without consent pi's model gets no call of ours, and no words are kept", async (context) => {
+  const { home, model, rpc } = await repeating(context, false);
+  await rpc.say("Thanks.");
+  await rpc.close();
+  assert.deepEqual(
+    model.requests.filter(({ kind }) => kind === "aside"),
+    [],
+  );
+  assert.ok(!existsSync(home.path("project/.shouldertap")));
 });
 
 test("Edit saves the person's wording", async (context) => {

@@ -10,6 +10,8 @@ import type { Call, Happening } from "./protocol.js";
 // Not `createTap`, whose module as text takes three times as long to start.
 initSync({ module: readFileSync(new URL("../../wasm/shouldertap_bg.wasm", import.meta.url)) });
 
+export { maskSecrets } from "../../wasm/shouldertap.js";
+
 export interface Decision {
   /** The block for the model, if the last happening calls for one. */
   block: string | undefined;

@@ -32,8 +32,11 @@ export async function remind(
   const happening: Happening = {
     ...fingerprinted(seen),
     calls: await toStore(seen.calls),
-    prompt: seen.prompt?.slice(0, stopGuard ? MAX_WORDS : 0),
-    stop: seen.stop?.slice(-MAX_WORDS),
+    prompt: (await masked(seen.prompt?.slice(0, stopGuard ? 2 * MAX_WORDS : 0)))?.slice(
+      0,
+      MAX_WORDS,
+    ),
+    stop: (await masked(seen.stop?.slice(-2 * MAX_WORDS)))?.slice(-MAX_WORDS),
   };
   if (journal.isNew) forgetOldConversations();
   if (journal.isNew && !happening.calls && !seen.tasks) {
@@ -53,6 +56,10 @@ export async function remind(
   log(host, "reminder", event("reminder")?.reason);
   return protocol.escapesTags ? block.replace(/^<.*>\n|\n<.*>$/g, "") : block;
 }
+
+/** It is given more than is kept, so that a secret is not cut before it can be recognised. */
+const masked = async (words: string | undefined) =>
+  words && (await import("./decide.js")).maskSecrets(words);
 
 async function askTap(host: string, journal: Journal, since: Happening[], length: number) {
   const { decide, isFromLaterRelease } = await import("./decide.js");

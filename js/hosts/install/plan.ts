@@ -2,6 +2,7 @@
 import { createHash } from "node:crypto";
 import { existsSync, lstatSync, readdirSync, rmdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
+import { maskSecrets } from "../../mask.js";
 import { readText, writeText } from "../../node/files.js";
 import { withLock } from "../../node/lock.js";
 import { receiptFile, statePath } from "../places.js";
@@ -36,6 +37,7 @@ const receiptOf = (host: Host): Receipt => ({
 });
 
 export interface Plan {
+  /** To show, so likely secrets are masked: a key may share its line with the change. */
   edits: Edit[];
   /** Throws if a file has changed since the plan was made. */
   apply: () => Promise<void>;
@@ -79,13 +81,20 @@ export function planUninstall(host: Host): Plan {
 function planOf(all: Edit[], finish: () => Promise<void>): Plan {
   const edits = all.filter(({ before, after }) => before !== after);
   return {
-    edits,
+    edits: edits.map(({ file, before, after }) => ({
+      file,
+      before: masked(before),
+      after: masked(after),
+    })),
     async apply() {
       edits.forEach((edit) => withLock(edit.file, () => write(edit)));
       await finish();
     },
   };
 }
+
+/** Line by line, so that the lines keep their numbers. */
+const masked = (text: string | undefined) => text?.replace(/.+/g, (line) => maskSecrets(line));
 
 function write({ file, before, after }: Edit): void {
   const now = readText(file);

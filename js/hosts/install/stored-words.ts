@@ -1,6 +1,7 @@
 // The files that quote the person, for `uninstall` to offer to remove.
 import { existsSync, rmSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, isAbsolute, join } from "node:path";
+import { readJson } from "../../node/files.js";
 import { isFile, isLink } from "../../node/paths.js";
 import { statePath } from "../places.js";
 import { knownFolders, mainOf, projectState } from "../projects.js";
@@ -10,7 +11,7 @@ const IN_A_PROJECT = ["state.json", "summary.md", "decisions.local.json", "learn
 /** Call it before the state folder is removed, because that is where the projects are listed. */
 export function storedWords(): string[] {
   const known = knownFolders();
-  const projects = new Set(known.flatMap((folder) => [mainOf(folder), folder]));
+  const projects = new Set([...known, ...learntIn()].flatMap((folder) => [mainOf(folder), folder]));
   const inProjects = [...projects].flatMap((project) => {
     const own = join(project, ".shouldertap");
     // A cloned repository's link must not make us remove another file.
@@ -20,6 +21,16 @@ export function storedWords(): string[] {
   });
   const notices = known.map((folder) => projectState(folder, "notice.json"));
   return [...inProjects, ...[statePath("conversations"), ...notices].filter(existsSync)];
+}
+
+/** The repositories in `learn`'s record of the rules that it found. No hook may have run there. */
+function learntIn(): string[] {
+  try {
+    const found = readJson(statePath("found-rules.json")) as { repository: string }[];
+    return found.map(({ repository }) => repository).filter(isAbsolute);
+  } catch {
+    return [];
+  }
 }
 
 /** Memory files and the team's `decisions.json` stay. */

@@ -143,6 +143,27 @@ test("install finds the hosts, shows each change and asks", async (context) => {
   assert.equal(JSON.parse(home.read(SETTINGS)).learnInBackground, true);
 });
 
+test("a key on a line that changes is masked in the diff", async (context) => {
+  const home = newHome(context);
+  const keys = ["Zq8vK2xR7mWp4Tn9Lc3HaB6d", "correct-horse-battery"];
+  const settings = { env: { GATEWAY: keys[0], DB_PASSWORD: keys[1] } };
+  for (const text of [
+    JSON.stringify(settings),
+    `{\n  "env": ${JSON.stringify(settings.env)}\n}\n`,
+  ]) {
+    home.write(FILE, text);
+    for (const command of ["install", "uninstall"]) {
+      const { stdout } = await cli(home, [command, "claude-code", "--yes"]);
+      assert.match(stdout, /GATEWAY/);
+      assert.deepEqual(
+        keys.filter((key) => stdout.includes(key)),
+        [],
+      );
+    }
+    assert.equal(home.read(FILE), text);
+  }
+});
+
 test("one broken file stops no other host, and the last uninstall leaves nothing", async (context) => {
   const home = newHome(context, null);
   home.write(FILE, "{ broken");

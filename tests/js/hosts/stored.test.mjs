@@ -94,6 +94,19 @@ test("of a task call, only what a reminder needs is stored, within a bound", asy
   assert.ok(home.read(JOURNAL).length < 6_000);
 });
 
+test("the stop guard stores a bounded part of each turn, without its secrets", async (context) => {
+  const home = newHome(context, { hints: false, stopGuard: true });
+  const secret = "Zq8vK2xR7mWp4Tn9Lc3H";
+  const filler = "and so on ".repeat(10_000);
+  await used("update_plan", plan("Ship"));
+  const prompt = `Log in with ${secret} ${filler}`;
+  await answerTo("codex", { hook_event_name: "UserPromptSubmit", prompt });
+  const last_assistant_message = `${filler}. I used ${secret}.`;
+  await answerTo("codex", { hook_event_name: "Stop", last_assistant_message });
+  assert.match(home.read(JOURNAL), /Log in with \[secret\][^]*I used \[secret\]/);
+  assert.ok(!allStored(home).includes(secret) && home.read(JOURNAL).length < 5_000);
+});
+
 test("Gemini's summary is not stored, and one that was counts once", async (context) => {
   const home = newHome(context);
   const content = [{ text: "private ".repeat(400) }];
@@ -159,4 +172,11 @@ test("the person's stored words can be removed, and nothing else goes", async (c
   removeStoredWords();
   assert.deepEqual(expected.filter(existsSync), []);
   assert.ok(others.every((name) => existsSync(home.path(name))));
+});
+
+test("a project where only learn ran is known too", (context) => {
+  const home = newHome(context);
+  home.write("project/.shouldertap/learn/notes.json", "{}");
+  home.write(`${STATE}/found-rules.json`, [{ repository: home.project, rules: ["Use pnpm."] }]);
+  assert.deepEqual(storedWords(), [home.path("project/.shouldertap/learn/notes.json")]);
 });
