@@ -3,6 +3,12 @@ import { tapError } from "./errors.js";
 import { parse, textIn } from "./openai-compatible/completion.js";
 import { pause, retryDelay } from "./openai-compatible/retry.js";
 
+/** What is used of `fetch`. */
+export type Post = (
+  url: URL,
+  request: { method: "POST"; headers: Record<string, string>; body: string; signal: AbortSignal },
+) => Promise<Pick<Response, "ok" | "status" | "headers" | "text">>;
+
 export interface OpenAiCompatibleOptions {
   /** Up to `/chat/completions`, such as `http://127.0.0.1:8080/v1`. */
   baseUrl: string;
@@ -14,6 +20,8 @@ export interface OpenAiCompatibleOptions {
   timeout?: number | undefined;
   /** More fields for each request, such as `temperature`. A token cap here comes first. */
   body?: Readonly<Record<string, unknown>> | undefined;
+  /** In place of the global one, which in Node waits only 300 s for an answer. */
+  fetch?: Post | undefined;
 }
 
 const RETRIES = 2;
@@ -50,7 +58,12 @@ export function openAiCompatible(options: OpenAiCompatibleOptions): Llm {
     const request = JSON.stringify({ ...body, ...(cap && { [capName]: cap }), model, messages });
     let response;
     try {
-      response = await fetch(url, { method: "POST", headers, body: request, signal });
+      response = await (options.fetch ?? fetch)(url, {
+        method: "POST",
+        headers,
+        body: request,
+        signal,
+      });
       return { response, text: await response.text() };
     } catch (error) {
       const { message } = Object(Object(error).cause ?? error);

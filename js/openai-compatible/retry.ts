@@ -1,13 +1,16 @@
 import { type Completion, errorIn } from "./completion.js";
 
+/** Failures that often pass. 529 is Anthropic's "overloaded". */
+const PASSING = [429, 500, 502, 503, 504, 529];
+
 /** Milliseconds to wait before asking again, or `undefined` if waiting would not help. */
 export function retryDelay(
-  { status, headers }: Response,
+  { status, headers }: Pick<Response, "status" | "headers">,
   completion: Completion | undefined,
   retriesMade: number,
 ): number | undefined {
   const { code } = Object(errorIn(completion));
-  const isBusy = [429, 503].includes(status === 200 ? code : status);
+  const isBusy = PASSING.includes(status === 200 ? code : status);
   // OpenAI also answers 429 when the account has no credit left.
   if (!isBusy || code === "insufficient_quota") return undefined;
 

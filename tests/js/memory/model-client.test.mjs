@@ -103,6 +103,8 @@ for (const [what, first, least] of [
   ],
   ["a 429 that names no time", busy(), 375],
   ["a 503", answer("Loading the model.", 503, { "retry-after": "0.5" }), 500],
+  ["a 500", answer("Try again.", 500), 375],
+  ["a 529", answer("Overloaded.", 529), 375],
   ["a 429 inside a 200", answer({ error: { code: 429, message: "Busy." } }), 375],
 ]) {
   test(`${what} is waited out`, async (t) => {
