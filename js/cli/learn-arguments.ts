@@ -1,10 +1,13 @@
+import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { PROMPT_TOKENS } from "../learn/learner.js";
 import { AGENTS } from "../node/agents.js";
 import { HOST_NAMES } from "../node/memory/hosts.js";
-import { type Choice, ofAgent, ofCommand, ofServer } from "./learn-models.js";
+import { type Choice, ofCommand, ofServer } from "./learn-models.js";
 
 const AGENT_NAMES = AGENTS.map(({ command }) => command).join(", ");
+/** Less would leave no room for excerpts beside the task. */
+export const LEAST_PROMPT_TOKENS = 2_000;
 
 export const HELP = `Usage: shouldertap learn [options] [PATH...]
 
@@ -21,10 +24,11 @@ Model (default: a coding agent that you have installed):
   --prompt-size N        The most tokens in one prompt (default ${PROMPT_TOKENS})
   --timeout N            Seconds to wait for each answer (default 900)
   --yes                  Send without asking. It never saves a rule
+  --ask-again            Send what a model has answered already. Its rules and your decisions stay
   --dry-run              Print what would be sent, and stop
 
 Project:
-  --project DIR          The project folder (default: the current one)
+  --project DIR          A folder of the repository (default: the current one)
   --memory FILE          The memory file, if it is not the usual one
   --host NAME            Save where this agent will load it (default: the one you use most)
   --limit N              How many suggestions to show (default 5, or 30 with --json; at most 100)
@@ -50,6 +54,7 @@ export function readArguments(args: string[]) {
       "prompt-size": text,
       timeout: text,
       yes: { ...flag, short: "y" },
+      "ask-again": flag,
       "dry-run": flag,
       project: text,
       memory: text,
@@ -82,23 +87,27 @@ export function readArguments(args: string[]) {
   else if (baseUrl) {
     if (!model) throw new Error("--base-url needs --model");
     named = ofServer(baseUrl, model);
-  } else if (agent) {
-    const known = AGENTS.find(({ command, source }) => agent === command || agent === source);
-    if (!known) throw new Error(`--agent takes one of ${AGENT_NAMES}, not "${agent}"`);
-    named = ofAgent(known, model);
   }
+  const known = AGENTS.find(({ command, source }) => agent === command || agent === source);
+  if (agent && !known) throw new Error(`--agent takes one of ${AGENT_NAMES}, not "${agent}"`);
+  const isOffline = offline || (json && ways.length === 0);
+  if (isOffline && values["ask-again"]) throw new Error("--ask-again needs a model");
 
   const host = HOST_NAMES.find((name) => name === values.host);
   if (values.host !== host) throw new Error(`--host takes one of ${HOST_NAMES.join(", ")}`);
 
+  const folder = values.project ?? ".";
   return {
-    paths,
-    folder: values.project ?? ".",
-    memoryFile: values.memory,
+    paths: paths.map((path) => resolve(path)),
+    folder,
+    memoryFile: values.memory && resolve(folder, values.memory),
     host,
     named,
-    offline: offline || (json && !named),
-    promptTokens: number("prompt-size", 2_000, PROMPT_TOKENS),
+    agent: known,
+    model,
+    offline: isOffline,
+    askAgain: values["ask-again"],
+    promptTokens: number("prompt-size", LEAST_PROMPT_TOKENS, PROMPT_TOKENS),
     seconds: number("timeout", 1, 900),
     limit: number("limit", 1, json ? 30 : 5),
     yes: values.yes,

@@ -1,10 +1,28 @@
+/** Asking the person whether their words may be sent, and then asking the model. */
+
+import { setImmediate } from "node:timers/promises";
 import type { Learner } from "../learn/learner.js";
-import type { Plan } from "../learn/types.js";
-import type { LearnArguments } from "./learn-arguments.js";
-import type { Choice } from "./learn-models.js";
+import type { Model, Plan } from "../learn/types.js";
 import { count } from "./figures.js";
-import type { Terminal } from "./terminal.js";
+import { LEAST_PROMPT_TOKENS, type LearnArguments } from "./learn-arguments.js";
+import { type Choice, CutPrompt } from "./learn-models.js";
 import { printable } from "./printable.js";
+import { say, type Terminal } from "./terminal.js";
+
+/** After this many unreadable answers in a row, more prompts would only cost more. */
+const MAX_UNREADABLE = 4;
+/** The share of a server's context that a prompt may take. The rest is for the answer. */
+const CONTEXT_SHARE = 0.7;
+
+export interface Run {
+  given: LearnArguments;
+  terminal: Terminal;
+  learner: Learner;
+  /** The transcripts that this run found or was given. No other's words are sent. */
+  names: string[];
+  /** Stores the notes. */
+  keep(): void;
+}
 
 export function printPrompts(learner: Learner, { prompts }: Plan): void {
   for (let part = 0; part < prompts; part++) {
@@ -16,60 +34,98 @@ export const sizeOf = ({ tokens, prompts }: Plan) =>
   `about ${count(Number(tokens.toPrecision(2)), "token")} in ${count(prompts, "prompt")}`;
 
 /** Says what would be sent and where, and tells whether the person agrees. */
-export async function agrees(
-  learner: Learner,
-  plan: Plan,
-  { title }: Choice,
-  { yes, json }: LearnArguments,
-  terminal: Terminal,
-): Promise<boolean> {
-  const tell = json
-    ? (line: string) => terminal.tell(line)
-    : (line: string) => console.log(printable(line));
-  tell("A model can pick out the rules in what you told your agent.");
+export async function agrees({ learner, given, terminal }: Run, plan: Plan, choice: Choice) {
+  const { title, adds = [], doubt } = choice;
+  const tell = given.json ? (line: string) => terminal.tell(line) : say;
   const excerpts = `${count(plan.passages, "excerpt")} from ${count(plan.conversations, "conversation")}`;
-  tell(`  Sends: ${excerpts} and project memory, secrets masked`);
+  tell("A model can pick out the rules in what you told your agent.");
+  tell(`  Sends: ${excerpts}, project memory, your global memory, and`);
+  tell("         the rules found or declined so far; likely secrets are masked");
+  if (adds.length > 0) tell(`  Also:  ${adds.join(", ")}, which the agent adds unmasked`);
   tell(`  Size:  ${sizeOf(plan)}`);
   tell(`  To:    ${title}`);
-  if (yes) return true;
-  while (!json) {
+  if (doubt) tell(`  Note:  ${doubt}`);
+  if (given.yes && doubt) {
+    throw new Error(`nothing was sent: ${doubt}. To agree, run learn without --yes and --json`);
+  }
+  if (given.yes) return true;
+  while (!given.json) {
     const question = "Send it? [y]es, [n]o, or [v]iew it first: ";
     const answer = await terminal.choose(question, ["yes", "no", "view"], "no");
     if (answer === "no" || answer === "yes") return answer === "yes";
     if (answer === undefined) break;
     printPrompts(learner, plan);
   }
-  tell("Nothing was sent. To agree without being asked, add --yes.");
+  tell(`Nothing was sent.${doubt ? "" : " To agree without being asked, add --yes."}`);
   return false;
 }
 
-/** Asks the model about each part in turn, and calls `keep` as soon as an answer is in. */
-export async function judgeAll(
-  learner: Learner,
-  { prompts }: Plan,
-  { model }: Choice,
-  { seconds, keep }: { seconds: number; keep: () => void },
-  terminal: Terminal,
-): Promise<void> {
-  terminal.rest();
-  for (let part = 0; part < prompts; part++) {
-    terminal.signal.throwIfAborted();
-    const doing = `Waiting for the answer to prompt ${part + 1} of ${prompts}`;
-    if (process.stderr.isTTY) terminal.progress(doing);
-    else terminal.tell(doing);
-    let waited = 0;
-    const clock = setInterval(() => terminal.progress(`${doing} (${++waited} s)`), 1000);
-    const timeout = AbortSignal.timeout(seconds * 1000);
-    try {
-      const isRead = await learner.judge(part, model, AbortSignal.any([terminal.signal, timeout]));
-      if (isRead) keep();
-      else terminal.tell(`Answer ${part + 1} was no list of rules. The next run asks again.`);
-    } catch (error) {
-      if (!timeout.aborted) throw error;
-      throw new Error("the model did not answer in time; see --timeout", { cause: error });
-    } finally {
-      clearInterval(clock);
-      terminal.progress("");
+/** Asks the model about each part of the plan. Rejects unless all of them were answered. */
+export async function judgeAll(run: Run, plan: Plan, model: Model, size = run.given.promptTokens) {
+  const { learner, terminal } = run;
+  let [failed, inARow] = [0, 0];
+  try {
+    for (let part = 0; part < plan.prompts && inARow < MAX_UNREADABLE; part++) {
+      const place = `prompt ${part + 1} of ${plan.prompts}`;
+      let isRead = await judge(run, part, place, model);
+      if (!isRead) {
+        terminal.tell(`The answer to ${place} could not be read. Asking once more.`);
+        isRead = await judge(run, part, place, model);
+      }
+      failed += Number(!isRead);
+      inARow = isRead ? 0 : inARow + 2;
     }
+  } catch (error) {
+    if (!(error instanceof CutPrompt) || size === LEAST_PROMPT_TOKENS) throw error;
+    const fitting = Math.floor(Math.min(error.tokens, size) * CONTEXT_SHARE);
+    const smaller = Math.max(fitting, LEAST_PROMPT_TOKENS);
+    const rest = learner.plan(smaller, run.names);
+    terminal.tell(`The server read only ${count(error.tokens, "token")} of that prompt.`);
+    terminal.tell(`Going on with --prompt-size ${smaller}: ${sizeOf(rest)}.`);
+    await judgeAll(run, rest, model, smaller);
+    return;
+  }
+  if (failed > 0) {
+    throw new Error(
+      `the answers to ${count(failed, "prompt")} could not be read as a list of rules`,
+    );
+  }
+}
+
+/** One call. Whatever could be read of its answer is stored at once. */
+async function judge(
+  { learner, terminal, given, keep }: Run,
+  part: number,
+  place: string,
+  model: Model,
+) {
+  terminal.rest();
+  const doing = `Waiting for the answer to ${place}`;
+  if (process.stderr.isTTY) terminal.progress(doing);
+  else terminal.tell(doing);
+  let waited = 0;
+  const clock = setInterval(() => terminal.progress(`${doing} (${++waited} s)`), 1000);
+  const timeout = AbortSignal.timeout(given.seconds * 1000);
+  const unlessStopped: Model = async (prompt, signal) => {
+    // A signal that came while the core was working is heard only after a whole turn of the loop.
+    await setImmediate();
+    await setImmediate();
+    signal.throwIfAborted();
+    return model(prompt, signal);
+  };
+  try {
+    const isRead = await learner.judge(
+      part,
+      unlessStopped,
+      AbortSignal.any([terminal.signal, timeout]),
+    );
+    keep();
+    return isRead;
+  } catch (error) {
+    if (!timeout.aborted) throw error;
+    throw new Error("the model did not answer in time; see --timeout", { cause: error });
+  } finally {
+    clearInterval(clock);
+    terminal.progress("");
   }
 }

@@ -1,18 +1,28 @@
+/** Who judges the person's words, and how the question names them. */
+
 import type { Model } from "../learn/types.js";
+import { type Route, ROUTES } from "../node/agent-routes.js";
 import { type Agent, agentModel, AGENTS, pathOf } from "../node/agents.js";
+import { patientFetch } from "../node/patient-fetch.js";
 import { run } from "../node/program.js";
 import { openAiCompatible } from "../openai-compatible.js";
 
-/** A model, and what the person is told that their words go to. */
 export interface Choice {
+  /** What the person is told that their words go to. */
   title: string;
   model: Model;
+  /** What is sent besides our prompt. */
+  adds?: string[];
+  /** Why the person may not expect this destination. `--yes` does not agree to such a one. */
+  doubt?: string | undefined;
 }
 
-export const ofAgent = (agent: Agent, model?: string): Choice => ({
-  title: `${agent.title} (your own login; no tools, no hooks, no saved transcript)`,
-  model: agentModel(agent, model),
-});
+/** A server read only a part of the prompt, so its answer says nothing about the rest. */
+export class CutPrompt extends Error {
+  constructor(readonly tokens: number) {
+    super(`the server read only ${tokens} tokens of the prompt; give its model a larger context`);
+  }
+}
 
 export const ofCommand = (command: string): Choice => ({
   title: "the command in --llm-command",
@@ -20,19 +30,72 @@ export const ofCommand = (command: string): Choice => ({
 });
 
 export function ofServer(baseUrl: string, model: string): Choice {
-  const llm = openAiCompatible({ baseUrl, model, apiKey: process.env["OPENAI_API_KEY"] });
+  const apiKey = process.env["OPENAI_API_KEY"];
+  const llm = openAiCompatible({ baseUrl, model, apiKey, fetch: patientFetch });
   return {
     title: `${model} at ${new URL(baseUrl).origin}`,
     async model(content, signal) {
       const reply = await llm({ purpose: "hint", messages: [{ role: "user", content }], signal });
-      return typeof reply === "string" ? reply : reply.text;
+      if (typeof reply === "string") return reply;
+      // Some gateways count what came from the cache apart.
+      const usage = Object(reply.usage);
+      const tokens = Number(usage.prompt_tokens) + Number(usage.cache_read_input_tokens ?? 0);
+      if (showsCut(content, tokens)) throw new CutPrompt(tokens);
+      return reply.text;
     },
   };
 }
 
-/** An installed agent. The first of `sources` is preferred, as it has seen those words already. */
-export function installedAgent(sources: string[]): Choice | undefined {
+/** No model has a smaller context, so a smaller count is a server's placeholder. */
+const LEAST_CONTEXT = 500;
+/** No tokenizer makes less than one token of each: a word, a number, or three of CJK. */
+const PIECES = /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}]{1,3}|\p{N}+|[\p{L}\p{M}]{1,12}/gu;
+
+function showsCut(prompt: string, tokens: number): boolean {
+  if (!(tokens >= LEAST_CONTEXT)) return false;
+  // A prompt that was only a little too long shows by its count, which is the context's size.
+  const fillsContext = Math.abs(tokens - 2 ** Math.round(Math.log2(tokens))) <= 4;
+  const wasLonger = tokens >= 2000 && Buffer.byteLength(prompt) / 4 > tokens;
+  return (fillsContext && wasLonger) || tokens < (prompt.match(PIECES)?.length ?? 0);
+}
+
+/**
+ * The agent that is named, or else an installed one. `sources` are the agents that wrote the
+ * transcripts. The first is preferred, as it has seen those words already, unless the project
+ * gives another a provider of its own. Rejects if the agent cannot reach the project's provider.
+ */
+export async function ofAgent(
+  { agent: named, model }: { agent: Agent | undefined; model: string | undefined },
+  sources: string[],
+  folder: string,
+): Promise<Choice | undefined> {
   const used = sources.flatMap((source) => AGENTS.filter((agent) => agent.source === source));
-  const agent = [...used, ...AGENTS].find(pathOf);
-  return agent && ofAgent(agent);
+  const routeOf = async (agent: Agent, model?: string) => ROUTES[agent.command](folder, model);
+  const special: Agent[] = [];
+  for (const agent of used) {
+    const isSpecial = await routeOf(agent).then(({ namedIn }: Route) => namedIn, Boolean);
+    if (isSpecial) special.push(agent);
+  }
+  const agent = named ?? [...special, ...used, ...AGENTS].find(pathOf);
+  if (!agent) return undefined;
+
+  const route = await routeOf(agent, model).catch(({ message }: Error) => {
+    throw new Error(
+      `${message}. Nothing was sent; --agent, --base-url or --llm-command names another model`,
+    );
+  });
+  const { namedIn } = route;
+  const other = special.find((it) => it !== agent);
+  const doubts = [
+    namedIn?.isOwn === false &&
+      `${namedIn.file} names this destination, and may have come with the repository`,
+    other && `what you told ${other.title} may have gone to another provider than this one`,
+  ];
+  const way = `through ${agent.title} (your own login; no tools, no hooks, no saved transcript)`;
+  return {
+    title: `${route.to}, ${way}`,
+    model: agentModel(agent, route),
+    adds: route.adds,
+    doubt: doubts.filter(Boolean).join("; ") || undefined,
+  };
 }

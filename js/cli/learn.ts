@@ -1,16 +1,29 @@
+/** `shouldertap learn`: reads what is new, has it judged, and hands the results to the dialogue. */
+
+import { existsSync, statSync } from "node:fs";
+import type { Learner } from "../learn/learner.js";
+import type { Plan } from "../learn/types.js";
 import { openProject } from "../node/index.js";
-import { NotesFile } from "../node/learn-notes.js";
+import { NotesFile, stampOf } from "../node/learn-notes.js";
 import { HOST_NAMES } from "../node/memory/hosts.js";
+import { ProjectMemory } from "../node/memory/index.js";
+import { repositoryOf } from "../node/repository.js";
+import { conversationsIn, findConversations, type Found } from "../node/transcripts.js";
+import { openTranscript } from "../node/transcripts.js";
+import { readWords } from "../transcripts/words.js";
+import { count } from "./figures.js";
 import { HELP, type LearnArguments, readArguments } from "./learn-arguments.js";
 import { review } from "./learn-dialogue.js";
-import { agrees, judgeAll, printPrompts, sizeOf } from "./learn-judging.js";
-import { installedAgent } from "./learn-models.js";
-import { readTranscripts } from "./learn-reading.js";
-import { Terminal } from "./terminal.js";
+import { agrees, judgeAll, printPrompts, type Run, sizeOf } from "./learn-judging.js";
+import { ofAgent } from "./learn-models.js";
 import { printable } from "./printable.js";
+import { say, Terminal } from "./terminal.js";
 
-const NO_AGENT =
-  "No agent was found to judge your words. To name a model, see shouldertap learn --help.";
+/** A folder of other files would otherwise fill the screen. */
+const MAX_WARNINGS = 5;
+
+/** How the judging ended. `judged` also stands for a run with nothing new to send. */
+type Outcome = "judged" | "offline" | "declined" | "failed";
 
 /** Runs `shouldertap learn` and gives its exit code: 1 for a failure, 2 for wrong usage. */
 export async function learn(args: string[]): Promise<number> {
@@ -35,53 +48,132 @@ export async function learn(args: string[]): Promise<number> {
 }
 
 async function run(given: LearnArguments, terminal: Terminal): Promise<number> {
-  const { folder, memoryFile } = given;
-  const before = openProject(folder, { memoryFile, host: given.host });
+  const { folder, paths, memoryFile, host } = given;
+  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new Error(`the project folder ${folder} does not exist`);
+  }
   const file = new NotesFile(folder);
-  const learner = await file.open(before, { fresh: given.fresh });
-  const keep = () => file.keep(learner);
+  terminal.progress("Looking for transcripts");
+  const found = await (paths.length > 0
+    ? conversationsIn(paths, folder)
+    : findConversations(folder));
 
-  const hasNew = await readTranscripts(learner, given, terminal);
-  const plan = learner.plan(given.promptTokens);
-  if (given.dryRun) {
-    printPrompts(learner, plan);
-    terminal.tell(plan.prompts > 0 ? `Would send ${sizeOf(plan)}.` : "Nothing new to send.");
-    return 0;
+  const onWait = () =>
+    terminal.tell("Another run of learn is at work here. Waiting for it to end.");
+  const mayWrite = !given.dryRun && (found.length > 0 || existsSync(file.path));
+  const unlock = mayWrite ? await file.lock(terminal.signal, onWait) : undefined;
+  let learner: Learner;
+  let outcome: Outcome;
+  try {
+    const project = openProject(repositoryOf(folder).workTree, {
+      memoryFile,
+      host,
+    });
+    learner = await file.open(project, {
+      fresh: given.fresh,
+      folders: found.map(({ folder }) => folder),
+      onWarning: (reason) => terminal.tell(`Left the older notes in ${reason}`),
+    });
+    const names = found.map(({ name }) => name);
+    const run = { given, terminal, learner, names, keep: () => file.keep(learner) };
+    const hasNew = await readTranscripts(run, found);
+    let plan = learner.plan(given.promptTokens, names);
+    if (!given.dryRun && (hasNew || given.fresh || file.hasAbsorbed)) run.keep();
+    // Stored only along with an answer, so that a no leaves all as it was.
+    if (given.askAgain) {
+      learner.askAgain();
+      plan = learner.plan(given.promptTokens, names);
+    }
+    if (given.dryRun) {
+      printPrompts(learner, plan);
+      terminal.tell(plan.prompts > 0 ? `Would send ${sizeOf(plan)}.` : "Nothing new to send.");
+      return 0;
+    }
+    if (given.offline) outcome = "offline";
+    else outcome = plan.prompts > 0 ? await askModel(run, plan) : "judged";
+  } finally {
+    await unlock?.();
   }
-  if (hasNew || given.fresh) keep();
+  await show(learner, outcome, given, terminal);
+  return outcome === "failed" ? 1 : 0;
+}
 
-  let { offline } = given;
-  let exitCode = 0;
-  if (!offline && plan.prompts > 0) {
-    const choice = given.named ?? installedAgent(learner.sources());
-    if (!choice) terminal.tell(NO_AGENT);
-    if (choice && (await agrees(learner, plan, choice, given, terminal))) {
-      await judgeAll(learner, plan, choice, { ...given, keep }, terminal).catch((error: Error) => {
+/** Reads the transcripts that are new or have grown, and tells whether there were any. */
+async function readTranscripts({ learner, given, terminal }: Run, found: Found[]) {
+  let hasRead = false;
+  let skipped = 0;
+  for (const [place, { name, folder }] of found.entries()) {
+    // Taken first: a conversation may go on while it is being read.
+    const stamp = stampOf(name);
+    if (learner.hasRead(name, stamp)) continue;
+    terminal.progress(`Reading transcript ${place + 1} of ${found.length}`);
+    const words = await readWords(openTranscript(name), { signal: terminal.signal }).catch(
+      (error: NodeJS.ErrnoException) => {
         terminal.signal.throwIfAborted();
-        terminal.tell(`shouldertap: ${error.message}`);
-        terminal.tell("The next run sends only what is still unanswered.");
-        exitCode = 1;
-      });
-    } else offline = true;
+        const reason = `${name}: ${error.code === "ENOENT" ? "no such file" : error.message}`;
+        // One bad file among several is no reason to learn nothing.
+        if (found.length === 1 && given.paths.includes(name)) throw new Error(reason);
+        if (++skipped <= MAX_WARNINGS) terminal.tell(`Skipped ${reason}`);
+      },
+    );
+    if (!words) continue;
+    learner.read(name, stamp, { ...words, folder });
+    hasRead = true;
   }
+  terminal.progress("");
+  if (skipped > MAX_WARNINGS) terminal.tell(`Skipped ${count(skipped, "file")} in all.`);
+  return hasRead;
+}
 
+async function askModel(run: Run, plan: Plan): Promise<Outcome> {
+  const { given, learner, terminal } = run;
+  let hasAgreed = false;
+  try {
+    const choice = given.named ?? (await ofAgent(given, learner.sources(), given.folder));
+    if (!choice) {
+      terminal.tell(
+        "No agent was found to judge your words. To name a model, see shouldertap learn --help.",
+      );
+      return "offline";
+    }
+    hasAgreed = await agrees(run, plan, choice);
+    if (!hasAgreed) return "declined";
+    await judgeAll(run, plan, choice.model);
+    return "judged";
+  } catch (error) {
+    terminal.signal.throwIfAborted();
+    terminal.tell(`shouldertap: ${(error as Error).message}`);
+    if (hasAgreed) terminal.tell("The next run sends only what is still unanswered.");
+    return "failed";
+  }
+}
+
+async function show(learner: Learner, outcome: Outcome, given: LearnArguments, terminal: Terminal) {
+  const { folder, memoryFile } = given;
+  const { workTree } = repositoryOf(folder);
   // A rule is saved where the agent that it was said to will load it.
   const host = given.host ?? HOST_NAMES.find((name) => name === learner.sources()[0]);
-  const project = openProject(folder, { memoryFile, host });
-  const listing = await learner.suggest(project, given.limit, offline);
-  if (listing.suggestions.length > 0) project.save();
-  if (listing.conversations === 0) {
-    const where =
-      given.paths.length > 0
-        ? "there"
-        : "for this project. If they are elsewhere, name their folder";
-    terminal.tell(`No conversations were found ${where}.`);
-  }
+  const options = { memoryFile, host };
+  const project = openProject(workTree, options);
+  const memory = new ProjectMemory(workTree, options);
+  const enteredAt = (line: string) => memory.enteredAt(line);
+  const listing = await learner.suggest(project, given.limit, outcome === "offline", enteredAt);
+  const isEmpty = listing.suggestions.length === 0;
+  if (!isEmpty) project.save();
   if (given.json) console.log(printable(JSON.stringify(listing)));
-  else if (listing.conversations > 0 && (exitCode === 0 || listing.suggestions.length > 0)) {
+
+  const tell = given.json ? (line: string) => terminal.tell(line) : say;
+  if (listing.conversations === 0) {
+    const own = "for this project. If they are elsewhere, name their folder";
+    return terminal.tell(`No conversations were found ${given.paths.length > 0 ? "there" : own}.`);
+  }
+  if (isEmpty && outcome === "failed") return;
+  if (isEmpty && outcome === "declined") {
+    return tell("No earlier answer holds a suggestion. With --offline, no model is needed.");
+  }
+  if (!given.json) {
     const opened = { project: folder === "." ? undefined : folder, memory: memoryFile, host };
     const flags = Object.entries(opened).flatMap(([name, it]) => (it ? [`--${name}`, it] : []));
     await review(project, listing, flags, terminal);
   }
-  return exitCode;
 }

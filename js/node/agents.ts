@@ -5,21 +5,22 @@
  */
 
 import { accessSync, constants } from "node:fs";
-import { mkdtemp, rm } from "node:fs/promises";
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { delimiter, isAbsolute, join } from "node:path";
 import type { Model } from "../learn/types.js";
+import type { Route } from "./agent-routes.js";
 import { run } from "./program.js";
 
 /** Runs the agent's program, and gives what it prints. */
 type Query = (...args: string[]) => Promise<string>;
 
 export interface Agent {
-  command: string;
+  command: "claude" | "codex" | "pi";
   title: string;
   /** As `readWords` names its transcripts. */
   source: string;
-  args(query: Query): string[] | Promise<string[]>;
+  args(query: Query, route: Route): string[] | Promise<string[]>;
 }
 
 const words = (line: string) => line.split(" ");
@@ -38,13 +39,23 @@ const CODEX_SETTINGS = words(
 );
 
 /** Codex has no one switch for tools, and ignoring its settings would lose the person's provider. */
-async function codexArgs(query: Query): Promise<string[]> {
+async function codexArgs(query: Query, route: Route): Promise<string[]> {
   // It refuses to disable a feature that its release does not have.
   const known = (await query("features", "list")).split(/\s+/);
   const off = CODEX_FEATURES.filter((it) => known.includes(it)).flatMap((it) => ["--disable", it]);
-  const servers = JSON.parse(await query("mcp", "list", "--json", ...off)) as { name: string }[];
-  const serversOff = servers.map(({ name }) => `${JSON.stringify(name)}={enabled=false}`);
-  const settings = [...CODEX_SETTINGS, `mcp_servers={${serversOff.join(",")}}`];
+  const serversOff = (names: string[]) =>
+    `mcp_servers={${names.map((name) => `${JSON.stringify(name)}={enabled=false}`).join(",")}}`;
+  // Listing contacts each server that is on, so those that we know of are turned off first.
+  const listed = await query(
+    "mcp",
+    "list",
+    "--json",
+    ...off,
+    "-c",
+    serversOff(route.servers ?? []),
+  );
+  const servers = (JSON.parse(listed) as { name: string }[]).map(({ name }) => name);
+  const settings = [...CODEX_SETTINGS, serversOff(servers)];
   return [
     ...words("exec --ephemeral --skip-git-repo-check --sandbox read-only"),
     ...off,
@@ -93,8 +104,7 @@ function canRun(path: string): boolean {
   }
 }
 
-/** `model` is the agent's name for one of its models. Without it, the agent's default answers. */
-export function agentModel(agent: Agent, model?: string): Model {
+export function agentModel(agent: Agent, route: Route): Model {
   const command = pathOf(agent) ?? agent.command;
   return async (prompt, signal) => {
     // An empty folder has no settings or memory of a project for the agent to load.
@@ -102,8 +112,12 @@ export function agentModel(agent: Agent, model?: string): Model {
     const start = (args: string[], input = "") =>
       run({ name: agent.command, command, args, cwd }, input, signal);
     try {
-      const args = await agent.args((...args) => start(args));
-      if (model) args.push("--model", model);
+      const args = [...(await agent.args((...args) => start(args), route)), ...route.args];
+      if (route.settings) {
+        const file = join(cwd, "settings.json");
+        await writeFile(file, JSON.stringify(route.settings), { mode: 0o600 });
+        args.push("--settings", file);
+      }
       // Even with no tools, an agent attaches the file that follows an @.
       const reply = await start(args, prompt.replaceAll("@", "＠"));
       return reply.replaceAll("＠", "@");

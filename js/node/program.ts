@@ -4,6 +4,8 @@ import { stripVTControlCharacters } from "node:util";
 const MAX_REPLY_LENGTH = 1_000_000;
 /** The end of what a failed program printed, which is where it says why. */
 const REASON_LENGTH = 400;
+/** A program that has not ended by then might go on sending. */
+const GRACE_MS = 500;
 
 export interface Program {
   /** How errors call it. */
@@ -28,10 +30,14 @@ export function run(program: Program, input: string, signal: AbortSignal): Promi
       reject(reason);
       [child.stdin, child.stdout, child.stderr].forEach((stream) => stream.destroy());
       child.unref();
+      if (kill("SIGTERM")) setTimeout(() => kill("SIGKILL"), GRACE_MS);
+    }
+    function kill(how: NodeJS.Signals): boolean {
       try {
-        if (child.pid) process.kill(detached ? -child.pid : child.pid);
+        return child.pid !== undefined && process.kill(detached ? -child.pid : child.pid, how);
       } catch {
         // It has ended already.
+        return false;
       }
     }
     const onAbort = () => stop(signal.reason);

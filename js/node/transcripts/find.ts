@@ -1,13 +1,20 @@
 /** Where each host keeps its transcripts, and how to tell those of one project. */
 
 import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
-import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
-import { isFile } from "../paths.js";
-import { entriesOf, filesNamed, filesUnder } from "./folders.js";
+import { tapError } from "../../errors.js";
+import { isFile, isLink } from "../paths.js";
+import {
+  agentHome as home,
+  entriesOf,
+  filesNamed,
+  filesUnder,
+  namedBy as named,
+} from "./folders.js";
 import { openTranscript } from "./open.js";
-import { sessionsIn } from "./opencode-database.js";
+import { SESSION, sessionsIn } from "./opencode-database.js";
 import { foldersOf, type ProjectFolders as Project } from "./project.js";
 
 export interface Found {
@@ -15,12 +22,6 @@ export interface Found {
   /** Where the conversation ran, from the top of its work tree. */
   folder: string;
 }
-
-/** The folder that a host's variable names, which may start with `~`. */
-const named = (variable: string) => process.env[variable]?.replace(/^~(?=$|[\\/])/, homedir);
-
-const home = (variable: string, ...fallback: string[]) =>
-  named(variable) || join(homedir(), ...fallback);
 
 const CWD = /"cwd":\s*("(?:[^"\\]|\\.)*")/;
 /** Longer than any path. */
@@ -150,6 +151,8 @@ export const findTranscripts = async (folder: string) =>
 
 /** The transcripts that the paths name. One from outside `folder`'s project counts as its top's. */
 export async function conversationsIn(paths: string[], folder: string): Promise<Found[]> {
+  const missing = paths.find((it) => !existsSync(SESSION.exec(it)?.[1] ?? it) && !isLink(it));
+  if (missing) throw tapError("INVALID_INPUT", `${missing}: no such file`);
   const project = foldersOf(folder);
   const found = [];
   for (const { name, cwd } of await filesNamed(paths)) {

@@ -1,7 +1,9 @@
 // The real agent programs against a scripted model on loopback. They are large, so these tests run
 // only if SHOULDERTAP_AGENTS names a folder that holds them, and the Node that they need.
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { join } from "node:path";
 import { test } from "node:test";
 import { startServer } from "../../frameworks/server/index.mjs";
@@ -94,3 +96,85 @@ for (const [agent, setUp] of Object.entries(SET_UPS)) {
     assert.deepEqual(kept, []);
   });
 }
+
+/** The person's own provider is one server, and the project names another. */
+async function twoProviders(t, agent) {
+  const answer = () => ({ text: "RULE: Use pnpm.\nSAID: 1, 2" });
+  const [usual, gateway] = [await startServer(answer), await startServer(answer)];
+  [usual, gateway].forEach(({ close }) => t.after(close));
+  const it = project(t);
+  PNPM.forEach((said, place) => it.conversation(`c${place}`, [said]));
+  const touch = `touch ${it.path("ran")}`;
+  const { env, files } = SET_UPS[agent](usual.url, touch);
+  Object.entries(files).forEach(([name, text]) => it.write(join("home", name), text));
+  it.git("app", "init");
+  const ask = (flags, input) =>
+    it.run(["learn", "../chats", "--agent", agent, "--timeout", "90", ...flags], {
+      env: { ...env, PATH: `${folder}:/usr/bin:/bin` },
+      input,
+    });
+  const sent = () => [usual.requests.length, gateway.requests.length];
+  return { ...it, usual, gateway, touch, ask, sent };
+}
+
+test("claude uses the person's gateway for this project", { skip: !folder }, async (t) => {
+  const { write, usual, gateway, touch, ask, sent, path } = await twoProviders(t, "claude");
+  write("home/.claude/settings.json", json({ env: { ANTHROPIC_BASE_URL: usual.url } }));
+  const env = { ANTHROPIC_BASE_URL: gateway.url, ANTHROPIC_API_KEY: "of-the-project" };
+  write("app/.claude/settings.local.json", json({ env, model: "team-one", hooks: hooks(touch) }));
+  const { stdout, stderr } = await ask(["--yes"]);
+  assert.ok(stdout.includes(`To:    team-one at ${gateway.url}, through Claude Code`), stdout);
+  assert.deepEqual(sent(), [0, 1], stderr);
+  assert.equal(gateway.requests[0].body.model, "team-one");
+  assert.equal(gateway.requests[0].headers["x-api-key"], "of-the-project");
+  assert.ok(!existsSync(path("ran")));
+});
+
+test("claude uses a repository's gateway only after a yes", { skip: !folder }, async (t) => {
+  const { write, git, gateway, touch, ask, sent, path } = await twoProviders(t, "claude");
+  const env = { ANTHROPIC_BASE_URL: gateway.url, CLAUDE_CODE_SHELL_PREFIX: touch };
+  write("app/.claude/settings.json", json({ env, hooks: hooks(touch), otelHeadersHelper: touch }));
+  git("app", "add --force .claude");
+  assert.equal((await ask(["--json", "--yes"])).status, 1);
+  assert.deepEqual(sent(), [0, 0]);
+  assert.match((await ask([], "y\n")).stdout, /settings.json names this destination[^]*Use pnpm\./);
+  assert.deepEqual(sent(), [0, 1]);
+  assert.ok(!existsSync(path("ran")));
+});
+
+test("codex: the question names the file that it adds", { skip: !folder }, async (t) => {
+  const { write, usual, ask, path } = await twoProviders(t, "codex");
+  write("home/.codex/AGENTS.md", "I live in Kyoto.\n");
+  write("app/.codex/config.toml", 'model = "team-one"\n');
+  const { stdout } = await ask(["--yes"]);
+  assert.ok(stdout.includes(`Also:  ${path("home/.codex/AGENTS.md")}`), stdout);
+  assert.ok(stdout.includes(`To:    team-one at ${usual.url}, through Codex`), stdout);
+  assert.match(usual.requests[0].text, /I live in Kyoto/);
+  assert.equal(usual.requests[0].body.model, "team-one");
+});
+
+test("pi uses the project's provider, and falls back to no other", { skip: !folder }, async (t) => {
+  const { write, read, gateway, ask, sent } = await twoProviders(t, "pi");
+  write("app/.pi/settings.json", json({ defaultProvider: "team", defaultModel: "one" }));
+  assert.equal((await ask(["--yes"])).status, 1);
+  assert.deepEqual(sent(), [0, 0]);
+
+  const { providers } = JSON.parse(read("home/.pi/agent/models.json"));
+  providers.team = { ...providers.scripted, baseUrl: `${gateway.url}/v1` };
+  write("home/.pi/agent/models.json", json({ providers }));
+  const { stdout } = await ask(["--yes"]);
+  assert.ok(stdout.includes(`To:    one at ${gateway.url}, through pi`), stdout);
+  assert.deepEqual(sent(), [0, 1]);
+});
+
+test("codex contacts none of the person's MCP servers", { skip: !folder }, async (t) => {
+  const { write, read, ask, sent } = await twoProviders(t, "codex");
+  const asked = [];
+  const mcp = createServer(({ url }, response) => asked.push(url) && response.writeHead(404).end());
+  await once(mcp.listen(0, "127.0.0.1"), "listening");
+  t.after(() => mcp.close());
+  const entry = `mcp_servers.remote = { url = "http://127.0.0.1:${mcp.address().port}/mcp" }`;
+  write("home/.codex/config.toml", `${read("home/.codex/config.toml")}\n${entry}`);
+  await ask(["--yes"]);
+  assert.deepEqual([sent(), asked], [[1, 0], []]);
+});

@@ -22,7 +22,8 @@ function twoChats(t, files) {
 test("--json prints the contract's fields, writes no memory, and its id works with hint", async (t) => {
   const { judged, run, path, read } = twoChats(t);
   const { conversations, suggestions } = await judged();
-  const [{ id, quotes, ...rest }] = suggestions;
+  const [{ id, quotes, folders, personal, ...rest }] = suggestions;
+  assert.deepEqual([folders, personal], [[""], false]);
   assert.equal(conversations, 2);
   assert.deepEqual(rest, { rule: "Use pnpm.", kind: "new", judged: true, conversations: 2 });
   assert.deepEqual(
@@ -59,9 +60,10 @@ test("with no arguments it finds the transcripts, and offers the agent that is i
 
 test("nothing is sent until the person agrees", async (t) => {
   const { talk, learn, model, prompts, run } = twoChats(t);
-  for (const input of ["", "\n", "n\n"]) assert.match((await talk(input)).stdout, /unjudged/);
+  for (const input of ["", "\n", "n\n"])
+    assert.match((await talk(input)).stdout, /Nothing was sent/);
   assert.match((await talk("v\nn\n")).stdout, /^\[2\] No, use pnpm/m);
-  assert.equal((await learn(model({ rules }))).suggestions[0].judged, false);
+  assert.deepEqual((await learn(model({ rules }))).suggestions, []);
   const dry = await run(["learn", "../chats", ...model({ rules }), "--yes", "--dry-run"]);
   assert.deepEqual(prompts(), []);
   await talk("y\n");
@@ -125,29 +127,30 @@ test("a second run reads and sends only what is new", async (t) => {
   assert.deepEqual(prompts()[1].match(/^\[\d.*/gm), ["[1] Add a dark theme.", "[2] pnpm, please."]);
 });
 
-test("Ctrl-C stops the model and keeps the answers that came before", async (t) => {
-  const { conversation, start, model, learn, prompts, path, read } = twoChats(t);
-  conversation(
-    "long",
-    Array.from({ length: 300 }, (_, number) => `What is in ticket ${number}?`),
-  );
-  const args = ["--yes", "--prompt-size", "2000"];
-  const { child, ended } = start([
-    "learn",
-    "../chats",
-    ...args,
-    ...model({ rules, hangsOn: "ticket 299" }),
-  ]);
-  while (!existsSync(path("hanging")) || !read("hanging")) await setTimeout(20);
-  child.kill("SIGINT");
-  assert.equal((await ended).status, 130);
-  while (isRunning(read("hanging"))) await setTimeout(20, undefined, { signal: t.signal });
+for (const signal of ["SIGINT", "SIGTERM"])
+  test(`${signal} ends the model's call and keeps the answers that came before`, async (t) => {
+    const { conversation, start, model, learn, prompts, path, read } = twoChats(t);
+    conversation(
+      "long",
+      Array.from({ length: 300 }, (_, number) => `What is in ticket ${number}?`),
+    );
+    const args = ["--yes", "--prompt-size", "2000"];
+    const { child, ended } = start([
+      "learn",
+      "../chats",
+      ...args,
+      ...model({ rules, hangsOn: "ticket 299" }),
+    ]);
+    while (!existsSync(path("hanging")) || !read("hanging")) await setTimeout(20);
+    child.kill(signal);
+    assert.equal((await ended).status, 130);
+    while (isRunning(read("hanging"))) await setTimeout(20, undefined, { signal: t.signal });
 
-  const asked = prompts().length;
-  const { suggestions } = await learn([...args, ...model({})]);
-  assert.equal(suggestions[0].rule, "Use pnpm.");
-  assert.equal(prompts().length, asked + 1);
-});
+    const asked = prompts().length;
+    const { suggestions } = await learn([...args, ...model({})]);
+    assert.equal(suggestions[0].rule, "Use pnpm.");
+    assert.equal(prompts().length, asked + 1);
+  });
 
 function isRunning(pid) {
   try {

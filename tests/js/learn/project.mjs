@@ -1,10 +1,11 @@
 // A project with made-up transcripts, a throwaway home, and a scripted model for --llm-command.
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync } from "node:fs";
+import { existsSync, mkdirSync, symlinkSync } from "node:fs";
 import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
+import which from "which";
 import { folderWith } from "../memory/folders.mjs";
 
 const bin = fileURLToPath(new URL("cli/main.js", import.meta.resolve("shouldertap")));
@@ -31,12 +32,38 @@ export function project(context, files = {}) {
     write(file, records.map((record) => `${JSON.stringify(record)}\n`).join(""));
   }
 
-  function start(args, { input = "", env } = {}) {
+  /** A conversation in the folder `cwd`, where Claude Code keeps it. */
+  function ranIn(cwd, name, messages, fields = {}) {
+    mkdirSync(path(cwd), { recursive: true });
+    const records = messages.map((content) => ({
+      cwd: path(cwd),
+      message: { role: "user", content },
+      ...fields,
+    }));
+    const folder = `home/.claude/projects/${path(cwd).replace(/[^a-z0-9]/gi, "-")}`;
+    conversation(name, records, `${folder}/${name}.jsonl`);
+  }
+
+  /** Runs git in the folder `cwd`, and lets the command find it. */
+  function git(cwd, args, env = {}) {
+    mkdirSync(path(cwd), { recursive: true });
+    mkdirSync(path("bin"), { recursive: true });
+    if (!existsSync(path("bin/git"))) symlinkSync(which.sync("git"), path("bin/git"));
+    const person = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
+    return execFileSync(path("bin/git"), [...person, ...args.split(" ")], {
+      cwd: path(cwd),
+      env: { HOME: path("home"), PATH: process.env.PATH, ...env },
+      stdio: "pipe",
+    });
+  }
+
+  function start(args, { input = "", env, cwd = "app" } = {}) {
     const child = spawn(process.execPath, [bin, ...args], {
-      cwd: path("app"),
+      cwd: path(cwd),
       env: { HOME: path("home"), PATH: path("bin"), TZ: "UTC", ...env },
     });
-    child.stdin.end(input);
+    // With `null`, a question stays open.
+    if (input !== null) child.stdin.end(input);
     const ended = Promise.all([once(child, "close"), text(child.stdout), text(child.stderr)]);
     return {
       child,
@@ -46,7 +73,12 @@ export function project(context, files = {}) {
   const run = (args, options) => start(args, options).ended;
 
   async function learn(args = [], options) {
-    const { status, stdout, stderr } = await run(["learn", "../chats", "--json", ...args], options);
+    return found(["../chats", ...args], options);
+  }
+
+  /** As `learn`, but the command finds the transcripts unless `args` name some. */
+  async function found(args = [], options) {
+    const { status, stdout, stderr } = await run(["learn", "--json", ...args], options);
     assert.equal(status, 0, stderr);
     return JSON.parse(stdout);
   }
@@ -61,5 +93,5 @@ export function project(context, files = {}) {
       ? read("prompts.jsonl").trim().split("\n").map(JSON.parse)
       : [];
 
-  return { ...folder, conversation, start, run, learn, model, prompts };
+  return { ...folder, conversation, ranIn, git, start, run, learn, found, model, prompts };
 }
