@@ -1,7 +1,7 @@
 import { type Completion, errorIn } from "./completion.js";
 
 /** Failures that often pass. 529 is Anthropic's "overloaded". */
-const PASSING = [429, 500, 502, 503, 504, 529];
+const PASSING = [429, 500, 503, 529];
 
 /** Milliseconds to wait before asking again, or `undefined` if waiting would not help. */
 export function retryDelay(
