@@ -129,10 +129,18 @@ fn what_follows_a_word_for_password_key_or_token_is_masked() {
         "set the password to § before you start",
         "Change the password for the db to §.",
         "my token is §",
+        "token: §",
+        "the password is § on staging",
+        "my password's §",
+        "password: §, user: kim",
+        "use § as the password",
+        "パスワード § でログイン",
+        "パスワードは § を使って",
         "the API key is § and it works",
         "the password is `§` here",
         "log in with password §",
         "deploy --password § --force",
+        "deploy --token § --force",
         "mysql -u root -p§ shop",
         "mysqldump -p'§' shop",
         "sshpass -p § ssh box",
@@ -143,6 +151,7 @@ fn what_follows_a_word_for_password_key_or_token_is_masked() {
         "Das Passwort ist „§“",
         "Das Datenbankpasswort lautet §.",
         "Пароль: §",
+        "мой пароль — §",
         "пароль от базы: «§»",
         "密码是§，请登录",
         "密码：§",
@@ -156,6 +165,8 @@ fn what_follows_a_word_for_password_key_or_token_is_masked() {
         }
     }
     assert_masked(&[
+        ("the password is correct fake horse staple.", "the password is [secret]."),
+        ("password = fa(k3),fish", "password = [secret]"),
         ("пароль: рыбка", "пароль: [secret]"),
         ("パスワードはにせものです", "パスワードは[secret]です"),
     ]);
@@ -171,6 +182,10 @@ fn rules_about_passwords_keys_and_tokens_are_left_alone() {
         "My token is expired, the token is stale, and the API key is OPENAI_API_KEY.",
         "Sign in with password authentication. Convert the API key to base64.",
         "mysql -u root -p shop, mysql -p$DB_PASS, mkdir -pv out, PASSWORD=$db_password",
+        "Use mysql and then mkdir -pv out. The token is used for auth. The token is read-only.",
+        "The password is case-sensitive. Keep the password `hash` private. What is the password?",
+        "パスワードは argon2id でハッシュ化する。トークンは `color-primary` を使う。",
+        "Use password managers. `OPENAI_API_KEY` - Required. `DB_PASSWORD` - Postgres login.",
         "Das Passwort ist falsch. Пароль нужно хешировать. 密码是必填的。",
         "パスワードは必須です。パスワードをログに出さない。主キーは id です。",
     ] {

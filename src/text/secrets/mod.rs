@@ -108,7 +108,13 @@ fn plain_form(char: char) -> char {
 }
 
 fn credentials(text: &str) -> Vec<Range<usize>> {
-    [by_words(text), shapes::private_keys(text), shapes::listed_tokens(text)].concat()
+    [
+        by_words(text),
+        names::named_afterwards(text),
+        shapes::private_keys(text),
+        shapes::listed_tokens(text),
+    ]
+    .concat()
 }
 
 /// The secrets that a word is, or that follow it.

@@ -44,28 +44,33 @@ const REMARKS: &str = "a an the in on at of for to from not no never too also st
     ok bad good right secret unknown visible available different same stale gone there here null \
     none safe unique present absent public private ready live dead new old opaque random true \
     false your their whatever with and or is via auth login field fields manager managers hash \
-    hashes policy prompt input flag option file form flow falsch leer geheim nicht richtig \
-    abgelaufen erforderlich ungültig optional неверный обязателен нужен истёк истек";
+    used part just like about being one case side hashes policy value string something anything \
+    prompt input flag option file form flow falsch leer geheim nicht richtig abgelaufen \
+    erforderlich ungültig неверный обязателен нужен истёк истек";
 const REMARK_ENDINGS: [&str; 10] =
     ["ed", "ing", "ly", "able", "ible", "less", "ive", "ous", "tion", "sion"];
 
-/// What stands between a name and its value. The groups are the sign, the verb, the word that
-/// needs a verb of setting, and the quote.
-static ASSIGNMENT: Pattern = Pattern::new(
+/// What stands between a name and its value. The groups tell which `Link` it is.
+static LINK: Pattern = Pattern::new(
     r#"(?x)^["'`]?[\ \t*\\]*
-    (?:(?:for|of|to|für|от|для)(?:\ [^\ \r\n:=]+){1,3}?\ ??(?:(:)|\ (is|was|ist|lautet):?\ )
-      | ([=:]+|=>)
-      | ((?:is|was|ist|lautet|est|es|это|[—–])(?:\ now|\ (?:set|changed|reset)\ to)?:?\ 
-        | (?:should|will|must)\ be\ | [はが是为為는은][、:]? | (?:设置?|改)[为成]:?)
-      | ((?:(?:for|of)(?:\ [^\ \r\n]+){1,3}?\ )?(?:to|auf)\ | を)
-    )?[\ \t*\\]*(["'`])?"#,
+    (?: (?<equals> :?=+>? )
+      | (?: (?:for|of|to|für|от|для) (?:\ [^\ \r\n:=]+){1,3}?\ ? )??
+        (?: (?<colon> :+ ) | (?<dash> ->?\  | [—–] )
+          | (?<verb> \b(?:is|s|was|ist|lautet|est|es|(?:should|will)\ be)
+                (?:\ now|\ (?:set|changed|reset)\ to)?:?\ 
+              | это\  | [はが是为為는은][、:]? | (?:设置?|改)[为成]:? )
+          | (?<towards> \b(?:to|auf)\  | を ) )
+    )?[\ \t*\\]*(?<quote>["'`])?"#,
 );
 /// What shows that a value is over, and so was not the start of a remark.
 static CLAUSE_END: Pattern = Pattern::new(
-    r"(?x)^(?: $ | [\x00-\x1f.,;)。、]
+    r#"(?x)^["'`]?(?: $ | [\x00-\x1f.,;)。、]
         | \ ?(?:です|でした|だ|に(?:設定|変更|し|変え)|입니다)
-        | \ (?:and|but|so|if|for|then|when|now|please|btw|und|и|-)\ )",
+        | \ (?:and|but|so|if|for|then|when|now|please|btw|und|и|-)\ )"#,
 );
+/// What shows that the word before it says how or where passwords are kept.
+static KEEPING: Pattern =
+    Pattern::new(r#"^["'`]? ?(?:で(?:ハッシュ|暗号|管理|保存)|に(?:保存|保管|置|入れ|書)|から)"#);
 static COOKIES: Pattern = Pattern::new(
     r#"^["']?:[ "']*((?:[[:word:].-]+=(?:"[^"\r\n]*"|[!#-&(-:<-\[\]-_a-~]*)(?:; ?)?)+)"#,
 );
@@ -93,6 +98,18 @@ enum Name {
     Password,
     /// Or several.
     Phrase,
+}
+
+/// How a name leads to what follows it.
+#[derive(Clone, Copy, PartialEq)]
+enum Link {
+    None,
+    /// "With password X", which is as often a remark.
+    Loose,
+    /// "The password is X", "set the password to X" or `--password X`.
+    Verb,
+    Colon,
+    Equals,
 }
 
 /// The secret that `word`, at the start of `text`, introduces. `word` is empty outside ASCII.
@@ -125,7 +142,7 @@ pub fn named(before: &str, text: &str, word: &str) -> Option<Range<usize>> {
             Some(ending) if ending.contains("pass") => Name::Password,
             Some(_) if name.contains("api") || name.contains("private") => Name::Certain,
             _ if !word.bytes().any(|byte| byte.is_ascii_lowercase()) => Name::Certain,
-            Some(&"token") => Name::Token,
+            Some(&("token" | "secret")) => Name::Token,
             _ => Name::Doubtful,
         },
     };
@@ -139,7 +156,9 @@ fn in_command(text: &str, program: &str) -> Option<Range<usize>> {
         USER_OPTION.captures(command()?)?.get(0)?.end()
     } else {
         let mut options = OPTIONS.iter().filter(|(name, _)| program.starts_with(name));
-        options.find_map(|(_, option)| Some(command()?.find(option)? + option.len()))?
+        // In prose, the program's name is followed by words, and the option is another program's.
+        let is_run = |command: &&str| command.split(' ').take(3).any(|it| it.starts_with('-'));
+        options.find_map(|(_, it)| Some(command().filter(is_run)?.find(it)? + it.len()))?
     };
     let from = text.get(start..)?;
     let (start, value) = match from.strip_prefix(['"', '\'']) {
@@ -150,56 +169,121 @@ fn in_command(text: &str, program: &str) -> Option<Range<usize>> {
 }
 
 fn assigned(before: &str, text: &str, name_end: usize, name: Name) -> Option<Range<usize>> {
-    let assignment = ASSIGNMENT.captures(text.get(name_end..)?)?;
-    let group = |number| assignment.get(number).map(|found| found.as_str());
-    let (sign, verb, quoted) = (group(1).or(group(3)), group(2).or(group(4)), group(6).is_some());
-    let start = name_end + assignment.get(0)?.end();
+    let between = LINK.captures(text.get(name_end..)?)?;
+    let (gap, quoted) = (between.get(0)?.as_str(), between.name("quote").is_some());
+    let start = name_end + gap.len();
     // A PEM block is found by its own shape.
-    let from = text.get(start..).filter(|from| !from.starts_with("-----BEGIN"))?;
-    if start == name_end && text.is_char_boundary(1) || is_reference(from) {
-        return None;
-    }
+    let from =
+        text.get(start..).filter(|from| !is_reference(from) && !from.starts_with("-----BEGIN"))?;
 
-    let earlier = text::tail(before, NEARBY).rsplit(['\n', '.', ',']).next()?.split(' ');
-    let mut earlier = earlier.rev().filter(|word| !word.is_empty()).take(5);
-    let previous = earlier.clone().next().unwrap_or_default();
+    let clause = text::tail(before, NEARBY).rsplit(['\n', '.', ',']).next()?;
+    let previous = clause.split_whitespace().next_back().unwrap_or_default();
     let name = match name {
         Name::Doubtful | Name::Token if is_among(OWNERS, previous) => Name::Certain,
+        Name::Token if text.starts_with("--") => Name::Certain,
         Name::Token if is_among(OTHER_TOKENS, previous) => Name::Doubtful,
         _ => name,
     };
-    let is_set = group(5).is_some() && earlier.any(|word| is_among(SETTING, word));
-    let is_beside = assignment.get(0)?.as_str().trim_end_matches(['"', '\'', '`']) == " ";
-    let is_option = is_beside && text.starts_with("--") && !from.starts_with('-');
-    let told = name >= Name::Token && (verb.is_some() || is_set || group(5) == Some("を"))
-        || name >= Name::Password && is_beside && (quoted || is_among("with and", previous));
-    let stated = name >= Name::Certain && (sign.is_some() || is_option) || told;
+    let has = |group| between.name(group).is_some();
+    let link = if has("equals") {
+        Link::Equals
+    } else if has("colon") {
+        Link::Colon
+    } else if has("dash") {
+        // In a list of variables, a dash leads to what each is for.
+        let is_word = text.get(..name_end).is_some_and(|word| !word.contains('_'));
+        if is_word && name >= Name::Password { Link::Verb } else { Link::None }
+    } else if has("verb") {
+        Link::Verb
+    } else if gap.contains('を') {
+        Link::Loose
+    } else if has("towards") {
+        let mut verbs = clause.split_whitespace().rev().take(5);
+        verbs.any(|word| is_among(SETTING, word)).then_some(Link::Verb)?
+    } else if text.starts_with("--") && gap.starts_with(' ') && !from.starts_with('-') {
+        Link::Verb
+    } else if name >= Name::Password && gap.starts_with(' ') {
+        // A Latin word after a name in another script is seldom the rest of a compound.
+        let is_apart = !text.starts_with(|char: char| char.is_ascii());
+        if is_apart && from.starts_with(|char: char| char.is_ascii()) {
+            Link::Verb
+        } else if quoted || is_among("with and use using", previous) {
+            Link::Loose
+        } else {
+            Link::None
+        }
+    } else {
+        Link::None
+    };
 
-    let value = match (stated, quoted) {
-        (true, true) => quoted_value(from),
-        (true, false) if name == Name::Phrase && sign != Some("=") => phrase(from),
-        (true, false) if name >= Name::Password && bare_value(from).is_empty() => other_word(from),
+    let value = match (name, link) {
+        (Name::Doubtful, _) | (_, Link::None) => bare_value(from),
+        _ if quoted => quoted_value(from),
+        (Name::Phrase, Link::Colon | Link::Verb) => phrase(from),
+        (Name::Password, _) => password(from, link),
         _ => bare_value(from),
     };
     let after = from.get(value.len()..)?;
-    let is_whole = is_set
-        || is_option
-        || value.contains(' ')
-        || told && name >= Name::Password && value.contains(['-', '!', '#', '@', '$'])
-        || (told || !after.starts_with([',', ';', ')'])) && CLAUSE_END.captures(after).is_some();
-    let is_prose = sign.is_none()
-        || name == Name::Phrase
-        || !after.is_empty() && !after.starts_with(char::is_control);
-    let is_given = quoted
-        || sign.is_some_and(|sign| sign.starts_with('='))
-        || is_whole && !(is_prose && is_remark(value));
+    let is_last = || CLAUSE_END.captures(after).is_some();
+    let is_given = match (name, link) {
+        (Name::Doubtful, _) | (_, Link::None) | (Name::Token, Link::Equals) => false,
+        (_, Link::Equals) => true,
+        (Name::Token, _) | (_, Link::Loose) => is_last() && !is_remark(value),
+        _ if quoted => !is_variable(value),
+        (_, Link::Colon) if after.chars().next().is_none_or(char::is_control) => {
+            name != Name::Phrase || !is_remark(value)
+        }
+        (_, Link::Verb) => !is_remark(value),
+        _ => is_last() && !is_remark(value),
+    };
 
     let word = bare_value(value);
-    let least = if sign.or(verb).is_some() || name >= Name::Certain { 6 } else { 16 };
-    let is_meant = group(5).is_none() || told;
-    let is_coded = has_digit_and_letter(word) && word.len() >= least && is_meant;
-    let is_secret = stated && is_given || is_coded || word.len() >= NO_WORD;
+    let is_signed = matches!(link, Link::Equals | Link::Colon);
+    let least = if is_signed || name >= Name::Certain { 6 } else { 16 };
+    let is_coded = has_digit_and_letter(word) && word.len() >= least && !is_variable(word);
+    let is_secret =
+        (is_given || is_coded) && KEEPING.captures(after).is_none() || word.len() >= NO_WORD;
     (is_secret && is_value(value, 4) && !is_path(value)).then(|| start..start + value.len())
+}
+
+/// A password may hold any punctuation, or be several words, or be in another script.
+fn password(from: &str, link: Link) -> &str {
+    let is_end = |char: char| !char.is_ascii_graphic() || "\"'`\\".contains(char);
+    let run = text::head(from, NO_WORD).split(is_end).next().unwrap_or_default();
+    let run = run.trim_end_matches(['.', ',', ';', ':', ')', '*', '}', ']']);
+    let (word, words) = (bare_value(from), phrase(from));
+    let is_plain = |word: &str| word.bytes().all(|byte| byte.is_ascii_lowercase());
+    if run.len() > word.len() && has_digit_and_letter(run) {
+        run
+    } else if word.is_empty() {
+        other_word(from)
+    } else if link == Link::Verb
+        && words.split(' ').count() >= 3
+        && words.split(' ').all(|word| word.len() > 3 && is_plain(word) && !is_among(REMARKS, word))
+    {
+        words
+    } else {
+        word
+    }
+}
+
+/// The word before "as the password" and the like.
+pub fn named_afterwards(text: &str) -> Vec<Range<usize>> {
+    let cues = [
+        " as the password",
+        " as password",
+        " is the password",
+        " is my password",
+        "をパスワードに",
+    ];
+    let ends = cues.iter().flat_map(|cue| text.match_indices(cue)).filter_map(|(at, _)| {
+        let before = text.get(..at)?.trim_end_matches([' ', '"', '\'', '`']);
+        let is_edge = |char: char| !char.is_ascii_graphic() || "\"'`".contains(char);
+        let value = before.rsplit(is_edge).next()?;
+        let is_secret = is_value(value, 4) && !is_remark(&value.to_ascii_lowercase());
+        is_secret.then(|| before.len() - value.len()..before.len())
+    });
+    ends.collect()
 }
 
 /// A password in Cyrillic or in kana. Kanji would be a remark, such as 必須.
@@ -244,7 +328,11 @@ fn is_remark(value: &str) -> bool {
     let first = value.split(' ').next().unwrap_or_default();
     let is_plain = first.bytes().all(|byte| byte.is_ascii_lowercase());
     let is_inflected = first.len() > 4 && REMARK_ENDINGS.iter().any(|it| first.ends_with(it));
-    value == "correct"
+    let is_compound = first
+        .split_once('-')
+        .is_some_and(|(one, other)| is_among(REMARKS, one) || is_among(REMARKS, other));
+    is_compound
+        || value == "correct"
         || is_plain && is_inflected
         || REMARKS.split(' ').any(|word| word == first)
         || is_variable(value)

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 /// What stands around a word in prose, Markdown and code.
 const ENCLOSING: &str = "\"'`,;()<>[]{}|";
-/// A word that is not random as a whole is cut at the first of these, and its parts at the second:
-/// of a path or a branch, only the random part goes.
-const JOINTS: [&str; 2] = ["/\\:=?.", "-_&+@#%*~^$!"];
+/// A word that is not random as a whole is cut at the first of these, its parts at the next, and so
+/// on: of a path or a branch, only the random part goes.
+const JOINTS: [&str; 3] = [ENCLOSING, "/\\:=?.", "-_&+@#%*~^$!"];
 /// What people add to a password when a form asks for a symbol.
 const SYMBOLS: [char; 10] = ['!', '@', '#', '$', '%', '^', '&', '*', '_', '+'];
 
@@ -31,9 +31,7 @@ const NUMBERED: &str = "sha md utf ipv log neo web html css http auth oauth sqli
 /// Where the random-looking words are.
 pub fn words(text: &str) -> Vec<Range<usize>> {
     let mut found = Vec::new();
-    let is_edge = |char: char| !char.is_ascii_graphic() || ENCLOSING.contains(char);
-    for word in text.split(is_edge) {
-        let word = word.trim_start_matches('*').trim_end_matches(['.', ':', '?', '*']);
+    for word in text.split(|char: char| !char.is_ascii_graphic()) {
         collect(word, &JOINTS, &mut found);
     }
     let range = |word: &str| {
@@ -44,6 +42,7 @@ pub fn words(text: &str) -> Vec<Range<usize>> {
 }
 
 fn collect<'a>(word: &'a str, joints: &[&str], found: &mut Vec<&'a str>) {
+    let word = word.trim_matches(|char| ENCLOSING.contains(char) || ".:?*".contains(char));
     if word.len() < 6 {
         return;
     }
@@ -93,7 +92,12 @@ fn is_number(run: &str) -> bool {
 
 /// What a generator makes: at least every fifth step is one that names seldom take.
 fn is_jumble(word: &str) -> bool {
-    word.len() >= 8 && oddities(word) >= word.len().div_ceil(5).max(3)
+    let has = |is_kind: fn(&u8) -> bool| word.as_bytes().iter().any(is_kind);
+    let has_every_kind =
+        has(u8::is_ascii_uppercase) && has(u8::is_ascii_lowercase) && has(u8::is_ascii_digit);
+    let symbols =
+        if has_every_kind { word.matches(|char| "!@#$%^&*?;".contains(char)).count() } else { 0 };
+    word.len() >= 8 && oddities(word) + symbols >= word.len().div_ceil(5).max(3)
 }
 
 /// How often the word takes a step that names seldom take.

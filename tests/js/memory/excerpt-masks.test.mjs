@@ -5,7 +5,7 @@ import { test } from "node:test";
 const { maskSecrets } = await import(new URL("mask.js", import.meta.resolve("shouldertap")));
 
 const PASSWORDS = `Tr0ub4dor&3 hunter42x9 Summer2024! $ecr3tPw P@ssw0rd Pa$$word Welcome1! admin@123
-  letmein99 pass1234 Winter_2025 s3cretpw xK9-mP2_qL7 xkqjzvbwpt 4111111111111111 9f86d081
+  letmein99 pass1234 Winter_2025 s3cretpw xK9-mP2_qL7 k7(Qx;2]Zw!p9 xkqjzvbwpt 4111111111111111 9f86d081
   123e4567-e89b-12d3-a456-426614174000 ZmFrZS9mYWtl+ZmFr/ZQ== ｈｕｎｔｅｒ４２ｘ９`.split(/\s+/);
 
 test("a password or a key is masked with no cue beside it", () => {
