@@ -32,16 +32,7 @@ writeFileSync(glue, withoutRepeatedSnippets(readFileSync(glue, "utf8")));
 
 const wasm = join(wasmDir, "shouldertap_bg.wasm");
 if (profile === "release") {
-  // Functions with like names have like code, and gzip sees only 32 KB back. Inlining, and higher
-  // levels of optimisation, make the gzipped module larger.
-  const passes = [
-    "-O2",
-    "--one-caller-inline-max-function-size=0",
-    "--reorder-functions-by-name",
-    "--strip-debug",
-    "--strip-producers",
-  ];
-  run(tool("wasm-opt"), [...passes, wasm, "-o", wasm]);
+  run(tool("wasm-opt"), ["-O2", "--strip-debug", "--strip-producers", wasm, "-o", wasm]);
 }
 const base64 = readFileSync(wasm).toString("base64");
 writeFileSync(join(wasmDir, "bytes.js"), `export default "${base64}";\n`);

@@ -21,7 +21,7 @@ export function build({ install = true, quick = process.env.SHOULDERTAP_QUICK ==
   if (install) installPackages();
   step(
     "wasm",
-    ["Cargo.toml", "Cargo.lock", ".cargo/config.toml", "scripts/build-wasm.mjs"],
+    ["Cargo.toml", "Cargo.lock", "scripts/build-wasm.mjs"],
     "src",
     () => run(process.execPath, ["scripts/build-wasm.mjs", join(modules, "wasm"), profile]),
     profile,

@@ -31,7 +31,7 @@ impl Copier {
             Kind::List | Kind::Record if depth >= MAX_DEPTH => return Err(Refusal::TooDeep),
             Kind::List => {
                 let items = value.items(usize::MAX).enumerate();
-                items.map(|(at, item)| self.inner(&at, item, depth)).collect::<Result<_, _>>()?
+                items.map(|(at, item)| self.inner(at, item, depth)).collect::<Result<_, _>>()?
             }
             Kind::Record => self.record(value.entries(self.room / VALUE_SIZE + 1), depth)?,
             Kind::Text => value.head(value.len()).into(),
@@ -62,7 +62,7 @@ impl Copier {
 
     fn inner(
         &mut self,
-        key: &dyn ToString,
+        key: impl ToString,
         value: Value<'_>,
         depth: usize,
     ) -> Result<Json, Refusal> {

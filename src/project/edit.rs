@@ -8,8 +8,7 @@
 use std::ops::Range;
 
 use serde::Serialize;
-use similar::algorithms::{Capture, Replace, myers};
-use similar::{ChangeTag, group_diff_ops};
+use similar::{Algorithm, ChangeTag, capture_diff_slices, group_diff_ops};
 
 use super::MAX_RULE_LENGTH;
 use super::addition::{addition, without_imports};
@@ -259,10 +258,7 @@ fn bare_lines<'a>(lines: &[&'a str]) -> Vec<&'a str> {
 }
 
 fn diff(old: &[&str], new: &[&str]) -> Vec<DiffLine> {
-    // Naming the algorithm keeps the library's others out of the module.
-    let mut found = Replace::new(Capture::new());
-    let Ok(()) = myers::diff(&mut found, old, 0..old.len(), new, 0..new.len());
-    let hunks = group_diff_ops(found.into_inner().into_ops(), CONTEXT_LINES);
+    let hunks = group_diff_ops(capture_diff_slices(Algorithm::Myers, old, new), CONTEXT_LINES);
     let changes = hunks.iter().flatten().flat_map(|step| step.iter_changes(old, new));
     let shown = changes.map(|change| DiffLine {
         kind: match change.tag() {

@@ -64,7 +64,7 @@ impl Report<'_> {
             let is_it =
                 |known: &TaskCall| call.as_ref().map_or(known.id == id, |call| known.same_as(call));
             let read = |known: &TaskCall| read_result(known, &ToolOutput::new(output, is_error));
-            self.follower.inbox.answer(&is_it, &read, &self.follower.log);
+            self.follower.inbox.answer(is_it, read, &self.follower.log);
         }
         Ok(())
     }
@@ -90,7 +90,7 @@ impl Report<'_> {
         }
         let list = inbox.preview(log).tasks.list_before(&call).into_owned();
         let (outcome, mut text) = input.with_parsed(|it| tools::run(tool, it, &call.change, &list));
-        inbox.answer(&|known| known.same_as(&call), &|_| outcome.clone(), log);
+        inbox.answer(|known| known.same_as(&call), |_| outcome.clone(), log);
         if show_open && call.writes() {
             text.push_str(&tools::open_tasks(&inbox.preview(log).tasks.list()));
         }

@@ -21,8 +21,8 @@ fn mark_clause(clause: &mut [Term]) {
         };
         previous = role;
         match role {
-            Role::Deny | Role::Contrast if is_aside(&mut after.iter()) => {}
-            Role::DenyBefore if is_aside(&mut before.iter().rev()) => {}
+            Role::Deny | Role::Contrast if is_aside(after.iter()) => {}
+            Role::DenyBefore if is_aside(before.iter().rev()) => {}
             // Two denials make a demand: "never commit without tests", しなければならない.
             Role::Unless | Role::DenyBefore if denying => return set(clause, false),
             Role::Deny => {
@@ -37,8 +37,8 @@ fn mark_clause(clause: &mut [Term]) {
                     _ => set(before, true),
                 }
             }
-            Role::Contrast | Role::Unless => deny_phrase(&mut after.iter_mut()),
-            Role::ContrastBefore => deny_phrase(&mut before.iter_mut().rev()),
+            Role::Contrast | Role::Unless => deny_phrase(after.iter_mut()),
+            Role::ContrastBefore => deny_phrase(before.iter_mut().rev()),
             Role::Topic => topic_end = place,
             _ => {}
         }
@@ -46,7 +46,7 @@ fn mark_clause(clause: &mut [Term]) {
 }
 
 /// Whether a denial reaches "yet" or "memory" before it reaches any part of the rule.
-fn is_aside(words: &mut dyn Iterator<Item = &Term>) -> bool {
+fn is_aside<'a>(words: impl Iterator<Item = &'a Term>) -> bool {
     let mut telling = words.filter(|word| word.is_content() || word.role == Role::Aside);
     telling.next().is_some_and(|word| word.role == Role::Aside)
 }
@@ -59,7 +59,7 @@ fn set(words: &mut [Term], denied: bool) {
     words.iter_mut().for_each(|word| word.denied = denied);
 }
 
-fn deny_phrase(words: &mut dyn Iterator<Item = &mut Term>) {
+fn deny_phrase<'a>(words: impl Iterator<Item = &'a mut Term>) {
     let phrase = words.skip_while(|word| !word.is_content()).take_while(|word| word.is_content());
     phrase.for_each(|word| word.denied = true);
 }

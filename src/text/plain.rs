@@ -62,15 +62,15 @@ pub fn without_colours(text: &str) -> String {
 
 /// As much of the start as fits in `room`.
 pub fn head(text: &str, room: usize) -> &str {
-    text.get(..fitting_bytes(&mut text.chars(), room)).unwrap_or_default()
+    text.get(..fitting_bytes(text.chars(), room)).unwrap_or_default()
 }
 
 /// As much of the end as fits in `room`.
 pub fn tail(text: &str, room: usize) -> &str {
-    text.get(text.len() - fitting_bytes(&mut text.chars().rev(), room)..).unwrap_or_default()
+    text.get(text.len() - fitting_bytes(text.chars().rev(), room)..).unwrap_or_default()
 }
 
-fn fitting_bytes(chars: &mut dyn Iterator<Item = char>, mut room: usize) -> usize {
+fn fitting_bytes(chars: impl Iterator<Item = char>, mut room: usize) -> usize {
     let fitting = chars.map_while(|char| {
         room = room.checked_sub(char.len_utf16())?;
         Some(char.len_utf8())

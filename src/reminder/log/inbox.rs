@@ -90,8 +90,8 @@ impl Inbox {
     /// Gives the oldest unanswered call that `is_it` the outcome that `read` finds for it.
     pub fn answer(
         &mut self,
-        is_it: &dyn Fn(&TaskCall) -> bool,
-        read: &dyn Fn(&TaskCall) -> Outcome,
+        is_it: impl Fn(&TaskCall) -> bool,
+        read: impl Fn(&TaskCall) -> Outcome,
         log: &TaskLog,
     ) {
         let in_log = self.unanswered_in(log).find(|call| is_it(call));
@@ -110,7 +110,7 @@ impl Inbox {
 
     /// Takes a result from a message, if a task call here or in the log waits for it.
     pub fn answer_from(&mut self, id: CallId, result: &ToolResult<'_>, log: &TaskLog) {
-        self.answer(&|call| call.id == id, &|call| read_result(call, &result.output()), log);
+        self.answer(|call| call.id == id, |call| read_result(call, &result.output()), log);
     }
 
     /// The task calls that have no result yet, oldest first.
