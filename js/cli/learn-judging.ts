@@ -1,6 +1,7 @@
 /** Asking the person whether their words may be sent, and then asking the model. */
 
 import { setImmediate } from "node:timers/promises";
+import { exitIfConsentIsGone } from "../hosts/consent.js";
 import type { Learner } from "../learn/learner.js";
 import type { Model, Plan } from "../learn/types.js";
 import { count } from "./figures.js";
@@ -111,6 +112,7 @@ async function judge(
     await setImmediate();
     await setImmediate();
     signal.throwIfAborted();
+    exitIfConsentIsGone();
     return model(prompt, signal);
   };
   try {

@@ -191,6 +191,23 @@ for (const [name, withdraw] of Object.entries(WITHDRAWALS)) {
   });
 }
 
+test("a background run reads the consent before each prompt", async (context) => {
+  const { Consent } = await load("hosts/consent.js");
+  const receipt = ".local/state/shouldertap/installed/claude-code.json";
+  // Run by itself, `learn` has no parent that watches. An unreadable answer is asked for again.
+  async function promptsIfTheFirst(does) {
+    const home = withAgent(context, { learnInBackground: true }, 3);
+    home.write(receipt, "{}");
+    home.write("bin/claude", `#!/bin/sh\necho 1 >> "$HOME/calls"; ${does}; echo Pardon?`);
+    const env = new Consent("claude-code").variables;
+    await cli(home, ["learn", "--json", "--yes", "--agent", "claude"], { env });
+    return home.read("calls").trim().split("\n").length;
+  }
+  assert.equal(await promptsIfTheFirst("true"), 2);
+  assert.equal(await promptsIfTheFirst(`echo {} > "$HOME/${SETTINGS}"`), 1);
+  assert.equal(await promptsIfTheFirst(`/bin/rm "$HOME/${receipt}"`), 1);
+});
+
 test("the installed copy learns nothing through an agent that it was taken out of", async (context) => {
   const home = withAgent(context, { learnInBackground: true }, 3);
   await cli(home, ["install", "claude-code", "codex", "--yes"]);
