@@ -179,6 +179,19 @@ test("without consent pi asks no model and stores no quote", async (context) => 
   assert.deepEqual([pi.calls, readdirSync(home.project)], [[], []]);
 });
 
+test("pi sends no memory of the repositories below it, and no global memory", async (context) => {
+  const home = newHome(context, CONSENT);
+  home.write("project/AGENTS.md", "- Answer briefly.\n");
+  home.write("project/client/.git/HEAD", "");
+  home.write("project/client/AGENTS.md", "- This is private.\n");
+  home.write(".claude/CLAUDE.md", "- This is private too.\n");
+  const pi = await piWithSlowHint(home);
+  await until(() => pi.calls.length === 1);
+  await pi.answer("NONE");
+  assert.match(textOf(pi.calls), /Answer briefly/);
+  assert.doesNotMatch(textOf(pi.calls), /is private/);
+});
+
 test("pi stops asking and storing as soon as consent is taken back", async (context) => {
   const home = newHome(context, CONSENT);
   const pi = await piWithSlowHint(home);
