@@ -1,14 +1,20 @@
+import { homedir } from "node:os";
+import { relative } from "node:path";
 import { parseArgs } from "node:util";
 import { type Checkup, checkUp } from "../hosts/install/checkup.js";
 import { HOSTS } from "../hosts/install/table.js";
 import type { LogEntry } from "../hosts/log.js";
 import { settingsFile } from "../hosts/places.js";
+import { ProjectMemory, type Unloaded } from "../node/memory/index.js";
+import { target } from "../node/paths.js";
+import { repositoryOf } from "../node/repository.js";
 import { printable } from "./printable.js";
 
 const HELP = `Usage: shouldertap doctor [--json]
 
 Says for each coding agent whether shouldertap is installed, when it last ran,
-what it did, and why it is quiet. It changes nothing.
+what it did, why it is quiet, and which of this project's memory it does not
+load. It changes nothing.
 `;
 
 const COUNTED = {
@@ -33,14 +39,39 @@ export function doctor(args: string[]): number {
     return 0;
   }
   const hosts = HOSTS.map(checkUp);
+  const memory = checkMemory();
   const lines = values.json
-    ? [JSON.stringify({ settingsFile: settingsFile(), hosts })]
-    : [...hosts.flatMap(describe), "", `Settings: ${settingsFile()}`];
+    ? [JSON.stringify({ settingsFile: settingsFile(), hosts, memory })]
+    : [
+        ...hosts.flatMap((it) => describe(it, memory.unloaded)),
+        "",
+        ...(memory.error ? [`Memory could not be read: ${memory.error}`] : []),
+        `Settings: ${settingsFile()}`,
+      ];
   console.log(lines.map(printable).join("\n"));
   return 0;
 }
 
-function describe(it: Checkup): string[] {
+function checkMemory(): { unloaded: Unloaded[]; error?: string } {
+  try {
+    const { workTree } = repositoryOf(".");
+    // The files in the home folder are each agent's own, and no project's.
+    return {
+      unloaded: workTree === target(homedir()) ? [] : new ProjectMemory(workTree).unloaded(),
+    };
+  } catch (error) {
+    return { unloaded: [], error: (error as Error).message };
+  }
+}
+
+function missing({ file, reason, lines, firstLine }: Unloaded): string {
+  const [name, count] = [relative(".", file), `${lines} ${lines === 1 ? "line" : "lines"}`];
+  return reason === "past-limit"
+    ? `Does not load: ${name} from line ${firstLine} on (${count} past its project_doc_max_bytes)`
+    : `Does not load: ${name} (${count} that it gets nowhere else)`;
+}
+
+function describe(it: Checkup, unloaded: Unloaded[]): string[] {
   const absent = it.present ? `not installed (shouldertap install ${it.host})` : "not found";
   const counts = Object.entries(COUNTED).map(
     ([did, name]) => `${name}: ${it.did[did as LogEntry["did"]] ?? 0}`,
@@ -50,6 +81,7 @@ function describe(it: Checkup): string[] {
     it.lastAction && `Last did: ${told(it.lastAction)}`,
     it.lastError && `Last error: ${it.lastError.detail} at ${it.lastError.time}`,
     ...it.whyQuiet.map((reason) => `Quiet: ${reason}`),
+    ...unloaded.filter(({ host }) => host === it.host).map(missing),
   ];
   const heading = `${it.title}: ${it.installed ? "installed" : absent}`;
   return [heading, ...details.flatMap((line) => (line ? `  ${line}` : []))];

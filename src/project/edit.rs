@@ -160,6 +160,11 @@ pub struct Passage {
 /// The passages that read `words`, or else those that have them as whole sentences.
 pub fn passages(memory: &str, words: &str) -> Vec<Passage> {
     let wanted = unmarked(words_of(words));
+    // Most files lack the words, and this tells so without reading them as Markdown.
+    let longest = wanted.split(MASK).flat_map(|it| it.split(' ')).max_by_key(|it| it.len());
+    if !memory.replace("**", "").replace('`', "").contains(longest.unwrap_or_default()) {
+        return Vec::new();
+    }
     let read = |it: &str| match wanted.contains(MASK) {
         true => unmarked(&Secrets::default().mask(it)),
         false => unmarked(it),

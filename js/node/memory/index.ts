@@ -118,9 +118,7 @@ export class ProjectMemory {
     return holders(set, line).map(({ file, place, passage }) => {
       const present = set.present(place);
       const missing = present.filter((host) => !gets(set, host, place, line));
-      const loading = present.filter(
-        (host) => editor().passages(set.loaded(host, place).get(file) ?? "", line).length > 0,
-      );
+      const loading = present.filter((it) => set.says(set.loaded(it, place).get(file) ?? "", line));
       return {
         file,
         scope: this.#scopeOf(place),

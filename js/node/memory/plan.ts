@@ -48,9 +48,7 @@ export function lossesOf(set: MemorySet, place: Place, draft: Draft): Loss[] {
 
 /** Whether `host`, started in `place`, gets the words from the files of `draft` and the disk. */
 export const gets = (set: MemorySet, host: Host, place: Place, words: string, draft?: Draft) =>
-  [...set.loaded(host, place, { draft }).values()].some(
-    (text) => editor().passages(text, words).length > 0,
-  );
+  [...set.loaded(host, place, { draft }).values()].some((text) => set.says(text, words));
 
 export class Planner {
   readonly #set: MemorySet;
@@ -73,9 +71,9 @@ export class Planner {
     // The person named this file, or will be told why it is refused.
     if (first === set.named || !set.isWritable(first, place)) return alone;
 
-    const others = this.#present.flatMap((host) => set.ownEntries(host, place));
-    const shared = place === GLOBAL ? [] : [join(place, "AGENTS.md")];
-    const files = new Set([first, ...this.#writable([...others, ...shared])]);
+    const own = (hosts: Host[]) => hosts.flatMap((host) => set.ownEntries(host, place));
+    const shared = place === GLOBAL ? [] : [join(place, "AGENTS.md"), ...own(set.hosts)];
+    const files = new Set([first, ...this.#writable([...own(this.#present), ...shared])]);
     const plans = [...files].flatMap((file) => {
       const kept = this.#keepingAll(this.#withRule(file, start), start);
       if (!kept) return [];

@@ -4,6 +4,7 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { tapError } from "../../errors.js";
+import { _memoryEditor as editor } from "../../index.js";
 import { foldersToRoot, isInside, target } from "../paths.js";
 import { hasSigns, type Host, type HostName, hostsIn, isLocal, isOnMachine } from "./hosts.js";
 import { checkedOutLink, generatedNotice } from "./marks.js";
@@ -42,6 +43,7 @@ export class MemorySet {
   /** The repository's root, or outside of one the project folder. */
   readonly #top: string;
   readonly #search: Search;
+  readonly #said = new Map<string, Map<string, boolean>>();
   #nested: string[] | undefined;
 
   constructor(root: string, options: MemoryOptions, search: Search) {
@@ -146,6 +148,14 @@ export class MemorySet {
       if (room < 0) files.set(file, head.subarray(0, head.lastIndexOf("\n") + 1).toString());
     }
     return files;
+  }
+
+  /** Whether `text` has a line with these words. A plan asks this of one text for many hosts. */
+  says(text: string, words: string): boolean {
+    const known = this.#said.get(words) ?? new Map<string, boolean>();
+    const says = known.get(text) ?? editor().passages(text, words).length > 0;
+    this.#said.set(words, known.set(text, says));
+    return says;
   }
 
   /** The real path of the file that suits a rule best, as long as no other agent is in the way. */
