@@ -65,6 +65,8 @@ pub enum Place {
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Fit {
     Wrong,
+    /// Under the first of several top headings, which may be the title or a subject of its own.
+    Unsure,
     /// Under a heading such as "Development", which narrows nothing and promises no rules.
     Neutral,
     General,
@@ -93,9 +95,12 @@ pub fn place_for(rule: &str, lines: &[Line], limit: usize) -> Place {
     for (at, (line, enclosed)) in lines.iter().zip(enclosed).enumerate().take(limit) {
         let words = line.text.trim();
         if let Some(level) = heading_at(at) {
-            let is_title = has_title && level == 1 && fits.len() == 1;
+            let is_first = level == 1 && fits.len() == 1;
+            let is_title = has_title && is_first;
             fits.retain(|(above, _)| *above < level);
             let own = fit(words, is_title, fit_under(&fits, None), &rule);
+            let may_be_title = is_first && own == Fit::Wrong && !is_negative(words);
+            let own = if may_be_title { Fit::Unsure } else { own };
             fits.push((level, own));
             (lead_in, list) = (None, None);
             first_section = first_section.or((!is_title && !enclosed).then_some((at, level)));
@@ -192,12 +197,13 @@ fn fit(heading: &str, is_title: bool, above: Fit, rule: &Terms) -> Fit {
     let named = and.split(&subjects).map(Terms::of).filter(|it| it.is_subject_of(rule));
     // Of two sections on one subject, "Testing Requirements" is the one for rules.
     let closeness = named.map(|it| it.weight + u32::from(subjects != title)).max();
+    let rest = text::letters(&subjects);
     match (closeness, above) {
         (Some(own), Fit::Topical(above)) => Fit::Topical(own + above),
         (Some(own), _) => Fit::Topical(own),
-        _ if GENERAL.captures(&text::letters(&subjects)).is_some() => Fit::Neutral,
-        _ if text::letters(&subjects).is_empty() => Fit::Neutral,
-        _ => Fit::Wrong,
+        _ if !rest.is_empty() && GENERAL.captures(&rest).is_none() => Fit::Wrong,
+        (_, Fit::Unsure) => Fit::Unsure,
+        _ => Fit::Neutral,
     }
 }
 

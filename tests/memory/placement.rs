@@ -130,6 +130,8 @@ fn a_rule_goes_under_the_heading_of_its_subject() {
         "Write commit messages in English",
         &[
             "## Git Commits\n\n- a\n«- Write commit messages in English\n»\n# Tracker\n\n- b\n",
+            "# Shop CLI\n## Git Commits\n- a\n«- Write commit messages in English\n»# Tracker\n- b\n",
+            "# Rust\n## Rules\n- a\n# Go\n«\n# Rules\n\n- Write commit messages in English\n»",
             "## Git\n- a\n«- Write commit messages in English\n»## Rules\n- b\n",
             "## Git\n- a\n### Commit messages\n- b\n«- Write commit messages in English\n»## Go\n",
             "## Commit And PR Notes\n\n«- Write commit messages in English\n\n»Keep them short.\n",
