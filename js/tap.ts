@@ -1,16 +1,45 @@
 import { createCompanion } from "./companion/index.js";
+import { ADOPT, INTERNALS, type Internals, SHARED } from "./companion/internals.js";
+import type { SharedOption, Sharing } from "./companion/internals.js";
 import { tapError } from "./errors.js";
 import { Link } from "./link.js";
 import { load } from "./load.js";
+import { SharedProject } from "./project.js";
 import type { ReminderStatus, Snapshot, Tap, TapOptions, Task } from "./types.js";
-import { Core, onPreLlmRequest, onStop, onToolCall } from "./wasm/shouldertap.js";
+import { Core, onPreLlmRequest, onStop, onToolCall, ProjectCore } from "./wasm/shouldertap.js";
 
 /** A tap for one conversation. There is nothing to initialise or await. */
 export function createTap(given?: TapOptions): Tap {
   load();
-  const options = readOnce(given);
-  const link = new Link(new Core(options), options.onEvent);
-  const { members, close } = createCompanion(link, options);
+  const options: TapOptions & SharedOption = readOnce(given);
+  const core = new Core(options);
+  if (options[SHARED]) core.join(options[SHARED].key ?? "");
+  return tapOver(core, options);
+}
+
+function tapOver(core: Core, options: TapOptions, sharing?: Sharing): Tap {
+  const link = new Link(core, options.onEvent);
+  const { members, layers, lookForHint, close } = createCompanion(link, options, sharing);
+  /** Their calls to the model end with this tap. */
+  let inProjects: Set<() => void> | undefined;
+  const internals: Internals = {
+    call: (work) => link.call(work),
+    emit: (event) => link.emit(event),
+    members,
+    layers,
+    lookForHint,
+    newProject: () => new SharedProject(ProjectCore.empty()),
+    inProject(sharing, options) {
+      const tap = tapOver(
+        link.call((core) => core.inProject(sharing.project.core)),
+        options,
+        sharing,
+      );
+      const { dispose } = tap;
+      (inProjects ??= new Set()).add(dispose);
+      return Object.assign(tap, { dispose: () => (inProjects?.delete(dispose), dispose()) });
+    },
+  };
   const taskSide: Omit<Tap, keyof typeof members> = {
     onPreLlmRequest: <Message>(messages: readonly Message[], context?: unknown) =>
       link.call((core) => onPreLlmRequest(core, messages, context) as Message[]),
@@ -29,12 +58,16 @@ export function createTap(given?: TapOptions): Tap {
     status: () => link.call((core) => core.status() as ReminderStatus),
     snapshot: () => link.call((core) => core.snapshot() as Snapshot),
     dispose: () => {
+      inProjects?.forEach((dispose) => dispose());
       close();
       link.dispose();
     },
   };
   // A spread followed by fields would take longer than all the rest, and adapters come here often.
-  return Object.assign(taskSide, members);
+  return Object.assign(taskSide, members, {
+    [INTERNALS]: internals,
+    [ADOPT]: (snapshot: unknown) => link.call((core) => core.adoptConversation(snapshot)),
+  });
 }
 
 /** A copy, so that the core checks the same values that are used later. */

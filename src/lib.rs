@@ -19,7 +19,7 @@ pub mod input;
 pub mod learn;
 pub mod memory;
 mod phrases;
-mod project;
+pub mod project;
 pub mod reminder;
 pub mod snapshot;
 pub mod tag;

@@ -5,17 +5,23 @@ use serde::Serialize;
 use crate::error::Result;
 use crate::format::speech;
 use crate::input::Input;
-use crate::memory::{Companion, Quote};
-use crate::reminder::{Context, Edit, News, Said, Saved, Tracker};
-use crate::snapshot::{self, Contents, v1};
+use crate::memory::conversation::Progress;
+use crate::memory::{Companion, Side};
+use crate::project::evidence::Saying;
+use crate::project::recent::Heard;
+use crate::project::{Change, Project, decisions};
+use crate::reminder::{Context, Edit, News, Said, Tracker};
+use crate::snapshot::{self, v1};
 use crate::value::{Kind, Value};
 
 /// Everything that is known about one conversation.
 pub struct Tap {
     /// Tasks and reminders.
     pub tracker: Tracker,
-    /// Hints and the companion.
-    pub companion: Companion,
+    /// The summary, and the model's calls.
+    pub memory: Side,
+    /// Its hints and decisions, for as long as it works on no shared project.
+    project: Project,
     /// Whether it stems from a snapshot of format 1 whose messages have not all been seen again.
     has_digests: bool,
 }
@@ -23,19 +29,46 @@ pub struct Tap {
 impl Tap {
     /// A tap with the host's `options`.
     pub fn new(options: Value<'_>) -> Result<Self> {
-        let names = [Tracker::OPTIONS, Companion::OPTIONS, &["snapshot", "onEvent"]].concat();
+        let names = [Tracker::OPTIONS, Side::OPTIONS, &["snapshot", "onEvent"]].concat();
         Input::option("options", options).only(&names)?;
         let on_event = options.get("onEvent");
         if on_event.exists() && !on_event.is(Kind::Function) {
             return Err(Input::option("onEvent", on_event).must_be("a function"));
         }
-        let stored = read_if_any(options.get("snapshot"))?;
-        let (mut reminders, memory) = stored.map(|it| (it.reminders, it.memory)).unzip();
-        Ok(Self {
+        let stored = options.get("snapshot");
+        let stored = stored.exists().then(|| snapshot::read(stored)).transpose()?;
+        let (mut reminders, memory) =
+            stored.map(|it| (it.reminders, (it.conversation, it.project))).unzip();
+        let (conversation, project) = memory.unwrap_or_default();
+        project.check_limits()?;
+        let mut tap = Self {
             has_digests: reminders.as_mut().is_some_and(v1::has_digests),
             tracker: Tracker::new(options, reminders)?,
-            companion: Companion::new(options, memory)?,
-        })
+            memory: Side::new(options, conversation)?,
+            project: Project::of_one_tap(project),
+        };
+        let decisions = tap.companion(None).masked_decisions(decisions::read(options)?);
+        tap.project.loaded_state().suggestions.merge(decisions);
+        Ok(tap)
+    }
+
+    /// The memory side, at work on a `shared` project or else on the tap's own.
+    pub fn companion<'a>(&'a mut self, shared: Option<&'a mut Project>) -> Companion<'a> {
+        Companion { side: &mut self.memory, project: shared.unwrap_or(&mut self.project) }
+    }
+
+    /// Gives a `shared` project the hints and decisions from before the conversation had one.
+    pub fn bring_to(&self, shared: &mut Project) {
+        let own = shared.state().suggestions.lacking(&self.project.state().suggestions.entries);
+        if !own.is_empty() {
+            shared.apply(Change::Adopted(own));
+        }
+    }
+
+    /// Counts what a request brought: turns end a cooldown, and messages make the summary stale.
+    pub fn note_request(&mut self, turns: u32, messages: u32) {
+        let turns = self.memory.note_request(Progress { turns, messages });
+        self.project.apply(Change::Turns(turns));
     }
 
     /// The changes to make to an outgoing request.
@@ -68,22 +101,13 @@ impl Tap {
 
     /// All that a new tap needs to go on from here.
     pub fn snapshot(&self) -> impl Serialize + use<> {
-        snapshot::write(&self.tracker.save(), self.companion.state())
+        self.snapshot_with(None)
     }
 
-    /// Catches up with the project in a `stored` snapshot, which may be absent.
-    pub fn follow_project(&mut self, stored: Value<'_>) -> Result<()> {
-        self.companion.follow_project(read_if_any(stored)?.map(|it| it.memory))
-    }
-
-    /// The `stored` snapshot, or else an empty one, with this tap's project in it.
-    pub fn project_snapshot(&self, stored: Value<'_>) -> Result<impl Serialize + use<>> {
-        let (reminders, mut memory) = match read_if_any(stored)? {
-            Some(Contents { reminders, memory }) => (reminders, memory),
-            None => (Saved { rules: 1, ..Saved::default() }, Default::default()),
-        };
-        memory.project = self.companion.state().project.clone();
-        Ok(snapshot::write(&reminders, &memory))
+    /// The same, with a `shared` project in place of the tap's own.
+    pub fn snapshot_with(&self, shared: Option<&Project>) -> impl Serialize + use<> {
+        let project = shared.unwrap_or(&self.project).state();
+        snapshot::write(&self.tracker.save(), &self.memory.conversation, project)
     }
 
     /// Reads the context of a hook, and finishes the migration of format 1 as far as `seen` allows.
@@ -100,24 +124,15 @@ impl Tap {
     }
 
     fn pass_on<T>(&mut self, messages: Value<'_>, (output, news): (T, News)) -> T {
-        self.tell_companion(messages, &news);
+        self.note_request(news.from_person, news.messages);
+        let Some(length) = self.memory.characters_to_hear() else { return output };
+        for Said { position, message, context, conversation } in self.tracker.said(&news) {
+            let words = position.and_then(|position| speech(messages, position, length));
+            let saying =
+                Saying { by_person: true, message, context, conversation, ..Saying::default() };
+            self.memory
+                .hear(Heard { text: words.map(|(_, text)| text).unwrap_or_default(), saying });
+        }
         output
     }
-
-    fn tell_companion(&mut self, messages: Value<'_>, news: &News) {
-        self.companion.note_request(news.from_person, news.messages);
-        if !self.companion.listens() {
-            return;
-        }
-        let length = self.companion.characters_to_hear();
-        for Said { position, message, context, conversation } in self.tracker.said(news) {
-            let words = position.and_then(|position| speech(messages, position, length));
-            let text = words.map(|(_, text)| text).unwrap_or_default();
-            self.companion.hear(Quote { message, context, conversation, text, is_judged: false });
-        }
-    }
-}
-
-fn read_if_any(stored: Value<'_>) -> Result<Option<Contents>> {
-    stored.exists().then(|| snapshot::read(stored)).transpose()
 }

@@ -6,6 +6,7 @@ use serde_json::json;
 use shouldertap::error::Result;
 use shouldertap::input::Input;
 use shouldertap::memory::{AcceptOptions, Answer, Companion, Outcome};
+use shouldertap::tap::Tap;
 use shouldertap::value::Value;
 
 type Question<'a> = &'a dyn Fn(&mut Companion) -> Result<Outcome>;
@@ -18,7 +19,8 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
     let layers = json!({ "memory": memory });
     let Ok(layers) = Input::argument("layers", (&layers).into()).record() else { return };
     let messages = json!([{ "role": "user", "content": summary }]);
-    let mut companion = Companion::new(Value::ABSENT, None).unwrap();
+    let mut tap = Tap::new(Value::ABSENT).unwrap();
+    let mut companion = tap.companion(None);
 
     let questions: [Question<'_>; 4] = [
         &|it| Ok(it.on_summary_refreshed(summary, &layers)),

@@ -1,7 +1,6 @@
 import { onSummaryRefreshed } from "../wasm/shouldertap.js";
 import { copyOf, latest } from "./arguments.js";
-import { PROJECT_FILES, type WithProjectFiles } from "./project-files.js";
-import { ADOPT, SHARED, SHARING, type SharedOption, type WithSharing } from "./sharing.js";
+import type { Sharing } from "./internals.js";
 import { Sources } from "./sources.js";
 import { type Change, LayerFailure, type Link, type Outcome, Steps } from "./steps.js";
 import type {
@@ -16,18 +15,13 @@ import type {
   SummaryStatus,
   Usage,
 } from "./types.js";
-import { CORE, type WithCore } from "./with-core.js";
 
 /** As many as the core looks at. */
 const RECENT_MESSAGES = 2_000;
 
 /** The memory members of a tap. The core decides; this awaits the host's functions for it. */
-export function createCompanion(
-  link: Link,
-  options: CompanionOptions & SharedOption,
-): { members: Companion; close: () => void } {
-  const steps = new Steps(link, options.llm, options[SHARED]?.sync);
-  const listens = SHARED in options && link.call((core) => core.joinProject());
+export function createCompanion(link: Link, options: CompanionOptions, sharing?: Sharing) {
+  const steps = new Steps(link, options.llm, sharing);
   const sources = new Sources(options);
 
   /** Checks an accept's arguments, and has the model word the rule if there is none yet. */
@@ -48,7 +42,7 @@ export function createCompanion(
     return { id, memory: applied(change, memory), diff: change.diff };
   }
 
-  const members: Companion & WithProjectFiles & WithSharing & WithCore = {
+  const members: Companion = {
     onSummaryRefreshed: (summary, overrides) =>
       toShow(() => {
         const last = latest(summary, 1);
@@ -131,28 +125,18 @@ export function createCompanion(
     decisions: () => steps.get<HintRecord[]>((core) => core.decisions()),
     summary: () => steps.get<SummaryStatus>((core) => core.summary()),
     usage: () => steps.get<Usage>((core) => core.usage()),
-
-    [CORE]: { call: (work) => link.call(work), layers: () => steps.read(sources.forFollowUp()) },
-    [PROJECT_FILES]: {
-      followDecisions: (file) => link.call((core) => core.followDecisionsFile(file)),
-      checkDecisions: (file) => link.call((core) => core.checkDecisionsFile(file)),
-    },
-
-    [ADOPT]: (snapshot) => link.call((core) => core.adoptConversation(snapshot)),
-    [SHARING]: {
-      listens,
-      call: (work) => link.call(work),
-      emit: (event) => link.emit(event),
-      members: () => members,
-      async lookForHint() {
-        if (!link.call((core) => core.isReviewDue())) return [];
-        return toShow(() =>
-          steps.run(sources.forFollowUp(), (core, texts) => core.reviewQuotes(texts)),
-        );
-      },
-    },
   };
-  return { members, close: () => steps.close() };
+  return {
+    members,
+    layers: () => steps.read(sources.forFollowUp()),
+    async lookForHint() {
+      if (!link.call((core) => core.isReviewDue())) return [];
+      return toShow(() =>
+        steps.run(sources.forFollowUp(), (core, texts) => core.reviewQuotes(texts)),
+      );
+    },
+    close: () => steps.close(),
+  };
 }
 
 /** What an outcome has for the person. A layer that cannot be read means silence and an event. */

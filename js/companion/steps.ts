@@ -1,6 +1,6 @@
 import type { Core } from "../wasm/shouldertap.js";
 import { copyOf } from "./arguments.js";
-import type { Sync } from "./sharing.js";
+import type { Sharing } from "./internals.js";
 import type {
   CompanionEvent,
   CompanionOptions,
@@ -41,12 +41,12 @@ export class LayerFailure extends Error {
 export class Steps {
   readonly #link: Link;
   readonly #llm: CompanionOptions["llm"];
-  readonly #sync: Sync | undefined;
+  readonly #sharing: Sharing | undefined;
   readonly #waiting = new Waiting();
 
-  constructor(link: Link, llm: CompanionOptions["llm"], sync?: Sync) {
+  constructor(link: Link, llm: CompanionOptions["llm"], sharing?: Sharing) {
     this.#link = link;
-    this.#sync = sync;
+    this.#sharing = sharing;
     this.#llm = typeof llm === "object" ? copyOf(llm, "llm") : llm;
   }
 
@@ -64,10 +64,10 @@ export class Steps {
     // With nothing to await, the tap is busy as soon as the method returns.
     const isReady = typeof layers.foundation !== "function" && typeof layers.memory !== "function";
     const texts = isReady ? layers : await this.read(layers);
-    if (this.#sync) await this.#catchUp();
-    if ((!isReady || this.#sync) && this.#waiting.closed) return { events: [] };
+    if (this.#sharing) await this.#catchUp();
+    if ((!isReady || this.#sharing) && this.#waiting.closed) return { events: [] };
     const outcome = this.get<Outcome>((core) => step(core, texts));
-    if (this.#sync) await this.#share();
+    if (this.#sharing) await this.#share();
     if (!outcome.ask) return this.#tell(outcome);
     if (this.#waiting.closed) return { events: [] };
 
@@ -83,13 +83,14 @@ export class Steps {
     this.#tell(outcome);
     const { how, value } = await call;
     // The person may have said Never in another chat while the model was thinking.
-    if (this.#sync) await this.#catchUp();
+    if (this.#sharing) await this.#catchUp();
     if (this.#waiting.closed) return { events: [] };
     const answered = this.get<Outcome>((core) => core.answer(ticket, how, value));
-    if (!this.#sync) return this.#tell(answered);
+    if (!this.#sharing) return this.#tell(answered);
     await this.#share();
     if (this.#waiting.closed) return { events: [] };
-    return this.#tell(this.get<Outcome | null>((core) => core.withdrawal()) ?? answered);
+    const id = answered.shown?.id ?? "";
+    return this.#tell(this.get<Outcome | null>((core) => core.withdrawal(id)) ?? answered);
   }
 
   /** The layers with each function replaced by what it gives. */
@@ -106,11 +107,11 @@ export class Steps {
   }
 
   async #catchUp(): Promise<void> {
-    if (!this.#waiting.closed) await this.#sync?.();
+    if (!this.#waiting.closed) await this.#sharing?.sync();
   }
 
   async #share(): Promise<void> {
-    if (this.get((core) => core.hasUnshared())) await this.#catchUp();
+    if (this.#sharing?.project.hasUnsaved) await this.#catchUp();
   }
 
   async #text(name: string, source: LayerSource | undefined): Promise<string | undefined> {

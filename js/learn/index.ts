@@ -1,7 +1,7 @@
 /** The steps of `shouldertap learn`, without its files and its terminal. Needs nothing of Node. */
 
 export { readWords } from "../transcripts/words.js";
-export { Learner, PROMPT_TOKENS } from "./learner.js";
+export { isSameRule, Learner, PROMPT_TOKENS } from "./learner.js";
 
 export type { Bytes, ReadOptions, Unreadable } from "../transcripts/read.js";
 export type { Said, TranscriptWords } from "../transcripts/words.js";

@@ -1,16 +1,21 @@
 /** The steps of learning from past conversations. The core decides; nothing here needs Node. */
 
-import type { Layers } from "../companion/types.js";
-import { CORE, type WithCore } from "../companion/with-core.js";
+import { internalsOf } from "../companion/internals.js";
+import type { HintRecord, Layers } from "../companion/types.js";
+import { load } from "../load.js";
 import type { TranscriptWords } from "../transcripts/words.js";
 import type { Tap } from "../types.js";
-import { type Core, LearnCore } from "../wasm/shouldertap.js";
-import type { Listing, Model, Plan } from "./types.js";
+import { type Core, isSameRule as areSame, LearnCore } from "../wasm/shouldertap.js";
+import type { EnteredAt, Listing, Model, Plan, Standing, Suggestion } from "./types.js";
 
 /** The agents' models all take this much, with room for their own prompt and the reply. */
 export const PROMPT_TOKENS = 80_000;
 
-const coreOf = (tap: Tap) => (tap as Tap & WithCore)[CORE];
+/** Whether each rule only rewords the other. */
+export function isSameRule(one: string, other: string): boolean {
+  load();
+  return areSame(one, other);
+}
 
 /** One run: `read` each transcript, `plan`, `judge` each part of the plan if at all, `suggest`. */
 export class Learner {
@@ -20,13 +25,18 @@ export class Learner {
 
   /** `tap` has the project's memory and decisions. `notes` are those of the last run. */
   static async start(tap: Tap, notes?: unknown): Promise<Learner> {
-    return new Learner(tap, await coreOf(tap).layers(), notes);
+    return new Learner(tap, await internalsOf(tap).layers(), notes);
   }
 
   private constructor(tap: Tap, layers: Layers, notes: unknown) {
     this.#tap = tap;
     this.#layers = layers;
-    this.#core = this.#call((core) => new LearnCore(core, layers, notes));
+    this.#core = this.#call((core) => new LearnCore(core, notes));
+  }
+
+  /** Takes in other notes of the same project, with the answers that were paid for. */
+  absorb(notes: unknown): void {
+    this.#core.absorb(notes);
   }
 
   /** `stamp` is any text that changes when the transcript does. An empty one is never known. */
@@ -45,30 +55,58 @@ export class Learner {
     return [...new Set(all)].sort((a, b) => written(b) - written(a));
   }
 
-  plan(promptTokens = PROMPT_TOKENS): Plan {
-    return this.#call((core) => this.#core.plan(core, this.#layers, promptTokens) as Plan);
+  /** With `only`, no prompt holds words that were said only in other transcripts. */
+  plan(promptTokens = PROMPT_TOKENS, only?: string[]): Plan {
+    return this.#call((core) => this.#core.plan(core, this.#layers, promptTokens, only) as Plan);
   }
 
   /** The prompt for a part of the plan, counted from 0. It holds the rules found so far. */
   prompt(part: number): string {
-    return this.#call((core) => this.#core.prompt(core, this.#layers, part));
+    return this.#call((core) => this.#core.prompt(core, this.#layers, part) as string);
   }
 
-  /** Resolves to whether the reply could be read. If not, the next run asks again. */
+  /** Resolves to whether all of the reply could be read. If not, the next plan asks again. */
   async judge(part: number, model: Model, signal: AbortSignal): Promise<boolean> {
     const reply = await model(this.prompt(part), signal);
     // The core reads an answer against the latest prompt, and another may have been shown since.
     this.prompt(part);
-    return this.#call((core) => this.#core.answer(core, this.#layers, reply));
+    return this.#call((core) => this.#core.answer(core, this.#layers, reply) as boolean);
+  }
+
+  /** How many excerpts a model has answered about. */
+  judged(): number {
+    return this.#core.countJudged();
+  }
+
+  /** Makes the next plan cover all excerpts. What was found and decided stays. */
+  askAgain(): void {
+    this.#core.askAgain();
   }
 
   /**
    * Makes the best rules pending suggestions of `tap`, which may be a newer tap of the same
    * project. `offline` adds the most repeated instructions, unjudged.
    */
-  async suggest(tap: Tap, limit: number, offline: boolean): Promise<Listing> {
-    const layers = await coreOf(tap).layers();
-    return coreOf(tap).call((core) => this.#core.suggest(core, layers, limit, offline) as Listing);
+  suggest(tap: Tap, limit: number, offline: boolean, enteredAt?: EnteredAt): Promise<Listing> {
+    return this.#dated(tap, enteredAt, offline, (...args) =>
+      this.#core.suggest(...args, limit, offline),
+    );
+  }
+
+  /** The hints that a model has judged to be rules and that memory lacks, the best first. */
+  waiting(tap: Tap, enteredAt?: EnteredAt): Promise<HintRecord[]> {
+    return this.#dated(tap, enteredAt, false, (...args) => this.#core.waiting(...args));
+  }
+
+  /** The rules that are saved, wait or were declined. It changes nothing. */
+  async rules(tap: Tap, enteredAt?: EnteredAt): Promise<Standing[]> {
+    type Listed = Suggestion & Pick<Standing, "status">;
+    const all = await this.#dated<Listed[]>(tap, enteredAt, false, (...args) =>
+      this.#core.standings(...args),
+    );
+    return all.map(({ kind, memory, ...standing }) =>
+      memory && kind === "repeated-despite-memory" ? { ...standing, line: memory } : standing,
+    );
   }
 
   /** Plain JSON with a format version, to store after `plan` and after each `judge`. */
@@ -80,7 +118,26 @@ export class Learner {
     this.#core.free();
   }
 
+  /** The core calls nobody back, so it first names the lines whose dates it needs. */
+  async #dated<Result>(
+    tap: Tap,
+    enteredAt: EnteredAt | undefined,
+    offline: boolean,
+    work: (core: Core, layers: Layers, dates: object) => unknown,
+  ): Promise<Result> {
+    const { call, layers: read } = internalsOf(tap);
+    const layers = await read();
+    const lines = enteredAt
+      ? call((core) => this.#core.linesToDate(core, layers, offline) as string[])
+      : [];
+    const dates = lines.flatMap((line) => {
+      const date = enteredAt?.(line);
+      return date ? [[line, new Date(date).toISOString()]] : [];
+    });
+    return call((core) => work(core, layers, Object.fromEntries(dates)) as Result);
+  }
+
   #call<Result>(work: (core: Core) => Result): Result {
-    return coreOf(this.#tap).call(work);
+    return internalsOf(this.#tap).call(work);
   }
 }

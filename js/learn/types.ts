@@ -31,6 +31,23 @@ export interface Suggestion {
   quotes: Quote[];
   /** The line of memory that it repeats or contradicts. */
   memory?: string;
+  /** When the line that it repeats entered memory. Only what was said later is then counted. */
+  since?: string;
+  /** Where its conversations ran, from the top of the work tree. */
+  folders: string[];
+  /** Whether the model took it for a habit, or for a fact about the person's machine. */
+  personal: boolean;
+}
+
+/** When a line entered memory, as ISO 8601, if that is known. */
+export type EnteredAt = (line: string) => string | undefined;
+
+export interface Standing extends Omit<Suggestion, "id" | "kind" | "memory"> {
+  /** A line that somebody else wrote into memory has none. */
+  id?: string;
+  status: "saved" | "waiting" | "declined";
+  /** The words of its line, if memory holds it now. */
+  line?: string;
 }
 
 export interface Listing {

@@ -1,14 +1,20 @@
-import { SHARED, type SharedOption, sharingOf } from "../companion/sharing.js";
-import type { AcceptOptions, HintMessage } from "../companion/types.js";
+import { existsSync } from "node:fs";
+import { internalsOf, SHARED, type SharedOption } from "../companion/internals.js";
+import type { HintMessage } from "../companion/types.js";
 import { type TapError, tapError } from "../errors.js";
 import { createTap } from "../index.js";
 import type { Snapshot, Tap, TapOptions } from "../types.js";
 import { readJson, readText } from "./files.js";
 import { Folder } from "./folder.js";
-import { type FileChange, type MemoryOptions, ProjectMemory } from "./memory/index.js";
+import {
+  type FileChange,
+  type MemoryOptions,
+  ProjectMemory,
+  type SaveOptions,
+} from "./memory/index.js";
 import { StateFile } from "./state-file.js";
 
-export type { FileChange, HostName, MemoryNote } from "./memory/index.js";
+export type { FileChange, HostName, MemoryNote, SaveOptions, Scope } from "./memory/index.js";
 export { openAiCompatible, type OpenAiCompatibleOptions } from "../openai-compatible.js";
 
 const FROM_FOLDER = ["foundation", "memory", "summary", "decisions", "snapshot"] as const;
@@ -21,7 +27,8 @@ export interface Project extends Tap {
   /** The file that `accept` writes. It need not exist yet. */
   readonly memoryFile: string;
   /** Also names the file, with what the person should know before it is written. */
-  previewAccept: (id: string, options?: AcceptOptions) => Promise<FileChange>;
+  previewAccept: (id: string, options?: SaveOptions) => Promise<FileChange>;
+  accept: (id: string, options?: SaveOptions) => Promise<string>;
   /** Writes the project's state and this conversation's summary, for the next `openProject`. */
   save: () => void;
   /**
@@ -36,30 +43,44 @@ export interface Project extends Tap {
  * decision, `save` or `lookForHint`. From then on its taps share each change at once.
  */
 export function openProject(path: string, options: ProjectOptions = {}): Project {
-  const { memoryFile, host, ...tapOptions } = options;
+  const { memoryFile, host, personal, ...tapOptions } = options;
   const misplaced = FROM_FOLDER.find((name) => name in tapOptions);
   if (misplaced) throw tapError("INVALID_OPTION", `${misplaced} comes from the project folder`);
   const folder = new Folder(path);
-  const files = new ProjectMemory(folder.root, { memoryFile, host });
+  const files = new ProjectMemory(folder.root, { memoryFile, host, personal });
   const readMemory = () => files.text();
   const readFoundation = () => readText(folder.foundation);
   // A file that cannot be read is an error now, rather than silence later.
   readMemory();
   readFoundation();
 
-  const tap = createNamingFiles(folder, {
+  const conversation = createNamingFiles(folder, {
     ...tapOptions,
-    foundation: readFoundation,
-    memory: readMemory,
     summary: readText(folder.summary),
     snapshot: readJson(folder.state) as Snapshot | undefined,
-    [SHARED]: { sync: () => state.sync() },
+    [SHARED]: {},
   });
-  const state: StateFile = new StateFile(folder, tap);
+  const { newProject, inProject } = internalsOf(conversation);
+  const project = newProject();
+  const layers = { foundation: readFoundation, memory: readMemory };
+  const tap = inProject({ project, sync: () => state.sync() }, { ...tapOptions, ...layers });
+  const state: StateFile = new StateFile(folder, project, tap);
+  let isOpen = true;
+  function dispose() {
+    if (!isOpen) return;
+    isOpen = false;
+    state.flush();
+    conversation.dispose();
+    project.dispose();
+  }
   try {
+    const hadState = existsSync(folder.state);
+    state.takeInFormerStates();
+    // The conversation that was saved last has come with it.
+    if (!hadState && existsSync(folder.state)) return (dispose(), openProject(path, options));
     state.load();
   } catch (error) {
-    tap.dispose();
+    dispose();
     throw error;
   }
 
@@ -91,7 +112,7 @@ export function openProject(path: string, options: ProjectOptions = {}): Project
     async lookForHint() {
       state.mayCreate = true;
       state.sync();
-      return sharingOf(tap).lookForHint();
+      return internalsOf(tap).lookForHint();
     },
     onPreLlmRequest: listening(tap.onPreLlmRequest),
     onStop: listening(tap.onStop),
@@ -107,12 +128,15 @@ export function openProject(path: string, options: ProjectOptions = {}): Project
       state.save(id);
       return memory;
     },
-    dismiss: deciding(tap.dismiss),
+    dismiss: deciding((id) => {
+      const { rule } = tap.decisions().find((it) => it.id === id && it.status === "accepted") ?? {};
+      const [saved] = rule ? files.find(rule) : [];
+      if (!saved) return tap.dismiss(id);
+      const advice = "to take it out, run shouldertap rules";
+      throw tapError("INVALID_INPUT", `that rule is saved in ${saved.file}; ${advice}`);
+    }),
     undismiss: deciding(tap.undismiss),
-    dispose() {
-      state.flush();
-      tap.dispose();
-    },
+    dispose,
   };
 }
 

@@ -1,24 +1,37 @@
 //! The steps of one run, in the order that they come.
 
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use super::listing::{self, Listing};
-use super::notes::{Notes, distinct};
+use super::checking;
+use super::listing::{Dates, Listed, Scales, Standing};
+use super::notes::{Finding, Notes};
 use super::prompt::{self, Room};
 use super::reading::Index;
 use super::repeats::{self, Group};
-use super::{checking, reply};
 use crate::error::Result;
 use crate::memory::{Companion, HostLayers};
-use crate::project::Status;
+use crate::project::evidence::{distinct, one_per_conversation};
+use crate::project::{Change, Origin, Status, Suggestion};
+use crate::snapshot;
+use crate::text::matching::{Claim, Written};
+use crate::text::secrets::MASK;
+use crate::text::{Relation, Terms};
 use crate::value::Value;
 
-/// One run over a project's conversations. Each step takes the project's [`Companion`], which
+/// As many as a project keeps pending.
+const MAX_LISTED: usize = 100;
+
+/// One run over a project's conversations. Each step takes a [`Companion`] of the project, which
 /// masks secrets and holds the suggestions and decisions.
+#[derive(Default)]
 pub struct Learner {
     notes: Notes,
     index: Index,
-    groups: Vec<Group>,
+    /// Passages that are worded alike, which a prompt shows together.
+    alike: Vec<Group>,
+    /// Whether the plan may send each passage.
+    may_send: Vec<bool>,
     room: Room,
     /// The passages that each prompt of the plan is to judge.
     parts: Vec<Vec<usize>>,
@@ -36,19 +49,32 @@ pub struct Plan {
     tokens: usize,
 }
 
+/// What there is to show.
+#[derive(Serialize)]
+pub struct Listing {
+    conversations: usize,
+    /// Best first.
+    suggestions: Vec<Listed>,
+    /// How many were past the limit.
+    more: usize,
+}
+
 impl Learner {
     /// Carries on from `stored` notes, if there are any.
-    pub fn new(stored: Value, companion: &mut Companion, layers: &HostLayers) -> Result<Self> {
-        let mut notes = Notes::read(stored)?;
-        // A rule that was saved since the last run answers all that had been read by then.
-        for saved in companion.for_learning(layers).1.decided() {
-            let is_known = notes.saved.iter().any(|(id, _)| *id == saved.id);
-            if saved.status == Status::Accepted && !is_known {
-                notes.saved.push((saved.id.clone(), notes.sayings.len()));
-            }
+    pub fn new(stored: Value, companion: &Companion) -> Result<Self> {
+        if !stored.exists() {
+            return Ok(Self::default());
         }
-        let (index, room) = (Index::of(&notes), Room::default());
-        Ok(Self { notes, index, room, groups: Vec::new(), parts: Vec::new(), shown: Vec::new() })
+        let notes = snapshot::notes::read(stored)?;
+        let mut learner = Self { index: Index::of(&notes), notes, ..Self::default() };
+        learner.mark_saved(companion);
+        Ok(learner)
+    }
+
+    /// Takes in other notes of the same project, with the answers that were paid for.
+    pub fn absorb(&mut self, stored: Value) -> Result<()> {
+        self.index.absorb(&mut self.notes, snapshot::notes::read(stored)?);
+        Ok(())
     }
 
     /// Whether the transcript was read when it had this `stamp`.
@@ -57,7 +83,7 @@ impl Learner {
         known.is_some_and(|known| !stamp.is_empty() && known.stamp == stamp)
     }
 
-    /// Takes in `words`, which is `{ source, conversation, said: [{ text, kind, time, id }] }`.
+    /// Takes in `words`: `{ source, conversation, folder, said: [{ text, kind, time, id }] }`.
     pub fn read(
         &mut self,
         companion: &mut Companion,
@@ -68,27 +94,40 @@ impl Learner {
         self.index.read(&mut self.notes, companion, (name, stamp), words)
     }
 
-    /// Ends the reading, and cuts what is new into prompts of about `prompt_tokens` at most.
+    /// Ends the reading, and cuts what is new into prompts of about `prompt_tokens` at most. If
+    /// `only` names transcripts, what was said in no conversation of theirs is left out.
     pub fn plan(
         &mut self,
         companion: &mut Companion,
         layers: &HostLayers,
         prompt_tokens: usize,
+        only: Option<&[String]>,
     ) -> Plan {
+        self.mark_saved(companion);
+        let notes = &mut self.notes;
         // A later message may have shown that a word in an earlier one is a secret.
-        for passage in &mut self.notes.passages {
-            passage.text = companion.masked(&passage.text);
+        for passage in &mut notes.evidence.passages {
+            passage.text = companion.masked_excerpt(&passage.text);
         }
-        self.groups = repeats::groups(&self.notes);
-        self.room = Room::new(prompt_tokens, &companion.for_learning(layers).0);
-        self.parts = prompt::parts(&self.notes, self.room);
+        let named = only.into_iter().flatten().filter_map(|name| self.index.transcript(name));
+        let named = named.filter_map(|place| notes.transcripts.get(place));
+        let named: FxHashSet<_> = named.map(|it| notes.conversation_of(it)).collect();
+        let evidence = &notes.evidence;
+        let sayings =
+            evidence.sayings.iter().filter(|it| only.is_none() || named.contains(&it.conversation));
+        self.may_send = vec![false; evidence.passages.len()];
+        for saying in sayings.clone() {
+            self.may_send.get_mut(saying.passage).into_iter().for_each(|it| *it = true);
+        }
+        let conversations =
+            one_per_conversation(sayings.filter(|it| !evidence.is_judged(it.passage))).len();
 
+        self.alike = repeats::groups(evidence, |new, old| new.resemble(old).is_some());
+        self.room = Room::new(prompt_tokens, &companion.masked_layers(layers));
+        self.parts = prompt::parts(evidence, &self.may_send, self.room);
         let prompts = self.parts.len();
-        let tokens = (0..prompts).map(|part| prompt::tokens(&self.prompt(companion, layers, part)));
-        let tokens = tokens.sum();
-        let notes = &self.notes;
-        let new = notes.sayings.iter().filter(|saying| !notes.is_judged(saying.passage));
-        let conversations = distinct(new.map(|saying| notes.conversation(saying)).collect()).len();
+        let tokens =
+            (0..prompts).map(|part| prompt::tokens(&self.prompt(companion, layers, part))).sum();
         Plan { passages: self.parts.iter().map(Vec::len).sum(), conversations, prompts, tokens }
     }
 
@@ -99,21 +138,53 @@ impl Learner {
         layers: &HostLayers,
         part: usize,
     ) -> String {
-        let (layers, log) = companion.for_learning(layers);
+        let (layers, evidence) = (companion.masked_layers(layers), &self.notes.evidence);
         let part = self.parts.get(part).map_or(&[][..], Vec::as_slice);
-        self.shown = prompt::with_earlier(&self.notes, &self.groups, part, self.room);
-        prompt::write(&self.notes, &self.shown, &layers, log, self.room)
+        let may_send = |passage: &usize| self.may_send.get(*passage) == Some(&true);
+        self.shown = prompt::with_earlier(&self.notes, &self.alike, part, self.room);
+        self.shown.retain(may_send);
+        // An unjudged rule is one of the person's own sentences.
+        let mut declined: Vec<_> =
+            companion.log().decided().filter(|it| it.status == Status::Dismissed).collect();
+        declined.retain(|it| {
+            it.is_judged() || self.shown.iter().any(|at| evidence.text(*at).contains(it.words()))
+        });
+        prompt::write(&self.notes, &self.shown, &layers, &declined, self.room)
     }
 
-    /// Takes the reply to the latest prompt. Tells whether it could be read; if not, the next run
-    /// asks again.
+    /// Takes the reply to the latest prompt. Tells whether all of it could be read; if not, its
+    /// passages stay unjudged.
     pub fn answer(&mut self, companion: &mut Companion, layers: &HostLayers, reply: &str) -> bool {
-        let Some(rules) = reply::read(&companion.masked(reply)) else { return false };
-        checking::take(&mut self.notes, &self.shown, rules, &companion.for_learning(layers).0);
-        for passage in &self.shown {
-            self.notes.passages.get_mut(*passage).into_iter().for_each(|it| it.judged = true);
-        }
-        true
+        let (reply, layers) = (companion.masked(reply), companion.masked_layers(layers));
+        let is_whole =
+            checking::take(&mut self.notes, &self.shown, &reply, &layers, companion.log());
+        self.shown
+            .iter()
+            .filter(|_| is_whole)
+            .for_each(|it| self.notes.evidence.set_judged(*it, true));
+        is_whole
+    }
+
+    /// How many passages a model has answered about.
+    pub fn count_judged(&self) -> usize {
+        self.notes.evidence.passages.iter().filter(|passage| passage.is_judged).count()
+    }
+
+    /// Makes the next plan cover all passages. What was found stays.
+    pub fn ask_again(&mut self) {
+        self.notes.evidence.passages.iter_mut().for_each(|passage| passage.is_judged = false);
+    }
+
+    /// The lines of memory that the next three methods want [`Dates`] for.
+    pub fn lines_to_date(
+        &self,
+        companion: &mut Companion,
+        layers: &HostLayers,
+        offline: bool,
+    ) -> Vec<String> {
+        let layers = companion.masked_layers(layers);
+        Scales::new(&self.notes, &layers, companion.log(), &Dates::new())
+            .lines_to_date(self.unjudged(offline))
     }
 
     /// The best `limit` rules, which become pending suggestions. With no model (`offline`), the
@@ -122,16 +193,56 @@ impl Learner {
         &self,
         companion: &mut Companion,
         layers: &HostLayers,
+        dates: &Dates,
         limit: usize,
         offline: bool,
-    ) -> Listing<'_> {
-        let notes = &self.notes;
-        let is_open = |group: &&Group| {
-            notes.findings.is_empty() || group.passages.iter().any(|it| !notes.is_judged(*it))
+    ) -> Listing {
+        let layers = companion.masked_layers(layers);
+        let scales = Scales::new(&self.notes, &layers, companion.log(), dates);
+        let ranked = scales.ranked(self.unjudged(offline));
+        let best = ranked.iter().take(limit.min(MAX_LISTED));
+        let best: Vec<_> = best.map(|it| (scales.listed(it), scales.suggestion(it))).collect();
+        let more = ranked.len() - best.len();
+        let offer = |(mut listed, suggestion): (Listed, _)| {
+            listed.id = offer(companion, suggestion);
+            listed
         };
-        let unjudged: Vec<_> = self.groups.iter().filter(|it| offline && is_open(it)).collect();
-        let (layers, log) = companion.for_learning(layers);
-        listing::list(notes, &unjudged, &layers, log, limit)
+        let suggestions = best.into_iter().map(offer).collect();
+        Listing { conversations: self.notes.count_conversations(), suggestions, more }
+    }
+
+    /// The hints that a model has judged to be rules and that memory lacks, the best first.
+    pub fn waiting(
+        &self,
+        companion: &mut Companion,
+        layers: &HostLayers,
+        dates: &Dates,
+    ) -> Vec<Suggestion> {
+        let layers = companion.masked_layers(layers);
+        let scales = Scales::new(&self.notes, &layers, companion.log(), dates);
+        let lacking = scales.ranked(Vec::new()).into_iter().filter(|it| it.held_line().is_none());
+        let learnt: Vec<_> =
+            lacking.take(MAX_LISTED / 2).map(|it| scales.suggestion(&it)).collect();
+        let ids: Vec<_> = learnt.into_iter().map(|it| offer(companion, it)).collect();
+        let (log, memory) = (companion.log(), Written::of(&layers.memory));
+        let is_held = |it: &Suggestion| {
+            Claim::new(it.words())
+                .closest_in(&memory)
+                .is_some_and(|it| it.0.relation == Relation::Same)
+        };
+        let live = log.pending_hints().filter(|it| it.origin == Origin::Live && !is_held(it));
+        ids.iter().filter_map(|id| log.get(id).ok()).chain(live).cloned().collect()
+    }
+
+    /// The rules that are saved, wait or were declined.
+    pub fn standings(
+        &self,
+        companion: &mut Companion,
+        layers: &HostLayers,
+        dates: &Dates,
+    ) -> Vec<Standing> {
+        let layers = companion.masked_layers(layers);
+        Scales::new(&self.notes, &layers, companion.log(), dates).standings()
     }
 
     /// The agent that wrote each transcript, in this run or an earlier one.
@@ -140,7 +251,48 @@ impl Learner {
     }
 
     /// What the next run starts from.
-    pub fn notes(&self) -> &Notes {
-        &self.notes
+    pub fn notes(&self) -> impl Serialize + use<> {
+        snapshot::notes::write(&self.notes)
     }
+
+    /// A rule that was saved since the notes last saw the decisions answers all that they hold.
+    fn mark_saved(&mut self, companion: &Companion) {
+        for saved in companion.log().decided().filter(|it| it.status == Status::Accepted) {
+            if !self.notes.saved.iter().any(|(id, _)| *id == saved.id) {
+                self.notes.saved.push((saved.id.clone(), self.notes.evidence.sayings.len()));
+            }
+        }
+    }
+
+    /// The repeated instructions that no finding speaks for, if the run is `offline`.
+    fn unjudged(&self, offline: bool) -> Vec<Finding> {
+        if !offline {
+            return Vec::new();
+        }
+        let (Notes { evidence, findings, .. }, cited) = (&self.notes, self.notes.cited());
+        let is_open = |Group { sentence, passages, .. }: &Group| {
+            (findings.is_empty() || passages.iter().any(|it| !evidence.is_judged(*it)))
+                && !passages.iter().any(|it| cited.get(*it) == Some(&true))
+                && !sentence.contains(MASK)
+        };
+        let groups = repeats::groups(evidence, Terms::agrees_with).into_iter().filter(is_open);
+        let finding = |it: Group| Finding {
+            rule: it.sentence,
+            passages: distinct(it.passages),
+            ..Finding::default()
+        };
+        groups.map(finding).collect()
+    }
+}
+
+/// Makes `new` a pending suggestion, and gives its id. One that is pending already keeps its id.
+fn offer(companion: &mut Companion, new: Suggestion) -> String {
+    let log = companion.log();
+    let new = match log.pending_hints().find(|old| old.content == new.content) {
+        Some(old) => Suggestion { id: old.id.clone(), ..new },
+        None => log.named(new),
+    };
+    let id = new.id.clone();
+    companion.project.apply(Change::Offered(new));
+    id
 }

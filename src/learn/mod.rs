@@ -2,20 +2,16 @@
 //!
 //! A [`Learner`] takes the person's words from each transcript, hands out prompts, checks the
 //! replies against those words, and puts what recurs among the project's pending suggestions.
-//! Its [`Notes`] are all that it needs to carry on in another run.
+//! Its notes are all that it needs to carry on in another run.
 
-mod candidate;
 mod checking;
-mod decided;
 mod learner;
 mod listing;
-mod notes;
+pub(crate) mod notes;
 mod passages;
 mod prompt;
 mod reading;
 mod repeats;
-mod reply;
 
-pub use learner::{Learner, Plan};
-pub use listing::Listing;
-pub use notes::Notes;
+pub use learner::{Learner, Listing, Plan};
+pub use listing::Dates;

@@ -1,30 +1,20 @@
-//! What is kept between runs. It holds no secret.
-//!
-//! These types are format 1 of a stored file: a field that changes needs a new [`VERSION`].
-//! A number in one of them is a place in one of the lists of [`Notes`].
+//! What is kept between runs: the evidence, where it was read, and what a model made of it.
 
-use serde::{Deserialize, Serialize};
+use crate::fingerprint::Fingerprint;
+use crate::project::evidence::{Evidence, Saying, distinct, one_per_conversation};
+use crate::text::matching::Claim;
 
-use crate::error::{Code, Result};
-use crate::input::Input;
-use crate::value::Value;
-
-const VERSION: u32 = 1;
-
-/// The words that were read, and what a model made of them.
-#[derive(Default, Serialize, Deserialize)]
+/// It holds no secret. A number in it is a place in one of its lists.
+#[derive(Default)]
 pub struct Notes {
-    version: u32,
-    pub(super) transcripts: Vec<Transcript>,
-    pub(super) passages: Vec<Passage>,
-    /// In the order in which they were read.
-    pub(super) sayings: Vec<Saying>,
-    pub(super) findings: Vec<Finding>,
+    pub transcripts: Vec<Transcript>,
+    pub evidence: Evidence,
+    pub findings: Vec<Finding>,
     /// The id of each saved rule, and how many sayings were known when it was saved.
-    pub(super) saved: Vec<(String, usize)>,
+    pub saved: Vec<(String, usize)>,
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default)]
 pub struct Transcript {
     pub name: String,
     /// The agent that wrote it.
@@ -35,73 +25,61 @@ pub struct Transcript {
     pub conversation: usize,
     /// Fingerprints of the session and the messages that were first met here, with spaces between.
     pub ids: String,
-}
-
-/// Words of the person or of a summary, kept once however often they were said.
-#[derive(Serialize, Deserialize)]
-pub struct Passage {
-    pub text: String,
-    pub by_person: bool,
-    /// Whether a model has answered a prompt that held it.
-    pub judged: bool,
-}
-
-/// One time that a passage was said.
-#[derive(Serialize, Deserialize)]
-pub struct Saying {
-    pub passage: usize,
-    pub transcript: usize,
-    /// ISO 8601, or empty.
-    pub time: String,
+    /// Where the conversation ran, from the top of the work tree.
+    pub folder: String,
 }
 
 /// A rule that a model named, with the passages that were checked to hold its evidence.
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default)]
 pub struct Finding {
     pub rule: String,
     pub passages: Vec<usize>,
     /// The line of memory that says the same or the opposite, or nothing.
     pub memory_line: String,
     pub contradicts: bool,
+    /// Whether it is about the person or their machine, and not about the project.
+    pub is_personal: bool,
 }
 
 impl Notes {
-    /// Reads stored notes, or starts empty ones if there are none.
-    pub fn read(stored: Value) -> Result<Self> {
-        if !stored.exists() {
-            return Ok(Self { version: VERSION, ..Self::default() });
+    pub fn add_saying(&mut self, passage: usize, transcript: usize, time: String) {
+        let Some(transcript) = self.transcripts.get(transcript) else { return };
+        self.evidence.sayings.push(Saying {
+            passage,
+            by_person: !self.evidence.is_from_summary(passage),
+            source: Fingerprint::of(&transcript.name),
+            conversation: self.conversation_of(transcript),
+            time,
+            ..Saying::default()
+        });
+    }
+
+    pub fn conversation_of(&self, transcript: &Transcript) -> Fingerprint {
+        Fingerprint::of(&self.transcripts.get(transcript.conversation).unwrap_or(transcript).name)
+    }
+
+    /// Adds a rule, or its evidence to the same rule found before.
+    pub fn add_finding(&mut self, new: Finding) {
+        let claim = Claim::new(&new.rule);
+        let Some(known) = self.findings.iter_mut().find(|it| claim.is_same_as(&it.rule)) else {
+            return self.findings.push(new);
+        };
+        known.passages = distinct([&*known.passages, &new.passages].concat());
+        known.is_personal |= new.is_personal;
+        if !new.memory_line.is_empty() {
+            (known.memory_line, known.contradicts) = (new.memory_line, new.contradicts);
         }
-        if stored.get("version").number() != Some(VERSION.into()) {
-            return Err(Code::BadSnapshot.error("notes are not in format 1"));
-        }
-        Input::stored("notes", stored).parse()
-    }
-
-    pub(super) fn text(&self, passage: usize) -> &str {
-        self.passages.get(passage).map_or("", |passage| &passage.text)
-    }
-
-    pub(super) fn is_judged(&self, passage: usize) -> bool {
-        self.passages.get(passage).is_some_and(|passage| passage.judged)
-    }
-
-    pub(super) fn is_by_person(&self, passage: usize) -> bool {
-        self.passages.get(passage).is_some_and(|passage| passage.by_person)
-    }
-
-    pub(super) fn conversation(&self, saying: &Saying) -> usize {
-        self.transcripts.get(saying.transcript).map_or(0, |transcript| transcript.conversation)
     }
 
     /// How many conversations hold any words.
-    pub(super) fn count_conversations(&self) -> usize {
+    pub fn count_conversations(&self) -> usize {
         let with_words = self.transcripts.iter().filter(|transcript| !transcript.ids.is_empty());
         distinct(with_words.map(|transcript| transcript.conversation).collect()).len()
     }
 
     /// Whether a finding cites each passage.
-    pub(super) fn cited(&self) -> Vec<bool> {
-        let mut cited = vec![false; self.passages.len()];
+    pub fn cited(&self) -> Vec<bool> {
+        let mut cited = vec![false; self.evidence.passages.len()];
         for passage in self.findings.iter().flat_map(|finding| &finding.passages) {
             cited.get_mut(*passage).into_iter().for_each(|cited| *cited = true);
         }
@@ -111,39 +89,32 @@ impl Notes {
 
 /// The sayings of each passage.
 pub struct Sayings<'a> {
-    notes: &'a Notes,
+    evidence: &'a Evidence,
     by_passage: Vec<Vec<usize>>,
 }
 
 impl<'a> Sayings<'a> {
-    pub fn of(notes: &'a Notes) -> Self {
-        let mut by_passage = vec![Vec::new(); notes.passages.len()];
-        for (place, saying) in notes.sayings.iter().enumerate() {
-            by_passage.get_mut(saying.passage).into_iter().for_each(|list| list.push(place));
-        }
-        Self { notes, by_passage }
+    pub fn of(evidence: &'a Evidence) -> Self {
+        Self { evidence, by_passage: evidence.by_passage() }
     }
 
-    /// One saying of `passages` for each conversation, leaving out the first `skipped` that were
-    /// read. The person's own words come before a summary's, and then the newest first.
-    pub fn one_per_conversation(&self, passages: &[usize], skipped: usize) -> Vec<&'a Saying> {
-        let notes = self.notes;
+    /// The saying with which a passage was first read.
+    pub fn first(&self, passage: usize) -> Option<&'a Saying> {
+        self.evidence.sayings.get(*self.by_passage.get(passage)?.first()?)
+    }
+
+    /// One saying of `passages` for each conversation, of those that count by their place and time.
+    /// The person's own words come before a summary's, and then the newest first.
+    pub fn best(
+        &self,
+        passages: &[usize],
+        counts: impl Fn(usize, &str) -> bool,
+    ) -> Vec<&'a Saying> {
         let places = passages.iter().filter_map(|passage| self.by_passage.get(*passage)).flatten();
-        let places = places.filter(|place| **place >= skipped);
-        let order = |saying: &'a Saying| (notes.is_by_person(saying.passage), &saying.time);
-        let mut all: Vec<_> = places.filter_map(|place| notes.sayings.get(*place)).collect();
-        all.sort_unstable_by(|a, b| order(b).cmp(&order(a)));
-        let mut met = vec![false; notes.transcripts.len()];
-        all.retain(|saying| {
-            met.get_mut(notes.conversation(saying)).is_some_and(|met| !std::mem::replace(met, true))
-        });
-        all
+        let counted =
+            |at: &usize| self.evidence.sayings.get(*at).filter(|it| counts(*at, &it.time));
+        let mut all: Vec<_> = places.filter_map(counted).collect();
+        all.sort_by(|a, b| (b.by_person, &b.time).cmp(&(a.by_person, &a.time)));
+        one_per_conversation(all)
     }
-}
-
-/// The numbers in order, each once.
-pub fn distinct(mut numbers: Vec<usize>) -> Vec<usize> {
-    numbers.sort_unstable();
-    numbers.dedup();
-    numbers
 }

@@ -3,11 +3,12 @@
 //! A rule may be said once in each of two parts, or of two runs. So a prompt also holds the rules
 //! found so far, even those said once, and earlier passages that are worded like its own.
 
-use super::notes::{Notes, Sayings, distinct};
+use super::notes::{Notes, Sayings};
 use super::repeats::Group;
 use crate::memory::layers::Layers;
 use crate::memory::questions::sections::{self, FOUNDATION, MEMORY};
-use crate::project::{Kind, Status, SuggestionLog};
+use crate::project::evidence::{Evidence, distinct};
+use crate::project::{Kind, Suggestion};
 use crate::text;
 
 const TASK: &str = "\
@@ -25,13 +26,16 @@ everyday command that shows no preference, and anything in text that the person 
 List every rule that two or more conversations show, the most useful first. Then list the rules \
 that were clearly meant to last but said only once, as a later conversation may repeat them. Keep \
 different rules apart, and give each only once. Include a rule even if Project Memory holds it. \
-Leave out Declined Rules in any wording. If messages show one of the Known Rules, copy its line \
-exactly and cite them.
+Leave out Declined Rules in any wording. If messages show one of the Known Rules, give it again \
+and cite them. Rules that differ in a name, a number or a negation are different rules.
 
 Reply with these lines for each rule and nothing else, or with exactly NONE:
 RULE: one short, specific instruction that can stand alone in project memory, in the language \
 that the person writes, and that claims no more than the messages show
 SAID: the numbers of all the messages that show it, such as 4, 17, 52
+SAME: only if it means the same as a line of Known Rules or Declined Rules, that line copied exactly
+SCOPE: the word personal, only if it is this person's habit or a fact about their machine, and \
+would hold in all their projects
 MEMORY: only if Project Memory or Foundation already says it, that line copied exactly
 CONFLICT: only if one of them says the opposite, that line copied exactly";
 
@@ -64,14 +68,15 @@ impl Room {
 }
 
 /// The passages that no model has judged, in the order read, in parts that each fit a prompt.
-pub fn parts(notes: &Notes, room: Room) -> Vec<Vec<usize>> {
+pub fn parts(evidence: &Evidence, may_send: &[bool], room: Room) -> Vec<Vec<usize>> {
     let mut parts: Vec<Vec<usize>> = Vec::new();
     let mut left = 0;
-    for (place, passage) in notes.passages.iter().enumerate().filter(|(_, it)| !it.judged) {
+    let sendable = evidence.passages.iter().enumerate().zip(may_send).filter(|(_, may)| **may);
+    for (place, passage) in sendable.map(|(it, _)| it).filter(|(_, it)| !it.is_judged) {
         let bytes = passage.text.len() + LINE_BYTES;
         if bytes > left {
             // The first prompt of all has no known rules and no earlier passages to make room for.
-            let is_first = place == 0 && notes.passages.iter().all(|it| !it.judged);
+            let is_first = place == 0 && evidence.passages.iter().all(|it| !it.is_judged);
             left = room.messages + if is_first { 2 * room.extra } else { 0 };
             parts.push(Vec::new());
         }
@@ -84,15 +89,16 @@ pub fn parts(notes: &Notes, room: Room) -> Vec<Vec<usize>> {
 /// `part`, followed by judged passages that are worded like one in it and that no rule cites.
 pub fn with_earlier(notes: &Notes, groups: &[Group], part: &[usize], room: Room) -> Vec<usize> {
     let cited = notes.cited();
-    let is_loose =
-        |passage: &&usize| notes.is_judged(**passage) && cited.get(**passage) != Some(&true);
+    let is_loose = |passage: &&usize| {
+        notes.evidence.is_judged(**passage) && cited.get(**passage) != Some(&true)
+    };
     let is_new = |passage: &usize| part.binary_search(passage).is_ok();
     let touched = groups.iter().filter(|group| group.passages.iter().any(is_new));
     let earlier =
         touched.flat_map(|it| it.passages.iter().filter(is_loose).take(EARLIER_PER_GROUP));
     let mut earlier = distinct(earlier.copied().collect());
     let mut fits = within(room.extra);
-    earlier.retain(|passage| !is_new(passage) && fits(notes.text(*passage)));
+    earlier.retain(|passage| !is_new(passage) && fits(notes.evidence.text(*passage)));
     [part, &earlier].concat()
 }
 
@@ -101,7 +107,7 @@ pub fn write(
     notes: &Notes,
     shown: &[usize],
     layers: &Layers,
-    log: &SuggestionLog,
+    declined: &[&Suggestion],
     room: Room,
 ) -> String {
     let mut layers = [(FOUNDATION, layers.foundation.as_str()), (MEMORY, &layers.memory)];
@@ -116,27 +122,27 @@ pub fn write(
     };
     let mut prompt = format!("{TASK}\n\n{}\n", sections::document(&layers, budget).text);
 
-    let declined = log.already_made(Kind::Hint).filter(|it| it.status == Status::Dismissed);
-    let mut declined = declined.map(|it| it.rule.as_deref().unwrap_or(it.model_words()));
+    let mut declined =
+        declined.iter().rev().filter(|it| it.kind == Kind::Hint).map(|it| it.words());
     push_list(&mut prompt, "Declined Rules", &mut declined, room);
     let mut known = notes.findings.iter().rev().map(|finding| finding.rule.as_str());
     push_list(&mut prompt, "Known Rules", &mut known, room);
 
     prompt.push_str("\n# Messages\nEach line of dashes starts another conversation.\n");
-    let sayings = Sayings::of(notes);
+    let sayings = Sayings::of(&notes.evidence);
     let mut last = None;
     for (number, passage) in (1..).zip(shown) {
-        let said = sayings.one_per_conversation(&[*passage], 0);
-        let conversation = said.iter().map(|saying| notes.conversation(saying)).min();
+        let said = sayings.best(&[*passage], |_, _| true);
+        let conversation = sayings.first(*passage).map(|saying| saying.conversation);
         if std::mem::replace(&mut last, conversation) != conversation {
             prompt.push_str("---\n");
         }
-        let source = if notes.is_by_person(*passage) { "" } else { "(summary) " };
+        let source = if notes.evidence.is_from_summary(*passage) { "(summary) " } else { "" };
         let times = match said.len() {
             0 | 1 => String::new(),
             count => format!("(in {count} conversations) "),
         };
-        let words = text::one_line(notes.text(*passage));
+        let words = text::one_line(notes.evidence.text(*passage));
         prompt.push_str(&format!("[{number}] {source}{times}{words}\n"));
     }
     format!("{prompt}\n{CLOSING}\n")

@@ -1,8 +1,8 @@
 //! Taking in the words of a transcript, so that a message and a conversation each count once.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use super::notes::{Notes, Passage, Saying, Transcript};
+use super::notes::{Finding, Notes, Transcript};
 use super::passages;
 use crate::error::{Error, Result};
 use crate::fingerprint::Fingerprint;
@@ -27,8 +27,8 @@ fn name_key(name: &str) -> Fingerprint {
     Fingerprint::of("name").and(name)
 }
 
-fn passage_key(passage: &str, by_person: bool) -> Fingerprint {
-    Fingerprint::of([by_person.into()]).and(text::one_line(passage))
+fn passage_key(passage: &str, from_summary: bool) -> Fingerprint {
+    Fingerprint::of([from_summary.into()]).and(text::one_line(passage))
 }
 
 /// Some hosts' ids are only unique within a file, and some messages have none.
@@ -42,17 +42,21 @@ fn message_key(said: Value, name: &str) -> Fingerprint {
     Fingerprint::of(place).and(text_in(said, "text"))
 }
 
+fn ids_of(transcript: &Transcript) -> impl Iterator<Item = Fingerprint> {
+    transcript.ids.split(' ').filter_map(|id| u64::from_str_radix(id, 16).ok()).map(Fingerprint)
+}
+
 impl Index {
     pub fn of(notes: &Notes) -> Self {
         let mut index = HashMap::new();
         for (place, transcript) in notes.transcripts.iter().enumerate() {
             index.insert(name_key(&transcript.name), place);
-            for id in transcript.ids.split(' ').filter_map(|id| u64::from_str_radix(id, 16).ok()) {
-                index.insert(Fingerprint(id), place);
+            for id in ids_of(transcript) {
+                index.insert(id, place);
             }
         }
-        for (place, passage) in notes.passages.iter().enumerate() {
-            index.insert(passage_key(&passage.text, passage.by_person), place);
+        for (place, passage) in notes.evidence.passages.iter().enumerate() {
+            index.insert(passage_key(&passage.text, passage.from_summary), place);
         }
         Self(index)
     }
@@ -74,7 +78,7 @@ impl Index {
         (name, stamp): (&str, &str),
         words: Value,
     ) -> Result<()> {
-        if notes.sayings.len() >= MAX_SAYINGS {
+        if notes.evidence.sayings.len() >= MAX_SAYINGS {
             return Err(Error::too_large("the history", MAX_SAYINGS, "passages"));
         }
         let said = || words.get("said").items(usize::MAX);
@@ -84,37 +88,89 @@ impl Index {
             keys.push(Fingerprint::of("session").and(session));
         }
 
-        let transcript = self.place(name_key(name), notes.transcripts.len());
-        if transcript == notes.transcripts.len() {
-            // A resumed or forked copy shares messages with its original.
-            let original = keys.iter().find_map(|key| notes.transcripts.get(*self.0.get(key)?));
-            let conversation = original.map_or(transcript, |original| original.conversation);
-            let (name, source) = (name.into(), text_in(words, "source"));
-            notes.transcripts.push(Transcript {
-                name,
-                source,
-                conversation,
-                ..Transcript::default()
-            });
-        }
-
-        let mut ids = String::new();
+        let [source, folder] = ["source", "folder"].map(|key| text_in(words, key));
+        let new = Transcript { name: name.into(), source, folder, ..Transcript::default() };
+        let transcript = self.add_transcript(notes, new, &keys);
         let mut messages = said();
         for key in keys {
-            let said = messages.next();
-            if self.0.insert(key, transcript).is_none() {
-                ids.push_str(&format!("{:x} ", key.0));
-                said.into_iter().for_each(|said| self.add(notes, companion, transcript, said));
-            }
+            let said = messages.next().filter(|_| !self.0.contains_key(&key));
+            self.add_id(notes, transcript, key);
+            said.into_iter().for_each(|said| self.add_message(notes, companion, transcript, said));
         }
-        if let Some(transcript) = notes.transcripts.get_mut(transcript) {
-            transcript.ids.push_str(&ids);
-            transcript.stamp = stamp.into();
-        }
+        notes.transcripts.get_mut(transcript).into_iter().for_each(|it| it.stamp = stamp.into());
         Ok(())
     }
 
-    fn add(
+    /// Adds all that `notes` lack of `other` notes.
+    pub fn absorb(&mut self, notes: &mut Notes, other: Notes) {
+        let mut transcripts = HashMap::new();
+        for transcript in &other.transcripts {
+            let mut keys: Vec<_> = ids_of(transcript).collect();
+            let own = keys.len();
+            keys.extend(
+                other.transcripts.get(transcript.conversation).map(|it| name_key(&it.name)),
+            );
+            let new = Transcript { ids: String::new(), ..transcript.clone() };
+            let place = self.add_transcript(notes, new, &keys);
+            keys.iter().take(own).for_each(|key| self.add_id(notes, place, *key));
+            transcripts.insert(Fingerprint::of(&transcript.name), place);
+        }
+        let passages = other.evidence.passages.iter().map(|it| {
+            let place = self.add_passage(notes, &it.text, it.from_summary);
+            notes.evidence.set_judged(place, it.is_judged || notes.evidence.is_judged(place));
+            place
+        });
+        let passages: Vec<_> = passages.collect();
+        let known: HashSet<_> =
+            notes.evidence.sayings.iter().map(|it| (it.passage, it.source)).collect();
+        for saying in other.evidence.sayings {
+            if let (Some(passage), Some(transcript)) =
+                (passages.get(saying.passage), transcripts.get(&saying.source))
+                && !known.contains(&(*passage, saying.source))
+            {
+                notes.add_saying(*passage, *transcript, saying.time);
+            }
+        }
+        for finding in other.findings {
+            let passages =
+                finding.passages.iter().filter_map(|it| passages.get(*it)).copied().collect();
+            notes.add_finding(Finding { passages, ..finding });
+        }
+    }
+
+    /// The place of the transcript with that name. `keys` are the ids in it.
+    fn add_transcript(
+        &mut self,
+        notes: &mut Notes,
+        new: Transcript,
+        keys: &[Fingerprint],
+    ) -> usize {
+        let place = self.place(name_key(&new.name), notes.transcripts.len());
+        if let Some(known) = notes.transcripts.get_mut(place) {
+            known.folder = new.folder.max(std::mem::take(&mut known.folder));
+        } else {
+            // A resumed or forked copy shares messages with its original.
+            let original = keys.iter().find_map(|key| notes.transcripts.get(*self.0.get(key)?));
+            let conversation = original.map_or(place, |original| original.conversation);
+            notes.transcripts.push(Transcript { conversation, ..new });
+        }
+        place
+    }
+
+    fn add_id(&mut self, notes: &mut Notes, transcript: usize, id: Fingerprint) {
+        if let (None, Some(it)) =
+            (self.0.insert(id, transcript), notes.transcripts.get_mut(transcript))
+        {
+            it.ids.push_str(&format!("{:x} ", id.0));
+        }
+    }
+
+    fn add_passage(&mut self, notes: &mut Notes, text: &str, from_summary: bool) -> usize {
+        let key = passage_key(text, from_summary);
+        *self.0.entry(key).or_insert_with(|| notes.evidence.push(text, from_summary))
+    }
+
+    fn add_message(
         &mut self,
         notes: &mut Notes,
         companion: &mut Companion,
@@ -123,21 +179,14 @@ impl Index {
     ) {
         // Masked before it is cut, as half a secret would not be known again.
         let text = companion.masked(&text_in(said, "text"));
-        let by_person = said.word("kind") != "summary";
-        let chosen = if by_person { passages::of_message } else { passages::of_summary }(&text);
-        for text in chosen {
-            let passage = self.place(passage_key(text, by_person), notes.passages.len());
-            match notes.passages.get_mut(passage) {
-                None => {
-                    notes.passages.push(Passage { text: text.into(), by_person, judged: false })
-                }
-                // What meant nothing when it was said once may be a rule when it is said again.
-                Some(known) => {
-                    let cited = notes.findings.iter().any(|it| it.passages.contains(&passage));
-                    known.judged &= cited;
-                }
+        let from_summary = said.word("kind") == "summary";
+        for text in if from_summary { passages::of_summary } else { passages::of_message }(&text) {
+            let passage = self.add_passage(notes, &companion.masked_excerpt(text), from_summary);
+            // What meant nothing when it was said once may be a rule when it is said again.
+            if !notes.findings.iter().any(|it| it.passages.contains(&passage)) {
+                notes.evidence.set_judged(passage, false);
             }
-            notes.sayings.push(Saying { passage, transcript, time: text_in(said, "time") });
+            notes.add_saying(passage, transcript, text_in(said, "time"));
         }
     }
 }

@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::notes::Notes;
 use super::passages::sentences;
 use crate::fingerprint::Fingerprint;
-use crate::text::{self, Relation, Terms, WORD};
+use crate::project::evidence::Evidence;
+use crate::text::{self, Terms, WORD};
 
 /// A longer sentence is about the task at hand.
 const MAX_LENGTH: usize = 160;
@@ -21,27 +21,32 @@ const LEAD_INS: &str = "yes|yeah|yep|no|ok|okay|oh|hmm|so|and|but|also|now|then|
 
 /// Sentences that say much the same.
 pub struct Group {
-    /// The first of them.
+    /// The shortest of them, which claims no more than each does.
     pub sentence: String,
-    pub terms: Terms,
+    /// Those of the longest, so that "open PRs" does not join "against main" to "against develop".
+    terms: Terms,
     pub passages: Vec<usize>,
 }
 
-pub fn groups(notes: &Notes) -> Vec<Group> {
+pub fn groups(evidence: &Evidence, are_alike: fn(&Terms, &Terms) -> bool) -> Vec<Group> {
     let mut groups: Vec<Group> = Vec::new();
     let mut lists: Vec<Vec<usize>> = Vec::new();
     let mut list_of_word: HashMap<Fingerprint, usize> = HashMap::new();
-    for (place, passage) in notes.passages.iter().enumerate() {
+    for (place, passage) in evidence.passages.iter().enumerate() {
         for sentence in instructions(&passage.text) {
             let terms = Terms::of(sentence);
             let near = terms.subjects().filter_map(|word| lists.get(*list_of_word.get(&word)?));
             let near = near.flat_map(|list| list.iter().rev().take(GROUPS_PER_WORD));
-            let alike = near.filter_map(|group| {
-                let likeness = terms.compare(&groups.get(*group)?.terms)?;
-                (likeness.relation == Relation::Same).then_some((likeness.overlap, *group))
-            });
-            if let Some(group) = alike.max().and_then(|(_, group)| groups.get_mut(group)) {
+            let alike = near
+                .copied()
+                .find(|at| groups.get(*at).is_some_and(|it| are_alike(&terms, &it.terms)));
+            if let Some(group) = alike.and_then(|group| groups.get_mut(group)) {
                 group.passages.push(place);
+                if terms.weight > group.terms.weight {
+                    group.terms = terms;
+                } else if terms.weight < Terms::of(&group.sentence).weight {
+                    group.sentence = text::one_line(sentence);
+                }
             } else if terms.weight > WORD || terms.directive {
                 for word in terms.subjects() {
                     let list = *list_of_word.entry(word).or_insert(lists.len());

@@ -1,11 +1,9 @@
 //! Memory hints and the companion around them.
 //!
-//! - `project` is what the conversations of one project have in common: what the person said, the
-//!   themes of summaries, what was suggested and decided, and how soon to speak again.
-//! - `conversation` is what only one of them has: its summary and its model calls.
+//! - `conversation` is what one conversation has: its summary and its model calls.
 //! - `questions` has a file for each thing that a model is asked: the prompt, and the checks on the
 //!   reply. They change no state.
-//! - [`Companion`] takes each step, and is the only one to join the three.
+//! - [`Companion`] takes each step, and is the only one to join those two to a project.
 //!
 //! A step that needs the model returns an [`Outcome`] holding an [`Ask`]. The host awaits the model
 //! and hands the [`Answer`] to [`Companion::answer`]. Project memory is never held here: the host
@@ -19,16 +17,15 @@ pub(crate) mod layers;
 mod outcome;
 pub(crate) mod questions;
 mod settings;
-mod sharing;
-mod state;
+mod side;
 
-pub use crate::project::edit::{Change, Splice};
-pub use crate::project::{DecisionsFile, MAX_ID_LENGTH, Quote, Suggestion};
-pub use crate::text::secrets::use_secret_rules;
 pub use accept::AcceptOptions;
 pub use answer::Answer;
 pub use companion::Companion;
 pub use layers::{HostLayers, MAX_LAYER_LENGTH};
 pub use outcome::{Ask, Event, Outcome};
 pub use questions::summary::read as read_summary;
-pub use state::State;
+pub use side::Side;
+
+pub use crate::project::edit::{Change, Splice};
+pub use crate::text::secrets::use_secret_rules;

@@ -1,4 +1,4 @@
-//! Decisions as hosts store them: in the `decisions` option, and in format 1 of `decisions.json`.
+//! Decisions as hosts store them: in the `decisions` option, and in format 1 of a decisions file.
 //!
 //! Unknown fields are let through, so that a later release's file can still be read.
 
@@ -28,6 +28,7 @@ struct Decision {
     rule: Option<Text<MAX_RULE_LENGTH>>,
     evidence: Option<Text<MAX_TEXT_LENGTH>>,
     conflict: Option<StoredConflict>,
+    date: Option<Text<MAX_ID_LENGTH>>,
 }
 
 #[derive(Deserialize)]
@@ -58,6 +59,7 @@ impl From<Decision> for Suggestion {
             rule: decision.rule.map(|Text(rule)| text::one_line(&rule)),
             evidence: decision.evidence.map(|Text(evidence)| evidence),
             conflict: decision.conflict.and_then(conflict),
+            date: decision.date.map(|Text(date)| date),
             ..Self::default()
         }
     }
@@ -73,7 +75,7 @@ pub fn read(holder: Value) -> Result<Vec<Suggestion>> {
     Ok(decisions.parse::<Vec<Decision>>()?.into_iter().map(Suggestion::from).collect())
 }
 
-/// The content of a project's `decisions.json`.
+/// The content of a project's decisions file.
 pub struct DecisionsFile(pub(crate) Vec<Suggestion>);
 
 impl DecisionsFile {

@@ -1,5 +1,7 @@
-//! When the model may be asked without the person having asked for it: not soon after a
-//! suggestion, and less often while it has nothing to say or keeps failing.
+//! When to ask a model, or speak to the person, unbidden: not soon after the last time, and less
+//! often while nothing comes of it. A tap has no clock and counts turns; a coding agent counts days.
+
+use serde::{Deserialize, Serialize};
 
 /// This many changed inputs end a cooldown early.
 const CHANGES_PER_COOLDOWN: u32 = 3;
@@ -11,86 +13,109 @@ const FAILURES_BEFORE_SKIP: u32 = 3;
 const MAX_DOUBLINGS: u32 = 4;
 
 /// What has passed since the person was last spoken to.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub struct Elapsed {
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Elapsed {
     pub turns: u32,
     /// Changed summaries, or statements checked.
     pub changes: u32,
 }
 
-#[derive(Clone, Copy, Default, PartialEq)]
-pub struct Pace {
-    /// How often the person was spoken to.
-    pub suggestions: u32,
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Pace {
     pub since_suggestion: Option<Elapsed>,
     pub silences: u32,
     pub failures: u32,
     pub chances_to_skip: u32,
 }
 
+/// What moves a [`Pace`].
+#[derive(Clone, Copy)]
+pub(crate) enum Paced {
+    Turns(u32),
+    ChangedInput,
+    Skip,
+    Suggestion,
+    /// The model answered, and nothing was shown. Only some silences count towards asking less.
+    Silence {
+        counts: bool,
+    },
+    Failure,
+}
+
 impl Pace {
-    pub fn note_turns(&mut self, turns: u32) {
-        if let Some(since) = &mut self.since_suggestion {
-            since.turns = since.turns.saturating_add(turns);
-        }
-    }
-
-    pub fn note_change(&mut self) {
-        if let Some(since) = &mut self.since_suggestion {
-            since.changes = since.changes.saturating_add(1);
-        }
-    }
-
     pub fn is_cooling_down(&self, cooldown: u32) -> bool {
         let is_soon = |it: Elapsed| it.turns < cooldown && it.changes < CHANGES_PER_COOLDOWN;
         self.since_suggestion.is_some_and(is_soon)
     }
 
-    /// Uses up one chance to ask. Gives the reason not to, if there is one.
-    pub fn reason_to_wait(&mut self, cooldown: u32) -> Option<&'static str> {
-        if self.is_cooling_down(cooldown) {
-            return Some("cooldown");
-        }
-        self.chances_to_skip = self.chances_to_skip.checked_sub(1)?;
-        Some("backoff")
-    }
-
-    pub fn note_suggestion(&mut self) {
-        let suggestions = self.suggestions.wrapping_add(1);
-        *self = Self { suggestions, since_suggestion: Some(Elapsed::default()), ..Self::default() };
-    }
-
-    /// Makes the changes that led from `base` to `changed`. A suggestion on either side starts the
-    /// wait anew.
-    pub fn take_changes(&mut self, changed: Self, base: Self) {
-        if changed.suggestions != base.suggestions {
-            *self = Self { suggestions: self.suggestions.wrapping_add(1), ..changed };
-        } else if self.suggestions == base.suggestions {
-            let moved = |own: &mut u32, to: u32, from: u32| {
-                *own = own.saturating_add(to).saturating_sub(from);
-            };
-            moved(&mut self.silences, changed.silences, base.silences);
-            moved(&mut self.failures, changed.failures, base.failures);
-            moved(&mut self.chances_to_skip, changed.chances_to_skip, base.chances_to_skip);
-            if let (Some(own), Some(to), Some(from)) =
-                (&mut self.since_suggestion, changed.since_suggestion, base.since_suggestion)
-            {
-                moved(&mut own.turns, to.turns, from.turns);
-                moved(&mut own.changes, to.changes, from.changes);
+    pub fn note(&mut self, paced: Paced) {
+        match (paced, &mut self.since_suggestion) {
+            (Paced::Turns(turns), Some(since)) => since.turns = since.turns.saturating_add(turns),
+            (Paced::ChangedInput, Some(since)) => since.changes = since.changes.saturating_add(1),
+            (Paced::Turns(_) | Paced::ChangedInput, None) => {}
+            (Paced::Skip, _) => self.chances_to_skip = self.chances_to_skip.saturating_sub(1),
+            (Paced::Suggestion, _) => {
+                *self = Self { since_suggestion: Some(Elapsed::default()), ..Self::default() };
+            }
+            (Paced::Silence { counts }, _) => {
+                (self.failures, self.silences) = (0, self.silences.saturating_add(counts.into()));
+                self.chances_to_skip =
+                    (self.silences / SILENCES_PER_SKIP).min(MAX_SKIPS_FOR_SILENCE);
+            }
+            (Paced::Failure, _) => {
+                self.failures = self.failures.saturating_add(1);
+                let doublings = self.failures.checked_sub(FAILURES_BEFORE_SKIP);
+                self.chances_to_skip = doublings.map_or(0, |it| 1 << it.min(MAX_DOUBLINGS));
             }
         }
     }
+}
 
-    /// The model answered, and nothing was shown. Only some silences `count` towards asking less.
-    pub fn note_silence(&mut self, count: bool) {
-        self.failures = 0;
-        self.silences = self.silences.saturating_add(count.into());
-        self.chances_to_skip = (self.silences / SILENCES_PER_SKIP).min(MAX_SKIPS_FOR_SILENCE);
-    }
+const DAY: f64 = 24.0 * 60.0 * 60.0 * 1000.0;
+/// A rule has to recur, so fewer conversations would seldom be worth a model's time or the person's.
+const WORTH_LEARNING: u32 = 3;
+const WORTH_TELLING: u32 = 10;
 
-    pub fn note_failure(&mut self) {
-        self.failures = self.failures.saturating_add(1);
-        let doublings = self.failures.checked_sub(FAILURES_BEFORE_SKIP);
-        self.chances_to_skip = doublings.map_or(0, |doublings| 1 << doublings.min(MAX_DOUBLINGS));
+/// What a coding agent knows of a project. Times are milliseconds since 1970.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Calendar {
+    past: Vec<Past>,
+    now: f64,
+    new_conversations: u32,
+    last_learnt: f64,
+    may_learn: bool,
+}
+
+#[derive(Deserialize)]
+struct Past {
+    kind: String,
+    time: f64,
+}
+
+/// What may happen now: a run of `learn`, a hint, or else a line about new conversations.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Due {
+    learn: bool,
+    hint: bool,
+    new_conversations: bool,
+}
+
+impl Calendar {
+    /// At most one run and one line a day.
+    pub fn due(&self) -> Due {
+        let times = |kind| self.past.iter().filter(move |it| it.kind == kind).map(|it| it.time);
+        let days_since = |kind| (self.now - times(kind).fold(0.0, f64::max)) / DAY;
+        let may_speak = days_since("hint").min(days_since("new-conversations")) >= 1.0;
+        // Each time that the line goes unheeded, the next waits twice as long.
+        let unheeded = times("new-conversations").filter(|time| *time > self.last_learnt).count();
+        let has_waited = days_since("new-conversations") >= 3.5 * (unheeded.max(1) as f64).exp2();
+        let new = self.new_conversations;
+        Due {
+            learn: self.may_learn && new >= WORTH_LEARNING && days_since("learn") >= 1.0,
+            hint: may_speak,
+            new_conversations: may_speak && has_waited && !self.may_learn && new >= WORTH_TELLING,
+        }
     }
 }

@@ -44,6 +44,18 @@ pub enum Layer {
     Summary,
 }
 
+/// What made a suggestion.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Origin {
+    /// The model of a live conversation.
+    #[default]
+    Live,
+    /// The model of `learn`.
+    Learnt,
+    /// `learn` with no model: the rule is one of the person's own sentences.
+    Unjudged,
+}
+
 /// A line that something seems to disagree with.
 #[derive(Clone, Serialize)]
 pub struct Conflict {
@@ -73,15 +85,11 @@ pub struct Suggestion {
     /// Its dismissal was undone, so its theme may be raised again.
     #[serde(skip_serializing_if = "Not::not")]
     pub(crate) reopened: bool,
-}
-
-/// Compares what can change once a suggestion is made: by a decision, a wording or a masking.
-impl PartialEq for Suggestion {
-    fn eq(&self, other: &Self) -> bool {
-        (self.status, self.reopened) == (other.status, other.reopened)
-            && (&self.id, &self.content) == (&other.id, &other.content)
-            && (&self.rule, &self.evidence) == (&other.rule, &other.evidence)
-    }
+    #[serde(skip)]
+    pub(crate) origin: Origin,
+    /// When it was decided, as ISO 8601, if the host has recorded that.
+    #[serde(skip)]
+    pub(crate) date: Option<String>,
 }
 
 impl Suggestion {
@@ -94,16 +102,28 @@ impl Suggestion {
         self.reopened = status == Status::Pending;
     }
 
-    /// Whether it says what `claim` says, in its rule or in its sentence.
-    pub(crate) fn says(&self, claim: &Claim) -> bool {
-        let by_rule = self.rule.as_deref().and_then(|rule| claim.compare(rule));
-        let likeness = by_rule.or_else(|| claim.compare(self.model_words()));
-        likeness.is_some_and(|likeness| likeness.relation == Relation::Same)
+    pub(crate) fn is_judged(&self) -> bool {
+        self.origin != Origin::Unjudged
     }
 
-    /// Whether it is the same suggestion as the `new` one, in other words or in the same.
-    pub(crate) fn is_repeated_by(&self, new: &Self, claim: &Claim) -> bool {
-        self.says(claim) || text::letters(self.model_words()) == text::letters(new.model_words())
+    /// Its rule, or else its sentence.
+    pub(crate) fn words(&self) -> &str {
+        self.rule.as_deref().unwrap_or(self.model_words())
+    }
+
+    /// Whether `claim` only rewords it. An unjudged sentence may hold several rules, so a part of
+    /// it is not the same.
+    pub(crate) fn says(&self, claim: &Claim) -> bool {
+        if !self.is_judged() {
+            return claim.is_same_as(self.words());
+        }
+        let by_rule = self.rule.as_deref().and_then(|rule| claim.compare(rule));
+        // A sentence that only quotes the rule adds nothing to it.
+        let adds = |it: &&str| {
+            self.rule.is_none() || self.origin == Origin::Live && !it.contains(self.words())
+        };
+        let likeness = by_rule.or_else(|| claim.compare(Some(self.model_words()).filter(adds)?));
+        likeness.is_some_and(|likeness| likeness.relation == Relation::Same)
     }
 
     /// The content without what [`with_disagreement`] added.
@@ -127,4 +147,15 @@ pub fn with_disagreement(sentence: &str, line: &str) -> String {
         if text::is_japanese(sentence) { (japanese, "。") } else { (english, ".") };
     let stop = if sentence.ends_with(char::is_alphanumeric) { stop } else { "" };
     [sentence, stop, before, line, after].concat()
+}
+
+/// What the person reads about a rule that `learn` found. The rule is known again by it, even once
+/// they have reworded it.
+pub fn sentence_about(rule: &str) -> String {
+    let opening = if text::is_japanese(rule) {
+        "繰り返し出ています："
+    } else {
+        "This keeps coming up: "
+    };
+    [opening, rule].concat()
 }

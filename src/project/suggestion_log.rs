@@ -5,13 +5,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::suggestion::{Kind, Status, Suggestion};
 use crate::error::{Code, Error, Result};
 use crate::fingerprint::Fingerprint;
+use crate::text;
 use crate::text::matching::Claim;
 
 /// The oldest undecided suggestion makes room for a new one. A decision is never dropped.
 const MAX_PENDING: usize = 100;
 pub const MAX_DECISIONS: usize = 10_000;
 
-#[derive(Clone, Default, PartialEq)]
+#[derive(Clone, Default)]
 pub struct SuggestionLog {
     /// The number in the latest id.
     pub last_number: u32,
@@ -20,81 +21,80 @@ pub struct SuggestionLog {
 }
 
 impl SuggestionLog {
-    /// Keeps a new suggestion, and gives it with its id.
-    pub fn add(&mut self, mut new: Suggestion) -> Suggestion {
-        self.last_number = self.last_number.wrapping_add(1);
+    /// `new` with the id that it is to have.
+    pub fn named(&self, new: Suggestion) -> Suggestion {
         // The fingerprint keeps an id from another conversation from naming the wrong rule here.
         let words = Fingerprint::of(new.rule.as_deref().unwrap_or_default()).and(&new.content);
-        new.id = format!("h{}-{:08x}", self.last_number, words.0 as u32);
-        self.entries.retain(|old| !(old.reopened && old.content == new.content));
-        self.push(new.clone());
-        new
+        let number = self.last_number.wrapping_add(1);
+        Suggestion { id: format!("h{number}-{:08x}", words.0 as u32), ..new }
     }
 
-    fn push(&mut self, new: Suggestion) {
+    /// Keeps a pending suggestion as the newest, unless it has been decided meanwhile.
+    pub fn offer(&mut self, new: &Suggestion) {
+        match self.get(&new.id) {
+            Ok(old) if old.is_decided() => return,
+            Ok(_) => {}
+            Err(_) => self.last_number = self.last_number.wrapping_add(1),
+        }
+        self.entries
+            .retain(|old| old.id != new.id && !(old.reopened && old.content == new.content));
+        self.put(new);
+    }
+
+    /// Replaces the entry with the same id, or adds one.
+    pub fn put(&mut self, new: &Suggestion) {
+        if let Some(old) = self.entries.iter_mut().find(|old| old.id == new.id) {
+            return old.clone_from(new);
+        }
         if !new.is_decided()
             && self.entries.len() - self.decided().count() >= MAX_PENDING
             && let Some(oldest) = self.entries.iter().position(|old| !old.is_decided())
         {
             self.entries.remove(oldest);
         }
-        self.entries.push(new);
+        self.entries.push(new.clone());
     }
 
-    /// Makes the changes that led from the entries of `base` to `changed`.
-    pub fn take_changes(&mut self, changed: &Self, base: &[Suggestion]) {
-        self.last_number = self.last_number.max(changed.last_number);
-        let has = |list: &[Suggestion], id: &str| list.iter().any(|entry| entry.id == id);
-        self.entries
-            .retain(|it| it.is_decided() || !has(base, &it.id) || has(&changed.entries, &it.id));
-        for (place, new) in changed.entries.iter().enumerate() {
-            // Nearly all are where they were, which spares a search among thousands of decisions.
-            let before = base.get(place).filter(|it| it.id == new.id);
-            let before = before.or_else(|| base.iter().find(|it| it.id == new.id));
-            if before == Some(new) {
-                continue;
-            }
-            let Some(own) = self.entries.iter_mut().find(|own| own.id == new.id) else {
-                self.push(new.clone());
-                continue;
-            };
-            let takes_it = match before {
-                // A rule that was only worded here must not undo a decision made elsewhere.
-                Some(before) => before.status != new.status || own.status == new.status,
-                None => new.is_decided() && !own.is_decided() && !own.reopened,
-            };
-            if takes_it {
-                *own = new.clone();
-            }
-        }
-    }
-
-    /// Takes out the hint `id` if another tap has put the same one in `stored` since `base`.
-    pub fn withdraw_if_in(&mut self, id: &str, base: Option<&Self>, stored: &Self) -> bool {
-        let is_unstored = |it: &Suggestion| base.is_none_or(|base| !base.entries.contains(it));
-        let Some(new) = self.entries.iter().find(|it| it.id == id && is_unstored(it)) else {
-            return false;
+    /// Those of `others` that are unknown here, or that decide what has never been decided here.
+    pub fn lacking(&self, others: &[Suggestion]) -> Vec<Suggestion> {
+        let own: FxHashMap<_, _> = self.entries.iter().map(|it| (&it.id, it)).collect();
+        let is_news = |other: &&Suggestion| {
+            own.get(&other.id)
+                .is_none_or(|it| other.is_decided() && !it.is_decided() && !it.reopened)
         };
-        let claim = Claim::new(new.rule.as_deref().unwrap_or(new.model_words()));
-        let is_repeat = stored.already_made(Kind::Hint).any(|old| old.is_repeated_by(new, &claim));
-        self.entries.retain(|entry| !is_repeat || entry.id != id);
-        is_repeat
+        others.iter().filter(is_news).cloned().collect()
     }
 
-    pub fn get(&mut self, id: &str) -> Result<&mut Suggestion> {
-        let entry = self.entries.iter_mut().find(|entry| entry.id == id);
+    pub fn adopt(&mut self, others: &[Suggestion]) {
+        self.lacking(others).iter().for_each(|other| self.put(other));
+    }
+
+    pub fn get(&self, id: &str) -> Result<&Suggestion> {
+        let entry = self.entries.iter().find(|entry| entry.id == id);
         entry.ok_or_else(|| Code::InvalidInput.error("id names no hint of this tap"))
     }
 
-    /// Sets a suggestion's status, unless that would be one decision too many.
-    pub fn decide(&mut self, id: &str, status: Status) -> Result<&mut Suggestion> {
-        let is_full = self.decided().count() >= MAX_DECISIONS;
-        let entry = self.get(id)?;
-        if is_full && !entry.is_decided() {
+    /// The suggestion with another status, unless that would be one decision too many.
+    pub fn with_status(&self, id: &str, status: Status) -> Result<Suggestion> {
+        let mut entry = self.get(id)?.clone();
+        if !entry.is_decided() && self.decided().count() >= MAX_DECISIONS {
             return Err(Error::too_large("decisions", MAX_DECISIONS, "records"));
         }
         entry.set_status(status);
         Ok(entry)
+    }
+
+    /// The earlier hint that `new` only rewords.
+    pub fn repeated_by(&self, new: &Suggestion) -> Option<&Suggestion> {
+        let claim = Claim::new(new.words());
+        let has_same_sentence = |old: &Suggestion| {
+            (old.rule.is_none() || new.rule.is_none())
+                && text::letters(old.model_words()) == text::letters(new.model_words())
+        };
+        // A sentence that no model judged has not been put to the person as a rule.
+        let mut earlier =
+            self.already_made(Kind::Hint).filter(|it| it.is_judged() || it.is_decided());
+        earlier.find(|old| old.says(&claim) || has_same_sentence(old))
     }
 
     /// Takes in decisions from elsewhere. Where one was also made or undone here, that stands.
@@ -117,7 +117,8 @@ impl SuggestionLog {
         for own in &mut self.entries {
             match by_id.get(own.id.as_str()) {
                 Some(&decision) if own.is_decided() || own.reopened => {
-                    *own = Suggestion { edits: std::mem::take(&mut own.edits), ..decision.clone() };
+                    let (edits, origin) = (std::mem::take(&mut own.edits), own.origin);
+                    *own = Suggestion { edits, origin, ..decision.clone() };
                 }
                 None if own.status == Status::Dismissed => {
                     own.set_status(Status::Pending);

@@ -3,28 +3,47 @@
 use serde::Serialize;
 
 use super::frozen::Frozen;
-use super::{v1, v2};
+use super::v1::memory_digests::replace_digests;
+use super::{v1, v2, v3};
 use crate::error::{Code, Result};
 use crate::input::{Count, Input};
+use crate::memory::conversation::Conversation;
+use crate::project::State;
+use crate::reminder::Saved;
 use crate::value::Value;
-use crate::{memory, reminder};
 
 /// What a snapshot holds, in any format.
 pub struct Contents {
     /// Tasks and reminders.
-    pub reminders: reminder::Saved,
-    /// Hints and the companion.
-    pub memory: memory::State,
+    pub reminders: Saved,
+    /// The summary and the usage.
+    pub conversation: Conversation,
+    /// Evidence, hints and decisions.
+    pub project: State,
 }
 
 /// The snapshot to store.
-pub fn write(reminders: &reminder::Saved, memory: &memory::State) -> impl Serialize + use<> {
+pub fn write(
+    reminders: &Saved,
+    conversation: &Conversation,
+    project: &State,
+) -> impl Serialize + use<> {
+    let memory =
+        v3::Memory { project: Frozen::freeze(project), conversation: Frozen::freeze(conversation) };
     v2::Snapshot {
-        version: 2,
+        version: 3,
         reminders: Frozen::freeze(reminders),
-        memory: Frozen::freeze(memory),
+        memory,
         _adapter: Default::default(),
     }
+}
+
+/// The `stored` snapshot, or else an empty one, with another `project` in it.
+pub fn with_project(stored: Value<'_>, project: &State) -> Result<impl Serialize + use<>> {
+    let stored = stored.exists().then(|| read(stored)).transpose()?;
+    let empty = || (Saved { rules: 1, ..Saved::default() }, Conversation::default());
+    let (reminders, conversation) = stored.map_or_else(empty, |it| (it.reminders, it.conversation));
+    Ok(write(&reminders, &conversation, project))
 }
 
 /// Reads a snapshot of any released format.
@@ -32,32 +51,28 @@ pub fn read(snapshot: Value<'_>) -> Result<Contents> {
     // The version comes first: a later format would otherwise be reported as damage.
     let Count::<0>(version) = Input::stored("snapshot.version", snapshot.get("version")).parse()?;
     let snapshot = Input::stored("snapshot", snapshot);
-    let mut contents = match version {
+    let (reminders, (conversation, project)): (Saved, (Conversation, State)) = match version {
         1 => {
             let v1::Snapshot { reminders, memory, .. } = snapshot.parse()?;
-            Contents { reminders: reminders.into(), memory: memory.into() }
+            (reminders.into(), memory.into())
         }
         2 => {
-            let v2::Snapshot { reminders, memory, .. } = snapshot.parse()?;
-            Contents { reminders: reminders.thaw(), memory: memory.thaw() }
+            let v2::Snapshot::<v2::memory::Memory> { reminders, memory, .. } = snapshot.parse()?;
+            (reminders.thaw(), (memory.conversation.thaw(), memory.project.into()))
+        }
+        3 => {
+            let v2::Snapshot::<v3::Memory> { reminders, memory, .. } = snapshot.parse()?;
+            (reminders.thaw(), (memory.conversation.thaw(), memory.project.thaw()))
         }
         _ => {
-            let fault = format!("snapshot.version is {version}, and this release reads 1 and 2");
+            let fault = format!("snapshot.version is {version}, and this release reads 1 to 3");
             return Err(Code::BadSnapshot.error(fault));
         }
     };
+    let conversation = Conversation { upgrade: Some(replace_digests), ..conversation };
+    let mut contents = Contents { reminders, conversation, project };
     if !contents.reminders.records().all(|record| record.is_sound()) {
         return Err(Code::BadSnapshot.error("snapshot.reminders is damaged: entries out of place"));
     }
     Ok(contents)
-}
-
-/// Quotes on their way from a conversation's tap to one that holds the project.
-pub fn write_quotes(list: Vec<memory::Quote>) -> impl Serialize {
-    v2::memory::Quotes { list: Frozen::freeze(&list) }
-}
-
-/// Reads what [`write_quotes`] gave.
-pub fn read_quotes(quotes: Value<'_>) -> Result<Vec<memory::Quote>> {
-    Ok(Input::stored("quotes", quotes).parse::<v2::memory::Quotes>()?.list.thaw())
 }

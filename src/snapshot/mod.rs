@@ -2,7 +2,9 @@
 
 mod formats;
 mod frozen;
+pub(crate) mod notes;
 pub mod v1;
 mod v2;
+mod v3;
 
-pub use formats::{Contents, read, read_quotes, write, write_quotes};
+pub use formats::{Contents, read, with_project, write};

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use crate::fingerprint::Fingerprint;
+use crate::text::Script;
 
 /// What a word does in a sentence.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -112,4 +113,16 @@ pub fn find_start(text: &str) -> Option<(Entry, &str)> {
     let first = text.get(..text.chars().next()?.len_utf8())?;
     let candidates = ENTRIES.range(first..).take_while(|(word, _)| word.starts_with(first));
     candidates.filter_map(|(word, entry)| Some((*entry, text.strip_prefix(word)?))).last()
+}
+
+/// Frequent words that English shares with no other widely written language.
+const SURELY_ENGLISH: &str = "the use uses using used always never must should not are with for and \
+    when before after every only keep keeps run prefer don instead this that to of is be from it";
+
+/// Whether a folded sentence is in a language whose grammar is listed here.
+pub fn is_understood(sentence: &str) -> bool {
+    let is_english = |word| SURELY_ENGLISH.split(' ').any(|known| known == word);
+    sentence.contains(|char| Script::of(char) == Script::Hiragana)
+        || !sentence.contains(|char: char| char.is_alphabetic() && !char.is_ascii())
+            && sentence.split(|char: char| !char.is_alphanumeric()).any(is_english)
 }

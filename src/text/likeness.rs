@@ -26,8 +26,39 @@ pub struct Likeness {
 }
 
 impl Terms {
-    /// Compares a new sentence with a `known` one. `None` if they are about different things.
+    /// Compares a new sentence with a `known` one. It is the same only if it brings no new content
+    /// word: "against main" shares nearly all with "against develop". `None` leaves it to a model.
     pub fn compare(&self, known: &Self) -> Option<Likeness> {
+        self.resemble(known).filter(|it| it.relation == Relation::Opposite || self.rewords(known))
+    }
+
+    /// Whether one of the two says what the other does, perhaps with more detail.
+    pub fn agrees_with(&self, other: &Self) -> bool {
+        let is_same = |it: Likeness| it.relation == Relation::Same;
+        self.compare(other).is_some_and(is_same) || other.compare(self).is_some_and(is_same)
+    }
+
+    fn rewords(&self, known: &Self) -> bool {
+        let twin = |word: &Term| known.content.iter().find(|old| old.stem == word.stem);
+        let moves = |to_target| {
+            let has_moved = |new: &Term| twin(new).is_some_and(|old| old.is_target != to_target);
+            self.content.iter().any(|new| new.is_target == to_target && has_moved(new))
+        };
+        let has_own_common =
+            |one: &Self, other| one.own_weight(other, |term| term.role == Role::Common) > 0;
+        let is_in_same_order =
+            self.content.iter().map(|it| it.stem).eq(known.content.iter().map(|it| it.stem));
+        let is_all_of_it = self.is_understood && known.own_weight(self, Term::is_content) == 0;
+        self.content.iter().all(|word| twin(word).is_some())
+            && (known.is_understood || is_in_same_order || is_all_of_it)
+            // "Merge main into develop" and the reverse.
+            && !(moves(true) && moves(false))
+            // "Before" in place of "after", or "write" in place of "run".
+            && !(has_own_common(self, known) && has_own_common(known, self))
+    }
+
+    /// How much the two share, whatever words they differ in. `None` if that is little.
+    pub fn resemble(&self, known: &Self) -> Option<Likeness> {
         let shared = || self.terms.iter().filter_map(|new| Some((new, known.find(new)?)));
         let content = || shared().filter(|(new, _)| new.is_content());
         content().next()?;

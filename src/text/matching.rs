@@ -15,34 +15,57 @@ pub struct Claim {
     letters: String,
 }
 
+/// The sentences and lines of a layer, each ready to be compared, and whether it is a sentence.
+pub struct Written(Vec<(String, Claim, bool)>);
+
+impl Written {
+    pub fn of(layer: &str) -> Self {
+        let sentences = statements(layer).into_iter().map(|it| {
+            let Claim { terms, letters } = Claim::new(&it.text);
+            // "Use npm" under "Don't" says what "Never use npm" says.
+            let terms = if it.forbidden && !terms.directive { terms.denied() } else { terms };
+            (it.text, Claim { terms, letters }, it.prose)
+        });
+        // A rule may run over two sentences.
+        let has_two =
+            |line: &&str| line.trim_end_matches('。').contains('。') || line.contains(". ");
+        let lines = text::lines(layer).map(words_of).filter(has_two);
+        Self(sentences.chain(lines.map(|line| (line.into(), Claim::new(line), false))).collect())
+    }
+}
+
 impl Claim {
     pub fn new(words: &str) -> Self {
         Self { terms: Terms::of(words), letters: text::letters(words) }
     }
 
     pub fn compare(&self, known: &str) -> Option<Likeness> {
+        self.compare_read(&Self::new(known))
+    }
+
+    fn compare_read(&self, known: &Self) -> Option<Likeness> {
         // Some sentences, such as "Keep it up", have no terms at all.
-        let identical = || text::letters(known) == self.letters;
         let same = Likeness { relation: Relation::Same, overlap: 100 };
-        self.terms.compare(&Terms::of(known)).or_else(|| identical().then_some(same))
+        self.terms.compare(&known.terms).or((known.letters == self.letters).then_some(same))
+    }
+
+    /// Whether each only rewords the other.
+    pub fn is_same_as(&self, other: &str) -> bool {
+        let is_same = |it: Likeness| it.relation == Relation::Same;
+        text::letters(other) == self.letters
+            || self.compare(other).is_some_and(is_same)
+                && Terms::of(other).compare(&self.terms).is_some_and(is_same)
     }
 
     /// The sentence or line of `layer` on the same subject, if there is one.
     pub fn closest(&self, layer: &str) -> Option<(Likeness, String)> {
-        let sentences = statements(layer);
-        let sentences = sentences.iter().map(|it| (&*it.text, it.prose, it.forbidden));
-        // A rule may run over two sentences.
-        let has_two =
-            |line: &&str| line.trim_end_matches('。').contains('。') || line.contains(". ");
-        let lines =
-            text::lines(layer).map(words_of).filter(has_two).map(|line| (line, false, false));
-        let alike = sentences.chain(lines).filter_map(|(line, is_sentence, forbidden)| {
-            let mut likeness = self.compare(line)?;
-            // "Use npm" under "Don't" says what "Never use npm" says.
-            if forbidden && !Terms::of(line).directive {
-                likeness = self.terms.compare(&Terms::of(line).denied())?;
-            }
-            (is_sentence || likeness.overlap >= NEARLY_ALL).then_some((likeness, line))
+        self.closest_in(&Written::of(layer))
+    }
+
+    pub fn closest_in(&self, Written(lines): &Written) -> Option<(Likeness, String)> {
+        let alike = lines.iter().filter_map(|(line, known, is_sentence)| {
+            let likeness = self.compare_read(known)?;
+            (*is_sentence || likeness.overlap >= NEARLY_ALL).then_some((likeness, line))
         });
         let (likeness, line) = alike
             .max_by_key(|(likeness, _)| (likeness.overlap, likeness.relation == Relation::Same))?;

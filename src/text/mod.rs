@@ -8,6 +8,7 @@ mod negation;
 pub mod outline;
 mod pattern;
 mod plain;
+pub mod reply;
 pub mod secrets;
 mod statements;
 mod terms;

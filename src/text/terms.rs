@@ -1,6 +1,6 @@
 //! What a sentence is about, as a weighted set of terms.
 
-use super::lexicon::Role;
+use super::lexicon::{Role, is_understood};
 use super::negation;
 use super::words::{Term, words};
 use crate::fingerprint::Fingerprint;
@@ -13,6 +13,10 @@ const MAX_LENGTH: usize = 600;
 pub struct Terms {
     /// In the order of their keys.
     pub(super) terms: Vec<Term>,
+    /// The content words, in the order of the sentence.
+    pub(super) content: Vec<Term>,
+    /// Whether it is English or Japanese. In other languages any word might be a denial.
+    pub(super) is_understood: bool,
     /// The sum of their weights.
     pub weight: u32,
     /// Whether it is worded like a rule.
@@ -21,8 +25,10 @@ pub struct Terms {
 
 impl Terms {
     pub fn of(sentence: &str) -> Self {
-        let mut terms = words(&text::folded(text::head(sentence, MAX_LENGTH)));
+        let sentence = text::folded(text::head(sentence, MAX_LENGTH));
+        let mut terms = words(&sentence);
         negation::mark(&mut terms);
+        let content = terms.iter().copied().filter(Term::is_content).collect();
         let directive = terms
             .iter()
             .any(|word| word.denied || matches!(word.role, Role::Directive | Role::Obligation));
@@ -34,7 +40,8 @@ impl Terms {
             first.denied &= !same || again.denied;
             same
         });
-        Self { weight: terms.iter().map(|term| term.weight).sum(), terms, directive }
+        let weight = terms.iter().map(|term| term.weight).sum();
+        Self { weight, terms, directive, content, is_understood: is_understood(&sentence) }
     }
 
     /// The same terms, with a no to all of them.

@@ -19,7 +19,12 @@ const STEM_LENGTH: usize = 5;
 
 #[derive(Clone, Copy)]
 pub struct Term {
+    /// Shared by related words, such as "integer" and "integration".
     pub key: Fingerprint,
+    /// Shared only by the forms of one word.
+    pub stem: Fingerprint,
+    /// Whether it is what something goes to or comes from: "into main", "main へ".
+    pub is_target: bool,
     pub role: Role,
     pub weight: u32,
     /// Whether the sentence says no to it.
@@ -42,6 +47,7 @@ pub fn words(sentence: &str) -> Vec<Term> {
         prefers: sentence.contains("prefer"),
         commas_break: !sentence.contains(" or "),
         previous: "",
+        awaits_target: false,
     };
     let mut rest = sentence.as_str();
     while let Some(first) = rest.chars().next() {
@@ -60,6 +66,7 @@ struct Reader<'a> {
     /// In "never use a, b or c" the commas do not end the denial.
     commas_break: bool,
     previous: &'a str,
+    awaits_target: bool,
 }
 
 impl<'a> Reader<'a> {
@@ -83,6 +90,9 @@ impl<'a> Reader<'a> {
 
     /// Reads a listed word, or up to the next one or a change of script, and returns the rest.
     fn read_japanese(&mut self, text: &'a str, script: Script) -> &'a str {
+        if ["に", "へ", "から"].iter().any(|particle| text.starts_with(particle)) {
+            self.words.last_mut().into_iter().for_each(|word| word.is_target = true);
+        }
         if let Some((listed, rest)) = lexicon::find_start(text) {
             self.push_listed(listed);
             return rest;
@@ -102,7 +112,9 @@ impl<'a> Reader<'a> {
     }
 
     fn push(&mut self, key: Fingerprint, role: Role, weight: u32) {
-        self.words.push(Term { key, role, weight, denied: false });
+        let mut term = Term { key, stem: key, is_target: false, role, weight, denied: false };
+        term.is_target = term.is_content() && std::mem::take(&mut self.awaits_target);
+        self.words.push(term);
     }
 
     fn push_role(&mut self, role: Role) {
@@ -126,6 +138,7 @@ impl<'a> Reader<'a> {
     }
 
     fn push_word(&mut self, word: &'a str) {
+        self.awaits_target |= matches!(word, "to" | "into" | "onto" | "from" | "before" | "after");
         match (std::mem::replace(&mut self.previous, word), word) {
             ("instead", "of") | ("rather", "than") => self.push_role(Role::Contrast),
             (_, "over") if self.prefers => self.push_role(Role::Contrast),
@@ -136,7 +149,14 @@ impl<'a> Reader<'a> {
             }
             _ => match lexicon::find(word) {
                 Some(listed) => self.push_listed(listed),
-                None => self.push(Fingerprint::of(stem(word)), Role::Content, self.word_weight),
+                None => {
+                    let key = Fingerprint::of(text::head(stem(word), STEM_LENGTH));
+                    self.push(key, Role::Content, self.word_weight);
+                    self.words
+                        .last_mut()
+                        .into_iter()
+                        .for_each(|it| it.stem = Fingerprint::of(stem(word)));
+                }
             },
         }
     }
@@ -168,9 +188,8 @@ fn stem(word: &str) -> &str {
     let without = |ending: &&str| word.strip_suffix(ending).filter(|stem| stem.len() >= 3);
     let endings = ["ing", "ies", "ied", "ed", "es", "ly", "s", "e", "y"];
     let stem = endings.iter().find_map(without).unwrap_or(word);
-    let stem = match stem.as_bytes() {
+    match stem.as_bytes() {
         [_, _, .., before, last] if before == last => stem.get(..stem.len() - 1).unwrap_or(stem),
         _ => stem,
-    };
-    text::head(stem, STEM_LENGTH)
+    }
 }

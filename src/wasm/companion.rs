@@ -1,70 +1,68 @@
 //! The memory side's exports. Each reads its arguments and takes one synchronous step.
 
-use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 
-use super::convert::{JsResult, to_js};
+use super::convert::{JsResult, argument, to_js};
 use super::host::view;
 use super::instance::Core;
 use crate::error::Result;
 use crate::input::Input;
-use crate::memory::{
-    Answer, Companion, DecisionsFile, MAX_ID_LENGTH, MAX_LAYER_LENGTH, Outcome, read_summary,
-};
+use crate::memory::{Answer, MAX_LAYER_LENGTH, Outcome, read_summary};
+use crate::project::{DecisionsFile, MAX_ID_LENGTH};
 
 /// Takes a new summary. The outcome may ask for the model; its reply goes to `Core.answer`.
 #[wasm_bindgen(js_name = onSummaryRefreshed)]
 pub fn on_summary_refreshed(core: &Core, summary: &JsValue, layers: &JsValue) -> JsResult<JsValue> {
-    let (summary, layers) = (read("summary", summary, read_summary)?, record("layers", layers)?);
+    let (summary, layers) = (read("summary", summary, read_summary)?, argument("layers", layers)?);
     core.step(|it| Ok(to_js(&it.on_summary_refreshed(&summary, &layers))))
 }
 
 #[wasm_bindgen]
 impl Core {
-    /// See [`Companion::on_summary_written`].
+    /// See `Companion::on_summary_written`.
     #[wasm_bindgen(js_name = onSummaryWritten)]
     pub fn on_summary_written(&self, summary: &str, layers: &JsValue) -> JsResult<JsValue> {
-        self.step(|it| Ok(to_js(&it.on_summary_written(summary, &record("layers", layers)?))))
+        self.step(|it| Ok(to_js(&it.on_summary_written(summary, &argument("layers", layers)?))))
     }
 
-    /// See [`Companion::refresh_hint`].
+    /// See `Companion::refresh_hint`.
     #[wasm_bindgen(js_name = refreshHint)]
     pub fn refresh_hint(&self, layers: &JsValue) -> JsResult<JsValue> {
-        self.step(|it| Ok(to_js(&it.refresh_hint(&record("layers", layers)?)?)))
+        self.step(|it| Ok(to_js(&it.refresh_hint(&argument("layers", layers)?)?)))
     }
 
-    /// See [`Companion::review_quotes`].
+    /// See `Companion::review_quotes`.
     #[wasm_bindgen(js_name = reviewQuotes)]
     pub fn review_quotes(&self, layers: &JsValue) -> JsResult<JsValue> {
-        self.step(|it| Ok(to_js(&it.review_quotes(&record("layers", layers)?))))
+        self.step(|it| Ok(to_js(&it.review_quotes(&argument("layers", layers)?))))
     }
 
-    /// See [`Companion::refresh_summary`].
+    /// See `Companion::refresh_summary`.
     #[wasm_bindgen(js_name = refreshSummary)]
     pub fn refresh_summary(&self, messages: &JsValue, layers: &JsValue) -> JsResult<JsValue> {
         self.step(|it| {
             read("messages", messages, |messages| {
                 let messages = messages.list(usize::MAX, "messages")?;
-                Ok(to_js(&it.refresh_summary(messages, &record("layers", layers)?)?))
+                Ok(to_js(&it.refresh_summary(messages, &argument("layers", layers)?)?))
             })
         })
     }
 
-    /// See [`Companion::check_consistency`].
+    /// See `Companion::check_consistency`.
     #[wasm_bindgen(js_name = checkConsistency)]
     pub fn check_consistency(&self, text: &JsValue, layers: &JsValue) -> JsResult<JsValue> {
         let text =
             read("text", text, |it| it.text(MAX_LAYER_LENGTH)?.ok_or(it.must_be("a string")))?;
-        self.step(|it| Ok(to_js(&it.check_consistency(&text, &record("layers", layers)?))))
+        self.step(|it| Ok(to_js(&it.check_consistency(&text, &argument("layers", layers)?))))
     }
 
-    /// See [`Companion::propose_memory`].
+    /// See `Companion::propose_memory`.
     #[wasm_bindgen(js_name = proposeMemory)]
     pub fn propose_memory(&self, layers: &JsValue) -> JsResult<JsValue> {
-        self.step(|it| Ok(to_js(&it.propose_memory(&record("layers", layers)?)?)))
+        self.step(|it| Ok(to_js(&it.propose_memory(&argument("layers", layers)?)?)))
     }
 
-    /// See [`Companion::word_rule`].
+    /// See `Companion::word_rule`.
     #[wasm_bindgen(js_name = wordRule)]
     pub fn word_rule(
         &self,
@@ -72,35 +70,35 @@ impl Core {
         options: &JsValue,
         layers: &JsValue,
     ) -> JsResult<JsValue> {
-        let (id, options) = (read_id(id)?, record("options", options)?);
-        self.step(|it| Ok(to_js(&it.word_rule(&id, &options, &record("layers", layers)?)?)))
+        let (id, options) = (read_id(id)?, argument("options", options)?);
+        self.step(|it| Ok(to_js(&it.word_rule(&id, &options, &argument("layers", layers)?)?)))
     }
 
-    /// See [`Companion::preview`].
+    /// See `Companion::preview`.
     pub fn preview(&self, id: &JsValue, options: &JsValue, memory: &JsValue) -> JsResult<JsValue> {
         let (id, options, memory) =
-            (read_id(id)?, record("options", options)?, read_memory(memory)?);
+            (read_id(id)?, argument("options", options)?, read_memory(memory)?);
         self.step(|it| Ok(to_js(&it.preview(&id, &options, memory.as_deref())?)))
     }
 
-    /// See [`Companion::accept`].
+    /// See `Companion::accept`.
     pub fn accept(&self, id: &JsValue, options: &JsValue, memory: &JsValue) -> JsResult<JsValue> {
         let (id, options, memory) =
-            (read_id(id)?, record("options", options)?, read_memory(memory)?);
+            (read_id(id)?, argument("options", options)?, read_memory(memory)?);
         self.step(|it| Ok(to_js(&it.accept(&id, &options, memory.as_deref())?)))
     }
 
-    /// See [`Companion::dismiss`].
+    /// See `Companion::dismiss`.
     pub fn dismiss(&self, id: &JsValue) -> JsResult<JsValue> {
         self.step(|it| Ok(to_js(&it.dismiss(&read_id(id)?)?)))
     }
 
-    /// See [`Companion::undismiss`].
+    /// See `Companion::undismiss`.
     pub fn undismiss(&self, id: &JsValue) -> JsResult<JsValue> {
         self.step(|it| Ok(to_js(&it.undismiss(&read_id(id)?)?)))
     }
 
-    /// See [`Companion::follow_decisions`].
+    /// See `Companion::follow_decisions`.
     #[wasm_bindgen(js_name = followDecisionsFile)]
     pub fn follow_decisions_file(&self, file: &JsValue) -> JsResult<()> {
         self.step(|it| view(file, DecisionsFile::read).map(|file| it.follow_decisions(file)))
@@ -125,48 +123,40 @@ impl Core {
         })
     }
 
-    /// See [`Companion::background`].
+    /// See `Companion::background`.
     pub fn background(&self, layers: &JsValue) -> JsResult<String> {
-        self.step(|it| Ok(it.background(&record("layers", layers)?)))
+        self.step(|it| Ok(it.background(&argument("layers", layers)?)))
     }
 
-    /// See [`Companion::decisions`].
+    /// See `Companion::decisions`.
     pub fn decisions(&self) -> JsResult<JsValue> {
         self.step(|it| Ok(to_js(&it.decisions())))
     }
 
-    /// See [`Companion::pending_hints`].
+    /// See `Companion::pending_hints`.
     #[wasm_bindgen(js_name = pendingHints)]
     pub fn pending_hints(&self) -> JsResult<JsValue> {
         self.step(|it| Ok(to_js(&it.pending_hints())))
     }
 
-    /// See [`Companion::summary`].
+    /// See `Companion::summary`.
     pub fn summary(&self) -> JsResult<JsValue> {
         self.step(|it| Ok(to_js(&it.summary())))
     }
 
-    /// See [`Companion::usage`].
+    /// See `Companion::usage`.
     pub fn usage(&self) -> JsResult<JsValue> {
         self.step(|it| Ok(to_js(&it.usage())))
     }
 
-    /// See [`Companion::timeout`].
+    /// See `Companion::timeout`.
     pub fn timeout(&self) -> JsResult<u32> {
         self.step(|it| Ok(it.timeout()))
-    }
-
-    pub(super) fn step<T>(&self, work: impl FnOnce(&mut Companion) -> Result<T>) -> JsResult<T> {
-        self.with_tap(|tap| work(&mut tap.companion))
     }
 }
 
 fn read<T>(name: &str, value: &JsValue, reader: impl FnOnce(Input) -> Result<T>) -> Result<T> {
     view(value, |value| reader(Input::argument(name, value)))
-}
-
-fn record<T: DeserializeOwned>(name: &str, value: &JsValue) -> Result<T> {
-    read(name, value, |it| it.record())
 }
 
 fn read_id(id: &JsValue) -> Result<String> {

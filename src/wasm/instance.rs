@@ -1,12 +1,15 @@
 //! One tap as JavaScript holds it.
 
-use std::cell::RefCell;
+use std::cell::{RefCell, RefMut};
+use std::rc::Rc;
 
 use wasm_bindgen::prelude::*;
 
 use super::convert::{JsResult, to_js};
 use super::host::view;
 use crate::error::{Code, Result};
+use crate::memory::Companion;
+use crate::project::Project;
 use crate::reminder::Edit;
 use crate::tap::Tap;
 
@@ -19,9 +22,11 @@ extern "C" {
 /// The state of one tap.
 #[wasm_bindgen]
 pub struct Core {
-    tap: RefCell<Tap>,
+    pub(super) tap: Rc<RefCell<Tap>>,
+    /// The project that its memory side works on, in place of the tap's own.
+    pub(super) shared: Option<Rc<RefCell<Project>>>,
     /// The last request's edits, and the same as JS data. Most requests repeat them.
-    last_edits: RefCell<(Vec<Edit>, JsValue)>,
+    pub(super) last_edits: RefCell<(Vec<Edit>, JsValue)>,
 }
 
 #[wasm_bindgen]
@@ -29,21 +34,29 @@ impl Core {
     /// Checks the options, and restores the snapshot among them.
     #[wasm_bindgen(constructor)]
     pub fn new(options: &JsValue) -> JsResult<Core> {
-        Ok(Self { tap: view(options, Tap::new)?.into(), last_edits: RefCell::default() })
+        Ok(Self {
+            tap: Rc::new(view(options, Tap::new)?.into()),
+            shared: None,
+            last_edits: RefCell::default(),
+        })
     }
 
     /// The snapshot, as plain JSON.
     pub fn snapshot(&self) -> JsResult<JsValue> {
-        self.with_tap(|tap| Ok(to_js(&tap.snapshot())))
+        let shared = self.shared.as_deref().map(borrow).transpose()?;
+        self.with_tap(|tap| Ok(to_js(&tap.snapshot_with(shared.as_deref()))))
     }
 }
 
 impl Core {
-    /// Runs `work` on the tap, unless a getter has called back in while it is being worked on.
     pub(super) fn with_tap<T>(&self, work: impl FnOnce(&mut Tap) -> Result<T>) -> JsResult<T> {
-        let busy =
-            |_| Code::Busy.error("the tap was called again from a getter of its own argument");
-        Ok(work(&mut *self.tap.try_borrow_mut().map_err(busy)?)?)
+        Ok(work(&mut *borrow(&self.tap)?)?)
+    }
+
+    /// Takes one step of the memory side.
+    pub(super) fn step<T>(&self, work: impl FnOnce(&mut Companion) -> Result<T>) -> JsResult<T> {
+        let mut shared = self.shared.as_deref().map(borrow).transpose()?;
+        self.with_tap(|tap| work(&mut tap.companion(shared.as_deref_mut())))
     }
 
     /// The array to send: `messages` itself, or a copy with the `edits`.
@@ -57,4 +70,10 @@ impl Core {
         self.last_edits.replace((edits, as_js));
         request.map_err(|_| Code::InvalidInput.error("messages throws when it is copied").into())
     }
+}
+
+/// Refuses if a getter has called back in while the state is being worked on.
+pub fn borrow<T>(state: &RefCell<T>) -> Result<RefMut<'_, T>> {
+    let busy = |_| Code::Busy.error("the tap was called again from a getter of its own argument");
+    state.try_borrow_mut().map_err(busy)
 }

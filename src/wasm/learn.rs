@@ -1,13 +1,12 @@
-//! The exports of [`Learner`]. Each takes the tap of the project that it learns for.
+//! The exports of [`Learner`], where each is described. They take a tap of the project.
 
+use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-use super::convert::{JsResult, to_js};
+use super::convert::{JsResult, argument, to_js};
 use super::host::view;
 use super::instance::Core;
-use crate::error::Result;
-use crate::input::Input;
-use crate::learn::Learner;
+use crate::learn::{Dates, Learner};
 use crate::memory::{Companion, HostLayers};
 
 /// One run of learning.
@@ -16,66 +15,93 @@ pub struct LearnCore(Learner);
 
 #[wasm_bindgen]
 impl LearnCore {
-    /// See [`Learner::new`].
     #[wasm_bindgen(constructor)]
-    pub fn new(core: &Core, layers: &JsValue, notes: &JsValue) -> JsResult<LearnCore> {
-        step(core, layers, |it, layers| view(notes, |notes| Learner::new(notes, it, layers)))
-            .map(Self)
+    pub fn new(core: &Core, notes: &JsValue) -> JsResult<LearnCore> {
+        core.step(|it| view(notes, |notes| Learner::new(notes, it))).map(Self)
     }
 
-    /// See [`Learner::has_read`].
+    pub fn absorb(&mut self, notes: &JsValue) -> JsResult<()> {
+        Ok(view(notes, |notes| self.0.absorb(notes))?)
+    }
+
     #[wasm_bindgen(js_name = hasRead)]
     pub fn has_read(&self, name: &str, stamp: &str) -> bool {
         self.0.has_read(name, stamp)
     }
 
-    /// See [`Learner::read`].
     pub fn read(&mut self, core: &Core, name: &str, stamp: &str, words: &JsValue) -> JsResult<()> {
-        core.with_tap(|tap| view(words, |it| self.0.read(&mut tap.companion, name, stamp, it)))
+        core.step(|it| view(words, |words| self.0.read(it, name, stamp, words)))
     }
 
-    /// See [`Learner::plan`].
-    pub fn plan(&mut self, core: &Core, layers: &JsValue, tokens: usize) -> JsResult<JsValue> {
-        step(core, layers, |it, layers| Ok(to_js(&self.0.plan(it, layers, tokens))))
+    pub fn plan(
+        &mut self,
+        core: &Core,
+        layers: &JsValue,
+        tokens: usize,
+        only: Option<Vec<String>>,
+    ) -> JsResult<JsValue> {
+        step(core, layers, |it, layers| self.0.plan(it, layers, tokens, only.as_deref()))
     }
 
-    /// See [`Learner::prompt`].
-    pub fn prompt(&mut self, core: &Core, layers: &JsValue, part: usize) -> JsResult<String> {
-        step(core, layers, |it, layers| Ok(self.0.prompt(it, layers, part)))
+    pub fn prompt(&mut self, core: &Core, layers: &JsValue, part: usize) -> JsResult<JsValue> {
+        step(core, layers, |it, layers| self.0.prompt(it, layers, part))
     }
 
-    /// See [`Learner::answer`].
-    pub fn answer(&mut self, core: &Core, layers: &JsValue, reply: &str) -> JsResult<bool> {
-        step(core, layers, |it, layers| Ok(self.0.answer(it, layers, reply)))
+    pub fn answer(&mut self, core: &Core, layers: &JsValue, reply: &str) -> JsResult<JsValue> {
+        step(core, layers, |it, layers| self.0.answer(it, layers, reply))
     }
 
-    /// See [`Learner::suggest`].
+    #[wasm_bindgen(js_name = countJudged)]
+    pub fn count_judged(&self) -> usize {
+        self.0.count_judged()
+    }
+
+    #[wasm_bindgen(js_name = askAgain)]
+    pub fn ask_again(&mut self) {
+        self.0.ask_again();
+    }
+
+    #[wasm_bindgen(js_name = linesToDate)]
+    pub fn lines_to_date(&self, core: &Core, layers: &JsValue, offline: bool) -> JsResult<JsValue> {
+        step(core, layers, |it, layers| self.0.lines_to_date(it, layers, offline))
+    }
+
     pub fn suggest(
         &self,
         core: &Core,
         layers: &JsValue,
+        dates: &JsValue,
         limit: usize,
         offline: bool,
     ) -> JsResult<JsValue> {
-        step(core, layers, |it, layers| Ok(to_js(&self.0.suggest(it, layers, limit, offline))))
+        let dates: Dates = argument("dates", dates)?;
+        step(core, layers, |it, layers| self.0.suggest(it, layers, &dates, limit, offline))
     }
 
-    /// See [`Learner::sources`].
+    pub fn waiting(&self, core: &Core, layers: &JsValue, dates: &JsValue) -> JsResult<JsValue> {
+        let dates: Dates = argument("dates", dates)?;
+        step(core, layers, |it, layers| self.0.waiting(it, layers, &dates))
+    }
+
+    pub fn standings(&self, core: &Core, layers: &JsValue, dates: &JsValue) -> JsResult<JsValue> {
+        let dates: Dates = argument("dates", dates)?;
+        step(core, layers, |it, layers| self.0.standings(it, layers, &dates))
+    }
+
     pub fn sources(&self) -> JsValue {
         to_js(&self.0.sources())
     }
 
-    /// See [`Learner::notes`].
     pub fn notes(&self) -> JsValue {
-        to_js(self.0.notes())
+        to_js(&self.0.notes())
     }
 }
 
-fn step<T>(
+fn step<T: Serialize>(
     core: &Core,
     layers: &JsValue,
-    work: impl FnOnce(&mut Companion, &HostLayers) -> Result<T>,
-) -> JsResult<T> {
-    let layers = view(layers, |layers| Input::argument("layers", layers).record())?;
-    core.with_tap(|tap| work(&mut tap.companion, &layers))
+    work: impl FnOnce(&mut Companion, &HostLayers) -> T,
+) -> JsResult<JsValue> {
+    let layers = argument("layers", layers)?;
+    core.step(|it| Ok(to_js(&work(it, &layers))))
 }

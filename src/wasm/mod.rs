@@ -8,9 +8,9 @@ pub mod host;
 mod instance;
 mod learn;
 mod memory_edit;
+mod project;
 mod reminders;
 mod secret_rules;
-mod sharing;
 
 pub use companion::on_summary_refreshed;
 pub use instance::Core;

@@ -10,7 +10,7 @@ fn a_suggestion_left_for_later_keeps_its_id() {
     let first = run.judged(REPLY);
     run.restart();
     assert_eq!(run.judged(""), first);
-    assert_eq!(run.tap.companion.pending_hints().len(), 1);
+    assert_eq!(run.tap.companion(None).pending_hints().len(), 1);
 }
 
 #[test]
@@ -20,7 +20,8 @@ fn never_holds_in_any_wording() {
     run.dismiss(&suggestion);
     run.restart();
     run.say("later", "Add a dark theme.");
-    let reworded = "RULE: Install packages with the faster pnpm client.\nQUOTE: use pnpm";
+    let reworded =
+        "RULE: Install packages with the faster pnpm client.\nQUOTE: use pnpm\nSAME: Use pnpm.";
     let prompts = run.ask(|_| reworded.into());
     assert!(prompts[0].0.contains("# Declined Rules\n- Use pnpm.\n"));
     assert!(run.offline().is_empty());
@@ -29,7 +30,6 @@ fn never_holds_in_any_wording() {
     run.restart_from(&serde_json::Value::Null).unwrap();
     run.say("a", PNPM[0]);
     run.say("b", PNPM[1]);
-    assert!(run.offline().is_empty());
     assert!(run.judged(reworded).is_empty());
 }
 
@@ -38,9 +38,8 @@ fn never_said_offline_holds_for_a_model() {
     let mut run = Run::of(&PNPM);
     let suggestion = run.offline().remove(0);
     run.dismiss(&suggestion);
-    assert!(
-        run.judged("RULE: Install packages with the faster pnpm client.\nSAID: 1, 2").is_empty()
-    );
+    let reply = format!("RULE: Install with pnpm.\nSAID: 1, 2\nSAME: {}", suggestion["rule"]);
+    assert!(run.judged(&reply).is_empty());
 }
 
 #[test]

@@ -8,3 +8,4 @@ mod japanese;
 mod remembering;
 mod replies;
 mod run;
+mod sameness;

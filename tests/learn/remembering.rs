@@ -88,3 +88,38 @@ fn notes_of_format_1_open() {
     notes["version"] = json!(2);
     assert_eq!(run.restart_from(&notes).unwrap_err().code, Code::BadSnapshot);
 }
+
+#[test]
+fn words_of_transcripts_that_are_not_named_are_in_no_prompt() {
+    let mut run = Run::of(&["Bill the other client weekly"; 2]);
+    let declined = run.offline().remove(0);
+    run.dismiss(&declined);
+    run.say("own", PNPM[0]);
+    run.only = Some(vec!["own".into()]);
+    let prompts = run.ask(|_| "NONE".into());
+    assert_eq!(messages(&prompts[0].0), [("1", PNPM[0])]);
+    assert!(!prompts[0].0.contains("client"));
+}
+
+#[test]
+fn other_notes_are_absorbed_once_with_their_answers() {
+    let mut other = Run::of(&[PNPM[0]]);
+    other.say("theirs", PNPM[1]);
+    other.judged("RULE: Use pnpm.\nSAID: 1, 2");
+    let mut run = Run::of(&[PNPM[0], "Add a dark theme."]);
+    run.learner.absorb((&other.notes()).into()).unwrap();
+    let once = run.notes();
+    run.learner.absorb((&other.notes()).into()).unwrap();
+    assert_eq!(run.notes(), once);
+    assert_eq!(run.sent(), ["Add a dark theme."]);
+    assert_eq!(counted(&run.judged("")), ["Use pnpm. (2)"]);
+}
+
+#[test]
+fn asking_again_sends_all_and_keeps_what_was_found() {
+    let mut run = Run::of(&PNPM);
+    run.judged("RULE: Use pnpm.\nSAID: 1, 2");
+    run.learner.ask_again();
+    assert_eq!(run.sent(), PNPM);
+    assert_eq!(counted(&run.judged("")), ["Use pnpm. (2)"]);
+}

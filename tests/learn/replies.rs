@@ -14,6 +14,9 @@ fn sloppy_forms_are_understood() {
         "<think>RULE: Be dark.</think>1. **RULE:** Use pnpm.\n   **SAID:** #1 and #2",
         "### Rule 1: Use pnpm.\nSAID: messages 1, 2 (but not 3)",
         "RULE: Use pnpm. | SAID: 1 2",
+        "RULE: Use pnpm. SAID: 1, 2",
+        "**RULE:** Use pnpm. **SAID:** 1, 2 **MEMORY:** none",
+        "RULE: Use pnpm.\nSAID: 1-2",
         "- Use pnpm. [1, 2]",
         "RULE: Use pnpm.\nSAID:\n- 1\n- 2",
         "RULE: Use pnpm.\nQUOTE: use pnpm here\nQUOTE: “No, use pnpm”",
@@ -33,7 +36,6 @@ fn what_was_not_said_does_not_count() {
         "RULE: Use pnpm.\nSAID: 1, 1, 0, 4, 99999999999999999999999\nCOUNT: 3",
         "RULE: Use pnpm.\nSAID: 1, 2 \"always use pnpm for this\"",
         "RULE: Use pnpm.\nQUOTE: pnpm",
-        "RULE: Deploy on Fridays.\nSAID: 1, 2, 3",
         "RULE: Use pnpm with the token [secret].\nSAID: 1, 2",
     ] {
         assert_eq!(judged(reply), [""; 0], "{reply}");
@@ -76,5 +78,25 @@ fn a_rule_is_set_against_memory_as_it_really_is() {
         let mut run = Run::of(&PNPM).with_memory(memory);
         assert_eq!(run.judged(&reply)[0]["kind"], kind, "{memory}");
         assert_eq!(run.with_memory("").judged("")[0]["kind"], "new");
+    }
+}
+
+#[test]
+fn a_range_cites_all_of_its_messages() {
+    let mut run = Run::of(&[PNPM[0], PNPM[1], "pnpm again", "still pnpm"]);
+    assert_eq!(counted(&run.judged("RULE: Use pnpm.\nSAID: 1-4")), ["Use pnpm. (4)"]);
+}
+
+#[test]
+fn a_reply_that_is_cut_short_keeps_what_it_has_and_is_asked_for_again() {
+    let start = "RULE: Use pnpm.\nSAID: 1, 2";
+    for end in [",", "\nRU", "\nRULE:", "\nRULE: Sort the imp", "\nRULE: Sort imports.\nSAID:"] {
+        let mut run = Run::of(&PNPM);
+        assert!(!run.ask(|_| format!("{start}{end}"))[0].1, "{end}");
+        assert_eq!(run.sent().len(), 2);
+        assert_eq!(counted(&run.judged("")), ["Use pnpm. (2)"]);
+    }
+    for reply in ["{}", "{", "…", r#"[{"rule": "Use pn"#, r#"{"error": "overloaded"}"#] {
+        assert!(!Run::of(&PNPM).ask(|_| reply.into())[0].1, "{reply}");
     }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 use shouldertap::input::Input;
-use shouldertap::learn::Learner;
+use shouldertap::learn::{Dates, Learner};
 use shouldertap::memory::{AcceptOptions, HostLayers};
 use shouldertap::tap::Tap;
 
@@ -10,17 +10,20 @@ pub const PNPM: [&str; 2] = ["Use pnpm here, not npm.", "No, use pnpm, not npm."
 
 pub struct Run {
     pub tap: Tap,
-    learner: Learner,
+    pub learner: Learner,
     layers: HostLayers,
     pub prompt_tokens: usize,
+    pub only: Option<Vec<String>>,
+    pub dates: Dates,
 }
 
 impl Run {
     /// One conversation for each message.
     pub fn of(messages: &[&str]) -> Self {
         let (mut tap, layers) = (Tap::new((&json!({})).into()).unwrap(), HostLayers::default());
-        let learner = Learner::new((&Json::Null).into(), &mut tap.companion, &layers).unwrap();
-        let mut run = Self { tap, learner, layers, prompt_tokens: 80_000 };
+        let learner = Learner::new((&Json::Null).into(), &tap.companion(None)).unwrap();
+        let mut run =
+            Self { tap, learner, layers, prompt_tokens: 80_000, only: None, dates: Dates::new() };
         for (place, message) in messages.iter().enumerate() {
             run.say(&format!("c{place}"), message);
         }
@@ -35,7 +38,7 @@ impl Run {
 
     pub fn read(&mut self, name: &str, said: Json) {
         let words = json!({ "conversation": name, "said": said });
-        self.learner.read(&mut self.tap.companion, name, "", (&words).into()).unwrap();
+        self.learner.read(&mut self.tap.companion(None), name, "", (&words).into()).unwrap();
     }
 
     pub fn say(&mut self, name: &str, text: &str) {
@@ -48,7 +51,7 @@ impl Run {
 
     /// Goes on as the next run would, from `notes`.
     pub fn restart_from(&mut self, notes: &Json) -> shouldertap::error::Result<()> {
-        self.learner = Learner::new(notes.into(), &mut self.tap.companion, &self.layers)?;
+        self.learner = Learner::new(notes.into(), &self.tap.companion(None))?;
         Ok(())
     }
 
@@ -58,8 +61,9 @@ impl Run {
 
     /// Has `model` answer all that is new. Gives each prompt, and whether its reply was read.
     pub fn ask(&mut self, model: impl Fn(&str) -> String) -> Vec<(String, bool)> {
-        let Self { tap: Tap { companion, .. }, learner, layers, prompt_tokens } = self;
-        let plan = json!(learner.plan(companion, layers, *prompt_tokens));
+        let Self { tap, learner, layers, prompt_tokens, only, .. } = self;
+        let companion = &mut tap.companion(None);
+        let plan = json!(learner.plan(companion, layers, *prompt_tokens, only.as_deref()));
         let exchange = |part| {
             let prompt = learner.prompt(companion, layers, part as usize);
             let is_read = learner.answer(companion, layers, &model(&prompt));
@@ -75,8 +79,14 @@ impl Run {
     }
 
     pub fn listing(&mut self, offline: bool) -> Json {
-        self.learner.plan(&mut self.tap.companion, &self.layers, self.prompt_tokens);
-        json!(self.learner.suggest(&mut self.tap.companion, &self.layers, 30, offline))
+        self.learner.plan(&mut self.tap.companion(None), &self.layers, self.prompt_tokens, None);
+        json!(self.learner.suggest(
+            &mut self.tap.companion(None),
+            &self.layers,
+            &self.dates,
+            30,
+            offline
+        ))
     }
 
     pub fn offline(&mut self) -> Vec<Json> {
@@ -90,12 +100,12 @@ impl Run {
     }
 
     pub fn dismiss(&mut self, suggestion: &Json) {
-        self.tap.companion.dismiss(suggestion["id"].as_str().unwrap()).unwrap();
+        self.tap.companion(None).dismiss(suggestion["id"].as_str().unwrap()).unwrap();
     }
 
     pub fn accept(&mut self, suggestion: &Json) {
         let id = suggestion["id"].as_str().unwrap();
-        self.tap.companion.accept(id, &AcceptOptions::default(), Some("")).unwrap();
+        self.tap.companion(None).accept(id, &AcceptOptions::default(), Some("")).unwrap();
     }
 }
 

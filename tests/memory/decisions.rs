@@ -1,6 +1,7 @@
 use serde_json::{Value as Json, json};
 use shouldertap::error::Code;
-use shouldertap::memory::{AcceptOptions, DecisionsFile};
+use shouldertap::memory::AcceptOptions;
+use shouldertap::project::DecisionsFile;
 
 use crate::session::*;
 
@@ -18,7 +19,7 @@ fn h7_a_dismissal_outlasts_a_snapshot_and_a_rewording_and_can_be_undone() {
     let (mut session, id) = Session::hinted(HINT);
     session.companion().dismiss(&id).unwrap();
     session.restart();
-    session.companion().note_request(8, 16);
+    session.tap.note_request(8, 16);
     let reworded = "Shall we note that every amount is stored in integer cents?";
     assert_eq!(session.verdict("Cents again.", reworded), "dismissed");
     assert!(session.last_prompt().contains("# Dismissed Hints\n- Amounts in cents"));

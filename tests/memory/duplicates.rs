@@ -20,7 +20,6 @@ fn h1_what_memory_holds_is_held_back() {
             ("Use pnpm.", "Use pnpm."),
             ("Use pnpm.", "Maybe note that this project uses pnpm?"),
             ("Use pnpm.", "Using pnpm keeps coming up, but it isn't in project memory yet."),
-            ("Use pnpm.", "You might want to add a rule to use pnpm for package installs."),
             ("- Use pnpm, not npm.", "Never use npm."),
             ("# Rules\n\n1. **Dates** are stored in UTC.\n2. Be brief.", "Store dates in UTC."),
             ("Tests must not use the network.", "Never use the network in tests."),
@@ -59,7 +58,6 @@ fn h5_japanese_rewordings_are_duplicates() {
             (rule, "コミット前のテスト実行は、まだメモリにないようです。"),
             ("main に直接 push しない", "main に直接 push しないことをメモリに残しませんか？"),
             ("ｺﾐｯﾄ前に必ずﾃｽﾄを実行する", rule),
-            ("パッケージ管理は pnpm を使う", "パッケージ管理は npm ではなく pnpm を使う"),
         ],
     );
     assert_verdicts(
@@ -83,6 +81,21 @@ fn rules_that_only_share_their_form_are_new() {
             ),
             ("Store dates in UTC.", "Store prices in cents."),
             ("## Testing", "Testing needs the Postgres container."),
+        ],
+    );
+}
+
+#[test]
+fn a_rule_that_brings_a_new_content_word_is_left_to_the_model() {
+    assert_verdicts(
+        "shown",
+        &[
+            ("Use pnpm.", "You might want to add a rule to use pnpm for package installs."),
+            ("パッケージ管理は pnpm を使う", "パッケージ管理は npm ではなく pnpm を使う"),
+            ("Open pull requests against develop.", "Open pull requests against main."),
+            ("Indent YAML config files with tabs.", "Indent YAML config files with spaces."),
+            ("Uses changesets.", "Add a changeset whenever you change a package."),
+            ("Im Ordner dist keine Dateien committen.", "Im Ordner dist Dateien committen."),
         ],
     );
 }
@@ -120,7 +133,7 @@ fn h6_a_word_that_only_looks_negative_reverses_nothing() {
         "in-memory",
         &[
             ("不具合は必ず Issue に起票する", "不具合は Issue に起票すること"),
-            ("バグは Issue に起票する", "バグや不具合は Issue に起票する"),
+            ("バグや不具合は Issue に起票する", "バグは Issue に起票する"),
         ],
     );
 }

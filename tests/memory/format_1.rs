@@ -1,7 +1,6 @@
 //! Format 1's digests are still known after a restore, and after a second one from format 2.
 
 use serde_json::{Value as Json, json};
-use shouldertap::memory::Companion;
 
 use crate::session::*;
 
@@ -26,7 +25,7 @@ fn the_summary_that_was_answered_is_not_asked_about_again() {
 fn a_wording_that_was_counted_is_not_counted_again() {
     for mut session in [0, 1].map(restored) {
         session.summarise("Prices must be integer cents.", "NONE");
-        session.step("NONE", Companion::refresh_hint).unwrap();
+        session.step("NONE", |it, layers| it.refresh_hint(layers)).unwrap();
         assert!(session.last_prompt().contains("integer cents. (summaries: 2,"));
     }
 }

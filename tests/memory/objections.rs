@@ -10,7 +10,7 @@ fn an_objection_names_the_line_once() {
     let shown = json!(session.check("Run npm install", reply).shown);
     assert_eq!(shown["conflict"], json!({ "layer": "memory", "line": "Use pnpm, not npm." }));
     assert_eq!(verdict(&session.check("Run npm ci", reply)), "cooldown");
-    session.companion().note_request(1, 2);
+    session.tap.note_request(1, 2);
     assert_eq!(verdict(&session.check("Run npm ci", reply)), "repeat");
     assert_eq!(verdict(&session.check("Run npm ci", reply)), "unchanged");
 }

@@ -1,16 +1,16 @@
 use serde_json::json;
 use shouldertap::error::Code;
-use shouldertap::memory::{Companion, HostLayers};
+use shouldertap::memory::HostLayers;
 
 use crate::session::*;
 
 #[test]
 fn after_a_hint_the_next_waits_for_eight_turns() {
     let (mut session, _) = Session::hinted(HINT);
-    session.companion().note_request(7, 14);
+    session.tap.note_request(7, 14);
     assert_eq!(session.verdict("Two", OTHER_SENTENCE), "cooldown");
     assert!(session.calls.is_empty());
-    session.companion().note_request(1, 2);
+    session.tap.note_request(1, 2);
     assert_eq!(session.verdict("Three", OTHER_SENTENCE), "shown");
 }
 
@@ -34,7 +34,10 @@ fn cooldown_0_turns_the_wait_off() {
 fn refreshing_the_hint_ignores_the_cooldown() {
     let (mut session, _) = Session::hinted(HINT);
     session.summarise("Two", OTHER_SENTENCE);
-    assert_eq!(verdict(&session.step(OTHER_SENTENCE, Companion::refresh_hint).unwrap()), "shown");
+    assert_eq!(
+        verdict(&session.step(OTHER_SENTENCE, |it, layers| it.refresh_hint(layers)).unwrap()),
+        "shown"
+    );
     assert!(session.last_prompt().contains("Summary\nTwo\n\n# Earlier Hints\n- Amounts in cents"));
 }
 
@@ -43,7 +46,10 @@ fn no_call_is_made_when_hints_are_off_or_there_is_no_summary() {
     for (hints, summary, reason) in [(false, SUMMARY, "off"), (true, " \n", "no-summary")] {
         let mut session = Session::with(json!({ "hints": hints }), json!({}));
         assert_eq!(session.verdict(summary, HINT), reason);
-        assert_eq!(verdict(&session.step(HINT, Companion::refresh_hint).unwrap()), reason);
+        assert_eq!(
+            verdict(&session.step(HINT, |it, layers| it.refresh_hint(layers)).unwrap()),
+            reason
+        );
         assert!(session.calls.is_empty());
     }
 }

@@ -1,6 +1,6 @@
 use serde_json::json;
 use shouldertap::error::Result;
-use shouldertap::memory::{AcceptOptions, Change, Companion};
+use shouldertap::memory::{AcceptOptions, Change};
 
 use crate::session::{Session, record};
 
@@ -96,7 +96,7 @@ fn m2_a_revision_adds_beside_the_lines_that_it_changes() {
     let memory = "- Use npm.\n- Be brief.\n## Don't\n- Push to main.\n- Skip review.\n";
     let mut session = Session::new(json!({ "memory": memory }));
     let reply = "REMOVE: Be brief.\nADD: Use cents.\nREMOVE: Skip review.";
-    let id = session.step(reply, Companion::propose_memory).unwrap().shown.unwrap().id;
+    let id = session.step(reply, |it, layers| it.propose_memory(layers)).unwrap().shown.unwrap().id;
     assert_eq!(
         applied(memory, &session.accept(&id, memory)),
         "- Use npm.\n- Use cents.\n## Don't\n- Push to main.\n"

@@ -1,5 +1,4 @@
 use serde_json::json;
-use shouldertap::memory::Companion;
 
 use crate::session::*;
 
@@ -11,7 +10,10 @@ fn h11_a_whole_file_is_refused_as_a_revision() {
         ("ADD: Use pnpm.\nREMOVE: Invented.", "no-change"),
     ] {
         let mut session = Session::new(json!({ "memory": "- Use pnpm.\n" }));
-        assert_eq!(verdict(&session.step(reply, Companion::propose_memory).unwrap()), reason);
+        assert_eq!(
+            verdict(&session.step(reply, |it, layers| it.propose_memory(layers)).unwrap()),
+            reason
+        );
     }
 }
 
@@ -20,6 +22,7 @@ fn a_dismissed_rule_is_not_proposed() {
     let (mut session, id) = Session::hinted(HINT);
     session.companion().dismiss(&id).unwrap();
     let reply = "ADD: Store amounts as integer cents.\nADD: Use pnpm.";
-    let proposal = session.step(reply, Companion::propose_memory).unwrap().shown.unwrap();
+    let proposal =
+        session.step(reply, |it, layers| it.propose_memory(layers)).unwrap().shown.unwrap();
     assert_eq!(proposal.content, "+ Use pnpm.");
 }

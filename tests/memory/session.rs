@@ -16,7 +16,7 @@ QUOTE: again asked for integer cents";
 pub const FAILS: &str = "(throws)";
 
 pub struct Session {
-    tap: Tap,
+    pub tap: Tap,
     options: Json,
     pub layers: HostLayers,
     /// Every call that was made.
@@ -54,8 +54,8 @@ impl Session {
         (session, id)
     }
 
-    pub fn companion(&mut self) -> &mut Companion {
-        &mut self.tap.companion
+    pub fn companion(&mut self) -> Companion<'_> {
+        self.tap.companion(None)
     }
 
     pub fn snapshot(&self) -> Json {
@@ -74,7 +74,7 @@ impl Session {
         reply: &str,
         step: impl FnOnce(&mut Companion, &HostLayers) -> Result<Outcome>,
     ) -> Result<Outcome> {
-        let mut asked = step(&mut self.tap.companion, &self.layers)?;
+        let mut asked = step(&mut self.tap.companion(None), &self.layers)?;
         let Some(ask) = asked.ask.take() else { return Ok(asked) };
         let ticket = ask.ticket;
         self.calls.push(ask);

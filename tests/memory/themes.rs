@@ -65,7 +65,7 @@ fn the_space_for_themes_is_bounded() {
             )
         };
         session.summarise(&(0..20).map(line).collect::<String>(), "NONE");
-        let themes = &session.snapshot()["memory"]["project"]["themes"]["list"];
+        let themes = &session.snapshot()["memory"]["project"]["evidence"]["passages"];
         sizes.push(themes.as_array().unwrap().len());
     }
     assert!(sizes[0] < sizes[30]);

@@ -1,7 +1,9 @@
 import type { Context, Tap, TaskToolName, ToolCall } from "../../types.js";
 import type { Attempt, Conversation } from "./conversation.js";
 import { tapError } from "../../errors.js";
-import { Hints, takeHeard } from "./hints.js";
+import { Hints } from "./hints.js";
+import { takeHeard } from "./projects.js";
+import type { SharedProject } from "../../project.js";
 import { Pool } from "./pool.js";
 import { type ModelToLlm, tapOptionsOf } from "./settings.js";
 import type { Checkpoint } from "./store.js";
@@ -96,18 +98,20 @@ export class Adapter<Request, Model = never> {
       if (key === undefined) {
         return { messages: this.pool.fresh((tap) => tap.onPreLlmRequest(step.messages, context)) };
       }
-      const send = (conversation: Conversation, attempt: Attempt) => ({
-        messages: conversation.request(step.messages, context, attempt),
-        heard: takeHeard(conversation),
-        conversation,
-        isOffline: attempt.isOffline,
-      });
-      const { messages, heard, conversation, isOffline } = await this.pool.step(
+      let heard: SharedProject | undefined;
+      const send = (conversation: Conversation, attempt: Attempt) => {
+        const messages = conversation.request(step.messages, context, attempt);
+        heard?.dispose();
+        heard = takeHeard(conversation.replica.tap);
+        return { messages, conversation, isOffline: attempt.isOffline };
+      };
+      const { messages, conversation, isOffline } = await this.pool.step(
         key,
         send,
         step.checkpoint,
       );
-      if (!isOffline) this.#hints.afterRequest(conversation, step.messages, heard);
+      if (isOffline) heard?.dispose();
+      else this.#hints.afterRequest(conversation, step.messages, heard);
       const asked = { conversation, id: conversation.replica.id };
       return { messages, onReply: (reply) => this.#takeReply(asked, reply, context) };
     } catch (error) {

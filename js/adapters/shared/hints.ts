@@ -1,17 +1,12 @@
-import { sharingOf } from "../../companion/sharing.js";
+import { internalsOf } from "../../companion/internals.js";
 import type { HintMessage } from "../../companion/types.js";
+import type { SharedProject } from "../../project.js";
 import type { Tap } from "../../types.js";
 import type { Conversation } from "./conversation.js";
 import type { Pool } from "./pool.js";
 import type { AdapterOptions } from "./types.js";
 
 type Options = Pick<AdapterOptions<never, unknown>, "llm" | "onHint">;
-
-/** What the last request brought from the person, if the conversation's project wants it. */
-export function takeHeard({ replica }: Conversation): unknown {
-  const { listens, call } = sharingOf(replica.tap);
-  return listens && call((core) => core.hasHeard() && core.takeHeard());
-}
 
 /** The work on hints that a request leads to. The request never waits for it. */
 export class Hints {
@@ -29,30 +24,36 @@ export class Hints {
     await Promise.all(this.#jobs);
   }
 
-  afterRequest(conversation: Conversation, messages: readonly unknown[], heard: unknown): void {
+  /** `heard` holds what the request brought from the person, and is disposed of here. */
+  afterRequest(
+    conversation: Conversation,
+    messages: readonly unknown[],
+    heard?: SharedProject,
+  ): void {
     const { key, replica } = conversation;
     const isLive = () => this.pool.peek(key) === conversation;
-    if (!this.options.llm || !isLive()) return;
-    const summary = this.options.onHint && this.#newSummary(conversation, messages);
-    const id = heard ? replica.projectId : undefined;
-    if (summary === undefined && id === undefined) return;
+    const isWanted = this.options.llm !== undefined && isLive();
+    const summary =
+      isWanted && this.options.onHint ? this.#newSummary(conversation, messages) : undefined;
+    const id = isWanted && heard ? replica.projectId : undefined;
+    if (summary === undefined && id === undefined) return heard?.dispose();
 
     const work = async () => {
       // A timer lets the agent's own request go first.
       await new Promise((resolve) => setTimeout(resolve));
-      const isDue = id !== undefined && (await this.pool.hear(id, heard));
+      if (id !== undefined && heard) await this.pool.projects.sync(id, heard);
       if (!isLive() || !this.options.onHint) return;
       if (summary !== undefined) return this.#show(key, (tap) => tap.onSummaryRefreshed(summary));
-      if (!isDue || this.#underReview.has(id)) return;
+      if (id === undefined || !heard?.core.hasQuotesToReview() || this.#underReview.has(id)) return;
       this.#underReview.add(id);
-      const review = this.#show(key, (tap) => sharingOf(tap).lookForHint());
+      const review = this.#show(key, (tap) => internalsOf(tap).lookForHint());
       await review.finally(() => this.#underReview.delete(id));
     };
     // In use from now on, so that it is not evicted while the timer runs.
     const job = this.pool
       .using(conversation, work)
       .catch((error) => void (isLive() && this.pool.fault(key, "hint", error)))
-      .finally(() => this.#jobs.delete(job));
+      .finally(() => (heard?.dispose(), this.#jobs.delete(job)));
     this.#jobs.add(job);
   }
 

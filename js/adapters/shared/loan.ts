@@ -1,5 +1,5 @@
-import { ADOPT, type WithSharing } from "../../companion/sharing.js";
-import type { Snapshot, Tap } from "../../types.js";
+import { ADOPT } from "../../companion/internals.js";
+import type { Tap } from "../../types.js";
 import type { TapInstance } from "./tap-instance.js";
 import type { TapReplica } from "./tap-replica.js";
 import { conflict } from "./update.js";
@@ -52,13 +52,14 @@ export class Loan {
     return this.#calls.some(({ change }) => change > this.#instance.savedChanges);
   }
 
-  /** Not noted as a call, as the conversation may well move on meanwhile. */
-  snapshot(): Snapshot {
-    return this.#instance.tap.snapshot();
+  /** The tap itself. Calls on it are not repeated, so they may change a shared project. */
+  get original(): Tap {
+    return this.#instance.tap;
   }
 
-  adoptConversation(snapshot: Snapshot): void {
-    this.#call(ADOPT, [snapshot]);
+  /** Keeps what such calls did to the summary and the usage. */
+  noteMemorySide(): void {
+    this.#call(ADOPT, [this.original.snapshot()]);
   }
 
   /** Leaves the replica with this loan's changes in it, or throws `CONFLICT`. */
@@ -117,7 +118,7 @@ export class Loan {
 
 function run(tap: Tap, name: Member, args: unknown[]): Outcome | Promise<Outcome> {
   try {
-    const value = ((tap as Tap & WithSharing)[name] as Method)(...args);
+    const value = (tap as unknown as Record<Member, Method>)[name](...args);
     if (!(value instanceof Promise)) return { value };
     return value.then(
       (value) => ({ value }),

@@ -1,4 +1,4 @@
-import { SHARED, type SharedOption } from "../../companion/sharing.js";
+import { internalsOf, SHARED, type SharedOption } from "../../companion/internals.js";
 import { tapError } from "../../errors.js";
 import { createTap } from "../../index.js";
 import type { Tap, TapOptions } from "../../types.js";
@@ -20,6 +20,7 @@ type Change<Result> = (conversation: Conversation, attempt: Attempt) => Result;
 
 /** The taps of one adapter: bounded, freed when dropped, and in step with the store. */
 export class Pool {
+  readonly projects: Projects;
   readonly #options: PoolOptions;
   readonly #tapOptions: TapOptions;
   readonly #timeout: number;
@@ -31,14 +32,13 @@ export class Pool {
   /** The last reason that was told for each key whose requests cannot be read. */
   readonly #unreadable = new Recent<string>();
   readonly #turns = new Turns();
-  readonly #projects: Projects;
 
   constructor(options: PoolOptions, tapOptions: TapOptions) {
     this.#options = options;
     this.#tapOptions = tapOptions;
     this.#timeout = options.storeTimeout ?? 2000;
     this.#capacity = options.maxConversations ?? 1000;
-    this.#projects = new Projects(options.store ?? new Map(), this.#timeout);
+    this.projects = new Projects(options.store ?? new Map(), this.#timeout);
   }
 
   peek(key: string): Conversation | undefined {
@@ -91,26 +91,28 @@ export class Pool {
         const project = isShared ? await this.#project(key) : {};
         const id = project[SHARED]?.id;
         if (id === undefined) return await work(loan.tap);
-        return await this.#projects.lend(id, { ...this.#optionsFor(key), ...project }, loan, work);
+        return await this.projects.lend(id, { ...this.#optionsFor(key), ...project }, loan, work);
       } finally {
         await this.#settle(conversation, loan).finally(() => loan.end());
       }
     });
   }
 
-  /** Stores what a tap `heard` from the person. Tells whether a hint is worth looking for. */
-  hear(projectId: string, heard: unknown): Promise<boolean> {
-    return this.#projects.hear(projectId, this.#tapOptions, heard);
-  }
-
   /** Replaces what is stored with an empty conversation, which every worker then takes up. */
   async erase(key: string): Promise<void> {
-    if (!this.#options.store) return this.forget(key);
-    await this.#commit(this.#open(key), (conversation) => {
-      conversation.restart({ isErased: true });
-      conversation.replica.notes.isErased = true;
-      conversation.replica.touch();
-    });
+    const id = this.#options.project && (await this.#project(key))[SHARED]?.id;
+    if (!this.#options.store) this.forget(key);
+    else {
+      await this.#commit(this.#open(key), (conversation) => {
+        conversation.restart({ isErased: true });
+        conversation.replica.notes.isErased = true;
+        conversation.replica.touch();
+      });
+    }
+    if (id === undefined) return;
+    const project = this.fresh((tap) => internalsOf(tap).newProject());
+    project.core.forget(key);
+    await this.projects.sync(id, project).finally(() => project.dispose());
   }
 
   forget(key: string): void {
@@ -258,7 +260,7 @@ export class Pool {
       const { id, ...project } = given ?? {};
       createTap(typeof given === "object" ? project : given).dispose();
       if (id === undefined) return project;
-      if (typeof id === "string" && id !== "") return { ...project, [SHARED]: { id } };
+      if (typeof id === "string" && id !== "") return { ...project, [SHARED]: { id, key } };
       throw tapError("INVALID_OPTION", "a project's id must be a non-empty string");
     } catch (error) {
       this.fault(key, "callback", error);

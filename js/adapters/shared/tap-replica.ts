@@ -1,4 +1,4 @@
-import { SHARED, type SharedOption } from "../../companion/sharing.js";
+import { SHARED, type SharedOption } from "../../companion/internals.js";
 import { tapError } from "../../errors.js";
 import { createTap } from "../../index.js";
 import type { Tap, TapOptions } from "../../types.js";

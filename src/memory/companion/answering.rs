@@ -7,21 +7,23 @@ use crate::memory::answer::Answer;
 use crate::memory::conversation::{Call, Question, Tally};
 use crate::memory::layers::MAX_LAYER_LENGTH;
 use crate::memory::outcome::{Event, Outcome};
-use crate::memory::questions::reply::{FAILED, NO_MODEL, Reason, UNREADABLE};
 use crate::memory::questions::{hint, objection, revision, rule, summary};
-use crate::memory::state::State;
-use crate::project::{Kind, Pace, Suggestion};
+use crate::project::pace::Paced;
+use crate::project::{Change, Kind, Suggestion};
 use crate::text;
+use crate::text::reply::{Reason, UNREADABLE};
 
+const NO_MODEL: Reason = "no-llm";
+const FAILED: Reason = "llm-error";
 const MAX_ERROR_LENGTH: usize = 300;
 
 /// What came of a reply, or why nothing did.
 type Checked<T> = std::result::Result<T, Reason>;
 
-impl Companion {
+impl Companion<'_> {
     /// Ends the call that `ticket` stands for, however it went.
     pub fn answer(&mut self, ticket: u32, answer: Answer) -> Result<Outcome> {
-        let Call { question, prompt_chars, .. } = self.state.conversation.calls.end(ticket)?;
+        let Call { question, prompt_chars, .. } = self.side.conversation.calls.end(ticket)?;
         let purpose = question.purpose();
         let mut tally = Tally { calls: 1, prompt_chars, ..Tally::default() };
         if let Answer::Reply { input_tokens, output_tokens, .. } = answer {
@@ -37,7 +39,7 @@ impl Companion {
         };
         let failure = (reply == Err(FAILED)).then(|| self.failure(FAILED, &answer));
         tally.failures = failure.is_some().into();
-        self.state.conversation.usage.add(purpose, tally);
+        self.side.conversation.usage.add(purpose, tally);
         let outcome = self.take_reply(question, reply)?;
         Ok(failure.map_or(outcome, |event| Event { purpose: Some(purpose), ..event }.into()))
     }
@@ -56,7 +58,7 @@ impl Companion {
     }
 
     fn take_reply(&mut self, question: Question, reply: Checked<String>) -> Result<Outcome> {
-        let State { project, conversation, .. } = &mut self.state;
+        let project = self.project.state();
         let needs_model =
             |method| Code::InvalidOption.error(format!("llm must be given for {method}"));
         let (shown, held, checked) = match question {
@@ -64,16 +66,16 @@ impl Companion {
                 let hint = reply.and_then(|reply| hint::check(&reply, &layers, project));
                 // Reviews of quotes have a pace of their own, and say nothing about a summary.
                 let has_summary = !layers.summary.is_empty();
-                if note_answer(&mut project.hint_pace, &hint, has_summary) && has_summary {
-                    conversation.last_answered.hint = Some(layers.fingerprint(""));
+                if self.note_answer(Kind::Hint, &hint, has_summary) && has_summary {
+                    self.side.conversation.last_answered.hint = Some(layers.fingerprint(""));
                 }
                 ("hint", "hint-held", hint)
             }
             Question::Objection(layers, texts) => {
                 let objection = reply.and_then(|reply| objection::check(&reply, &layers, project));
                 // Nearly all that a person says is consistent, so silence is no reason to ask less.
-                if note_answer(&mut project.objection_pace, &objection, false) {
-                    conversation.last_answered.objection = Some(texts);
+                if self.note_answer(Kind::Objection, &objection, false) {
+                    self.side.conversation.last_answered.objection = Some(texts);
                 }
                 ("objection", "objection-held", objection)
             }
@@ -82,12 +84,12 @@ impl Companion {
             }
             Question::Revision(layers) => {
                 let check =
-                    |reply: String| revision::check(&reply, &layers, project, &self.secrets);
+                    |reply: String| revision::check(&reply, &layers, project, &self.side.secrets);
                 ("proposal", "proposal-held", reply.and_then(check))
             }
             Question::Summary(covered) => match reply.and_then(|reply| summary::check(&reply)) {
                 Ok(summary) => {
-                    conversation.since_summary.subtract(covered);
+                    self.side.conversation.since_summary.subtract(covered);
                     return Ok(Outcome::written(summary));
                 }
                 Err(NO_MODEL) => return Err(needs_model("refreshSummary")),
@@ -95,7 +97,13 @@ impl Companion {
             },
             Question::Rule(id) => {
                 match reply.and_then(|reply| rule::check(&reply)) {
-                    Ok(rule) => project.suggestions.get(&id)?.rule = Some(rule),
+                    Ok(rule) => {
+                        let worded =
+                            Suggestion { rule: Some(rule), ..self.log().get(&id)?.clone() };
+                        let change =
+                            if worded.is_decided() { Change::Decided } else { Change::Offered };
+                        self.project.apply(change(worded));
+                    }
                     // The failure's event must reach the host first. The accept then refuses.
                     Err(FAILED) => {}
                     Err(NO_MODEL) => return Err(rule_must_be("given: there is no llm to word it")),
@@ -108,24 +116,26 @@ impl Companion {
         };
         Ok(match checked {
             Ok(suggestion) => {
-                let added = project.suggestions.add(suggestion);
-                if added.kind == Kind::Hint {
-                    self.sharing.unshown = Some(added.id.clone());
-                }
+                let added = self.log().named(suggestion);
+                self.project.apply(Change::Suggested(added.clone()));
                 Outcome::showing(shown, added)
             }
             Err(reason) => Outcome::held(held, reason),
         })
     }
-}
 
-/// Tells `pace` how a call ended. Gives whether the model answered at all.
-fn note_answer(pace: &mut Pace, checked: &Checked<Suggestion>, count_silence: bool) -> bool {
-    match checked {
-        Ok(_) => pace.note_suggestion(),
-        Err(NO_MODEL) => {}
-        Err(FAILED) => pace.note_failure(),
-        Err(_) => pace.note_silence(count_silence),
+    /// What to tell in place of the new hint `id`, if another process has stored the same first.
+    pub fn withdrawal(&mut self, id: &str) -> Option<Outcome> {
+        self.project.take_withdrawal(id).then(|| Outcome::held("hint-held", "repeat"))
     }
-    !matches!(checked, Err(NO_MODEL | FAILED))
+
+    /// Slows the pace after a call that showed nothing. Gives whether the model answered at all.
+    fn note_answer(&mut self, kind: Kind, checked: &Checked<Suggestion>, counts: bool) -> bool {
+        match checked {
+            Ok(_) | Err(NO_MODEL) => {}
+            Err(FAILED) => self.project.apply(Change::Paced(kind, Paced::Failure)),
+            Err(_) => self.project.apply(Change::Paced(kind, Paced::Silence { counts })),
+        }
+        !matches!(checked, Err(NO_MODEL | FAILED))
+    }
 }

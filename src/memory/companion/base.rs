@@ -1,140 +1,121 @@
-//! Setting a companion up, looking at its state, and keeping secrets out of it.
+//! A conversation together with its project: looking at them, and keeping secrets out of both.
 
 use serde::Serialize;
 
-use crate::error::{Code, Result};
-use crate::input::Input;
-use crate::memory::conversation::Progress;
-use crate::memory::layers::{HostLayers, Layers, MAX_LAYER_LENGTH};
+use crate::fingerprint::Fingerprint;
+use crate::memory::layers::{HostLayers, Layers};
 use crate::memory::questions::prompt;
-use crate::memory::settings::Settings;
-use crate::memory::sharing::Sharing;
-use crate::memory::state::State;
-use crate::project::{Suggestion, decisions};
-use crate::text::secrets::Secrets;
-use crate::value::Value;
+use crate::memory::side::Side;
+use crate::project::recent::{Heard, quotable};
+use crate::project::{Change, Project, Suggestion, SuggestionLog};
 
-/// The memory side of one tap.
-pub struct Companion {
-    pub(super) settings: Settings,
-    pub(super) state: State,
-    pub(super) secrets: Secrets,
-    pub(super) sharing: Sharing,
+/// The memory side of one tap, at work on a project: its own, or a shared one.
+pub struct Companion<'a> {
+    pub(crate) side: &'a mut Side,
+    pub(crate) project: &'a mut Project,
 }
 
-impl Companion {
-    /// The top-level options that [`new`](Self::new) reads.
-    pub const OPTIONS: &[&str] = &[
-        "llm",
-        "foundation",
-        "memory",
-        "summary",
-        "decisions",
-        "hints",
-        "timeout",
-        "promptBudget",
-        "prices",
-    ];
-
-    /// A companion that starts afresh, or from a `restored` state.
-    pub fn new(options: Value, restored: Option<State>) -> Result<Self> {
-        let state = restored.unwrap_or_default();
-        if !state.is_within_limits() {
-            return Err(Code::BadSnapshot.error("snapshot holds more hint state than a tap can"));
+impl Companion<'_> {
+    /// Gives the project what the conversation's requests have brought from the person.
+    pub fn hand_over(&mut self) {
+        let Some(outbox) = &mut self.side.outbox else { return };
+        let (turns, messages) =
+            (std::mem::take(&mut outbox.turns), std::mem::take(&mut outbox.messages));
+        if turns > 0 {
+            self.project.apply(Change::Turns(turns));
         }
-        let mut this = Self {
-            settings: Settings::read(options)?,
-            state,
-            secrets: Secrets::default(),
-            sharing: Sharing::default(),
-        };
-        let summary = Input::option("summary", options.get("summary")).text(MAX_LAYER_LENGTH)?;
-        if let Some(summary) = summary {
-            this.state.conversation.summary = this.masked(&summary);
+        for Heard { text, mut saying } in messages {
+            let fits = !quotable(&text).is_empty();
+            // Masked first, as the end of a line can be what marks a secret.
+            let text = if fits { quotable(&self.masked_excerpt(&text)) } else { String::new() };
+            saying.source = self.source();
+            self.project.apply(Change::Message(Heard { text, saying }));
         }
-        let decisions = this.masked_decisions(decisions::read(options)?);
-        this.state.project.suggestions.merge(decisions);
-        Ok(this)
-    }
-
-    /// Counts what a request brought: turns end a cooldown, and messages make the summary stale.
-    pub fn note_request(&mut self, turns: u32, messages: u32) {
-        if !self.listens() {
-            self.state.project.note_turns(turns);
-        }
-        self.state.conversation.since_summary.add(Progress { turns, messages });
-    }
-
-    /// The state, for a snapshot.
-    pub fn state(&self) -> &State {
-        &self.state
     }
 
     /// Milliseconds that the host gives a model call or a layer function.
     pub fn timeout(&self) -> u32 {
-        self.settings.timeout
+        self.side.settings.timeout
     }
 
     /// The latest summary, and how far the conversation has moved on since.
     pub fn summary(&self) -> impl Serialize {
-        self.state.conversation.summary_status()
+        self.side.conversation.summary_status()
     }
 
     /// The calls and their cost, for each purpose and in total.
     pub fn usage(&self) -> impl Serialize {
-        self.state.conversation.usage.report(&self.settings.prices)
+        self.side.conversation.usage.report(&self.side.settings.prices)
     }
 
     /// What was accepted or dismissed, oldest first.
     pub fn decisions(&self) -> Vec<&Suggestion> {
-        self.state.project.suggestions.decided().collect()
+        self.log().decided().collect()
     }
 
     /// The hints that wait for a decision, oldest first.
     pub fn pending_hints(&self) -> Vec<&Suggestion> {
-        self.state.project.suggestions.pending_hints().collect()
+        self.log().pending_hints().collect()
     }
 
     /// The three layers as one block for a system prompt, or nothing if all are empty.
     pub fn background(&mut self, layers: &HostLayers) -> String {
         prompt::background(&self.masked_layers(layers))
     }
+
+    pub(crate) fn log(&self) -> &SuggestionLog {
+        &self.project.state().suggestions
+    }
+
+    pub(super) fn source(&self) -> Fingerprint {
+        Fingerprint::of(self.side.outbox.as_ref().map_or("", |outbox| &outbox.key))
+    }
 }
 
 /// Every text comes in through these, so that no secret is sent or kept.
-impl Companion {
+impl Companion<'_> {
     /// Notes the secrets in `text`, and takes new ones out of all that was kept before.
     pub(super) fn learn_secrets(&mut self, text: &str) {
-        if self.secrets.learn(text) {
-            self.state.mask(&self.secrets);
+        let Side { secrets, conversation, .. } = &mut self.side;
+        let are_new = secrets.learn(text);
+        if are_new {
+            conversation.summary = secrets.mask(&conversation.summary);
         }
+        self.project.mask(secrets, are_new);
     }
 
     pub(crate) fn masked(&mut self, text: &str) -> String {
         self.learn_secrets(text);
-        self.secrets.mask(text)
+        self.side.secrets.mask(text)
     }
 
-    pub(super) fn masked_layers(
-        &mut self,
-        HostLayers { foundation, memory, excerpts }: &HostLayers,
-    ) -> Layers {
+    /// For the person's own words, in which any random-looking word is taken for a secret.
+    pub(crate) fn masked_excerpt(&mut self, text: &str) -> String {
+        self.learn_secrets(text);
+        self.side.secrets.mask_excerpt(text)
+    }
+
+    pub(crate) fn masked_layers(&mut self, layers: &HostLayers) -> Layers {
+        let HostLayers { foundation, memory, excerpts } = layers;
         let excerpts = excerpts.0.iter().flatten().map(|excerpt| &excerpt.0);
         for text in excerpts.clone().chain([&foundation.0, &memory.0]) {
             self.learn_secrets(text);
         }
-        self.state.project.has_memory |= !memory.0.trim().is_empty();
+        if !memory.0.trim().is_empty() && !self.project.state().has_memory {
+            self.project.apply(Change::SawMemory);
+        }
+        let Side { secrets, conversation, .. } = &self.side;
         Layers {
-            foundation: self.secrets.mask(&foundation.0),
-            memory: self.secrets.mask(&memory.0),
-            summary: self.state.conversation.summary.clone(),
-            excerpts: excerpts.map(|excerpt| self.secrets.mask(excerpt)).collect(),
+            foundation: secrets.mask(&foundation.0),
+            memory: secrets.mask(&memory.0),
+            summary: conversation.summary.clone(),
+            excerpts: excerpts.map(|excerpt| secrets.mask_excerpt(excerpt)).collect(),
         }
     }
 
-    pub(super) fn masked_decisions(&self, mut decisions: Vec<Suggestion>) -> Vec<Suggestion> {
+    pub(crate) fn masked_decisions(&self, mut decisions: Vec<Suggestion>) -> Vec<Suggestion> {
         for text in decisions.iter_mut().flat_map(Suggestion::texts) {
-            *text = self.secrets.mask(text);
+            *text = self.side.secrets.mask(text);
         }
         decisions
     }

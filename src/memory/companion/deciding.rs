@@ -6,9 +6,9 @@ use crate::memory::accept::{AcceptOptions, rule_must_be};
 use crate::memory::conversation::LastAnswered;
 use crate::memory::outcome::{Event, Outcome};
 use crate::project::edit::{self, Change};
-use crate::project::{DecisionsFile, Status};
+use crate::project::{self, DecisionsFile, Status};
 
-impl Companion {
+impl Companion<'_> {
     /// The change that [`accept`](Self::accept) would make to `memory`.
     pub fn preview(
         &mut self,
@@ -16,15 +16,15 @@ impl Companion {
         options: &AcceptOptions,
         memory: Option<&str>,
     ) -> Result<Change> {
-        let edits = options.edits(self.state.project.suggestions.get(id)?)?;
-        if self.state.project.has_memory && memory.is_none() {
+        let edits = options.edits(self.log().get(id)?)?;
+        if self.project.state().has_memory && memory.is_none() {
             let message = "options.memory must be given: this tap no longer has the text";
             return Err(Code::InvalidInput.error(message));
         }
         let edits = edits.ok_or_else(|| rule_must_be("given: the model call failed"))?;
         let memory = memory.unwrap_or_default();
         self.learn_secrets(memory);
-        edit::apply(memory, &edits, &self.secrets)
+        edit::apply(memory, &edits, &self.side.secrets)
     }
 
     /// Records a yes, and gives the change for the host to make.
@@ -35,36 +35,37 @@ impl Companion {
         memory: Option<&str>,
     ) -> Result<(Change, Event)> {
         let change = self.preview(id, options, memory)?;
-        let own_rule = options.own_rule(self.state.project.suggestions.get(id)?)?;
+        let own_rule = options.own_rule(self.log().get(id)?)?;
         let own_rule = own_rule.map(|rule| self.masked(rule));
-        let accepted = self.state.project.suggestions.decide(id, Status::Accepted)?;
+        let mut accepted = self.log().with_status(id, Status::Accepted)?;
         accepted.rule = own_rule.or(accepted.rule.take());
+        self.project.apply(project::Change::Decided(accepted));
         Ok((change, Event::decision("accepted", id)))
     }
 
     /// Records a no.
     pub fn dismiss(&mut self, id: &str) -> Result<Outcome> {
-        self.state.project.suggestions.decide(id, Status::Dismissed)?;
+        self.project
+            .apply(project::Change::Decided(self.log().with_status(id, Status::Dismissed)?));
         Ok(Event::decision("dismissed", id).into())
     }
 
     /// Takes a no back. Any other suggestion is left as it is.
     pub fn undismiss(&mut self, id: &str) -> Result<Outcome> {
-        let suggestion = self.state.project.suggestions.get(id)?;
-        if suggestion.status != Status::Dismissed {
+        if self.log().get(id)?.status != Status::Dismissed {
             return Ok(Outcome::default());
         }
-        suggestion.set_status(Status::Pending);
+        self.project.apply(project::Change::Decided(self.log().with_status(id, Status::Pending)?));
         // The same texts may now get another answer.
-        self.state.conversation.last_answered = LastAnswered::default();
+        self.side.conversation.last_answered = LastAnswered::default();
         Ok(Event::decision("undismissed", id).into())
     }
 
     /// Takes the project's file as the last word, since a merge or a person may have changed it.
     pub fn follow_decisions(&mut self, DecisionsFile(decisions): DecisionsFile) {
         let decisions = self.masked_decisions(decisions);
-        if self.state.project.suggestions.overrule(decisions) {
-            self.state.conversation.last_answered = LastAnswered::default();
+        if self.project.loaded_state().suggestions.overrule(decisions) {
+            self.side.conversation.last_answered = LastAnswered::default();
         }
     }
 }

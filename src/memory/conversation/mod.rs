@@ -9,8 +9,14 @@ use serde::Serialize;
 pub use self::calls::{Call, Calls, Question};
 pub use self::progress::Progress;
 pub use self::usage::{Prices, Purpose, Tally, Usage};
+use super::layers::Layers;
 use crate::fingerprint::Fingerprint;
+use crate::project::State;
 
+/// Is shown the layers, and the statement being checked, before their fingerprints are compared.
+pub type Upgrade = fn(&mut LastAnswered, &mut State, &Layers, &str);
+
+/// What a snapshot holds of a conversation's memory side.
 #[derive(Default)]
 pub struct Conversation {
     /// The latest one, masked.
@@ -20,6 +26,8 @@ pub struct Conversation {
     pub usage: Usage,
     /// No snapshot keeps them.
     pub calls: Calls,
+    /// Set by a snapshot's reader, which can finish its migration only when it sees those texts.
+    pub upgrade: Option<Upgrade>,
 }
 
 /// The texts that the model last answered about. It is not asked about the same ones again.

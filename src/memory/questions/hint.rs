@@ -2,12 +2,13 @@
 
 use super::digest::{split_by_speaker, without_code};
 use super::prompt::{Instructions, Prompt, earlier_and_dismissed};
-use super::reply::{self, FALSE_QUOTE, Reason, Remark};
+use super::remark::{self, FALSE_QUOTE, Remark};
 use super::sections::{DISMISSED, EARLIER, EXCERPTS, QUOTES, SUMMARY, THEMES};
 use crate::memory::layers::Layers;
 use crate::memory::settings::Settings;
-use crate::project::{Conflict, Kind, Layer, OwnWords, Project, Suggestion, with_disagreement};
+use crate::project::{Conflict, Kind, Layer, OwnWords, State, Suggestion, with_disagreement};
 use crate::text::matching::{Claim, is_quoted, quoted_line};
+use crate::text::reply::Reason;
 use crate::text::{self, Relation};
 
 const TASK: &str = "\
@@ -42,12 +43,16 @@ const QUOTE_SHARE: usize = 3;
 /// From this overlap a rule restates a line, even if the model says that it reverses it.
 const RESTATEMENT: u32 = 90;
 
-pub fn prompt(settings: &Settings, layers: &Layers, project: &Project) -> Prompt {
+pub fn prompt(settings: &Settings, layers: &Layers, project: &State) -> Prompt {
     let item = |excerpt: &String| format!("- {}\n", text::one_line(excerpt));
     let excerpts: String = layers.excerpts.iter().map(item).collect();
-    let themes = if layers.summary.is_empty() { String::new() } else { project.themes.report() };
+    let themes = if layers.summary.is_empty() {
+        String::new()
+    } else {
+        project.evidence.themes_report(layers)
+    };
     let room = if settings.keeps_quotes { settings.prompt_budget / QUOTE_SHARE } else { 0 };
-    let quotes = project.quotes.report(room);
+    let quotes = project.evidence.quotes_report(room);
     let task = [TASK, if quotes.is_empty() { "" } else { ABOUT_QUOTES }].concat();
     let [earlier, dismissed] = earlier_and_dismissed(project.suggestions.already_made(Kind::Hint));
     let language_of =
@@ -74,8 +79,8 @@ pub fn prompt(settings: &Settings, layers: &Layers, project: &Project) -> Prompt
 }
 
 /// The hint in `reply`, if its quote is real and its rule is new to the whole of each layer.
-pub fn check(reply: &str, layers: &Layers, project: &Project) -> Result<Suggestion, Reason> {
-    let Remark { sentence, rule, quotes, conflict } = reply::remark(reply)?;
+pub fn check(reply: &str, layers: &Layers, project: &State) -> Result<Suggestion, Reason> {
+    let Remark { sentence, rule, quotes, conflict } = remark::read(reply)?;
     check_quotes(&quotes, layers, project)?;
 
     let claim = Claim::new(rule.as_deref().unwrap_or(&sentence));
@@ -89,14 +94,13 @@ pub fn check(reply: &str, layers: &Layers, project: &Project) -> Result<Suggesti
     let conflict = named.map(|line| Conflict { layer: Layer::Memory, line }).or(reversed);
     let evidence = quotes.into_iter().next();
     let hint = Suggestion { content, rule, evidence, conflict, ..Suggestion::default() };
-    let mut earlier = project.suggestions.already_made(Kind::Hint);
-    reply::refuse_repeat(earlier.find(|old| old.is_repeated_by(&hint, &claim)))?;
+    remark::refuse_repeat(project.suggestions.repeated_by(&hint))?;
     Ok(hint)
 }
 
 /// The first quote is the one that the person sees. It has to be in the summary or the excerpts,
 /// or else among the project's quotes, and then all that is cited has to span two conversations.
-fn check_quotes(cited: &[String], layers: &Layers, project: &Project) -> Result<(), Reason> {
+fn check_quotes(cited: &[String], layers: &Layers, project: &State) -> Result<(), Reason> {
     let cited: Vec<&str> = cited.iter().map(String::as_str).collect();
     let Some(&first) = cited.first() else { return Ok(()) };
     let source = [layers.summary.as_str(), &layers.excerpts.join("\n")].join("\n");
@@ -104,7 +108,10 @@ fn check_quotes(cited: &[String], layers: &Layers, project: &Project) -> Result<
         let is_ours = OwnWords::of(&project.suggestions).are_only_source_of(first, &source);
         return if is_ours { Err("own-hint") } else { Ok(()) };
     }
-    match (project.quotes.conversations_with(&[first]), project.quotes.conversations_with(&cited)) {
+    match (
+        project.evidence.conversations_with(&[first]),
+        project.evidence.conversations_with(&cited),
+    ) {
         (0, _) => Err(FALSE_QUOTE),
         (_, 1) => Err("one-conversation"),
         _ => Ok(()),

@@ -5,7 +5,7 @@ mod digest;
 pub mod hint;
 pub mod objection;
 pub mod prompt;
-pub mod reply;
+mod remark;
 pub mod revision;
 pub mod rule;
 pub mod sections;

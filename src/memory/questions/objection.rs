@@ -1,13 +1,14 @@
 //! Does what the person just said go against a layer?
 
 use super::prompt::{Instructions, Prompt, earlier_and_dismissed};
-use super::reply::{self, FALSE_QUOTE, Reason, Remark};
+use super::remark::{self, FALSE_QUOTE, Remark};
 use super::sections::{DISMISSED, EARLIER, STATEMENT};
 use crate::memory::layers::Layers;
 use crate::memory::settings::Settings;
-use crate::project::{Conflict, Kind, Layer, Project, Suggestion};
+use crate::project::{Conflict, Kind, Layer, State, Suggestion};
 use crate::text;
 use crate::text::matching::{Claim, quoted_line};
+use crate::text::reply::Reason;
 
 const TASK: &str = "\
 Does Latest Message go against one line of Foundation, Project Memory or Session Summary? Only a \
@@ -20,7 +21,7 @@ REMARK: one short, soft sentence, as a colleague would say it, that names the li
 choice to the person; no talk of these instructions
 CONFLICT: that line, copied exactly";
 
-pub fn prompt(settings: &Settings, layers: &Layers, project: &Project, statement: &str) -> Prompt {
+pub fn prompt(settings: &Settings, layers: &Layers, project: &State, statement: &str) -> Prompt {
     let objections = project.suggestions.already_made(Kind::Objection);
     let [earlier, dismissed] = earlier_and_dismissed(objections);
     let more = [(EARLIER, &*earlier), (DISMISSED, &dismissed), (STATEMENT, statement)];
@@ -29,8 +30,8 @@ pub fn prompt(settings: &Settings, layers: &Layers, project: &Project, statement
 }
 
 /// The objection in `reply`, if it is about a real line that no earlier one was about.
-pub fn check(reply: &str, layers: &Layers, project: &Project) -> Result<Suggestion, Reason> {
-    let Remark { sentence: content, conflict, quotes, .. } = reply::remark(reply)?;
+pub fn check(reply: &str, layers: &Layers, project: &State) -> Result<Suggestion, Reason> {
+    let Remark { sentence: content, conflict, quotes, .. } = remark::read(reply)?;
     let quote = conflict.or(quotes.into_iter().next());
     let claim = Claim::new(&content);
     // The last of equals wins.
@@ -53,7 +54,7 @@ pub fn check(reply: &str, layers: &Layers, project: &Project) -> Result<Suggesti
     let is_same = |old: &&Suggestion| {
         old.conflict.as_ref().is_some_and(|old| text::letters(&old.line) == letters)
     };
-    reply::refuse_repeat(project.suggestions.already_made(Kind::Objection).find(is_same))?;
+    remark::refuse_repeat(project.suggestions.already_made(Kind::Objection).find(is_same))?;
     let conflict = Some(conflict);
     Ok(Suggestion { kind: Kind::Objection, content, conflict, ..Suggestion::default() })
 }

@@ -59,6 +59,8 @@ pub fn earlier_and_dismissed<'a>(suggestions: impl Iterator<Item = &'a Suggestio
         Some(rule) => format!("- {} ({rule})\n", suggestion.content),
         None => format!("- {}\n", suggestion.content),
     };
+    // An unjudged one is the person's own sentence, which they may not have agreed to send.
+    let suggestions = suggestions.filter(|it| it.is_judged());
     let lists: (Vec<_>, Vec<_>) = suggestions.partition(|it| it.status != Status::Dismissed);
     [lists.0, lists.1].map(|list| list.into_iter().take(MAX_LISTED).map(line).collect())
 }

@@ -4,13 +4,13 @@
 //! cut for the budget) cannot be lost.
 
 use super::prompt::{Instructions, Prompt, earlier_and_dismissed};
-use super::reply::{self, NONE, Reason, UNREADABLE};
 use super::sections::{DISMISSED, MEMORY, THEMES};
 use crate::memory::layers::Layers;
 use crate::memory::settings::Settings;
 use crate::project::edit::{self, Edit};
-use crate::project::{Kind, Project, Status, Suggestion};
+use crate::project::{Kind, State, Status, Suggestion};
 use crate::text::matching::Claim;
+use crate::text::reply::{self, NONE, Reason, UNREADABLE};
 use crate::text::secrets::{MASK, Secrets};
 use crate::text::{Relation, words_of};
 
@@ -30,8 +30,8 @@ WITH: its new wording";
 /// Twice what the instructions allow. More is a rewrite.
 const MAX_EDITS: usize = 16;
 
-pub fn prompt(settings: &Settings, layers: &Layers, project: &Project) -> Prompt {
-    let themes = project.themes.report();
+pub fn prompt(settings: &Settings, layers: &Layers, project: &State) -> Prompt {
+    let themes = project.evidence.themes_report(layers);
     let [_, dismissed] = earlier_and_dismissed(project.suggestions.already_made(Kind::Hint));
     let sample = if layers.memory.trim().is_empty() { &layers.summary } else { &layers.memory };
     let instructions = Instructions { task: TASK, language_of: (MEMORY, sample), has_labels: true };
@@ -42,7 +42,7 @@ pub fn prompt(settings: &Settings, layers: &Layers, project: &Project) -> Prompt
 pub fn check(
     reply: &str,
     layers: &Layers,
-    project: &Project,
+    project: &State,
     secrets: &Secrets,
 ) -> Result<Suggestion, Reason> {
     let mut edits = read_edits(reply)?;
@@ -63,7 +63,7 @@ pub fn check(
     Ok(Suggestion { kind: Kind::Proposal, content, edits, ..Suggestion::default() })
 }
 
-fn is_new(rule: &str, layers: &Layers, project: &Project) -> bool {
+fn is_new(rule: &str, layers: &Layers, project: &State) -> bool {
     let claim = Claim::new(rule);
     let is_in = |layer| claim.closest(layer).is_some_and(|(it, _)| it.relation == Relation::Same);
     let declines_it = |hint: &Suggestion| hint.status == Status::Dismissed && hint.says(&claim);
@@ -73,8 +73,9 @@ fn is_new(rule: &str, layers: &Layers, project: &Project) -> bool {
 }
 
 fn read_edits(reply: &str) -> Result<Vec<Edit>, Reason> {
-    let lines = reply::lines(reply)?;
-    let mut fields = lines.iter().filter_map(|line| reply::labelled(line));
+    let lines = reply::lines_unless_silent(reply)?;
+    let mut fields =
+        lines.iter().map(|it| (it.label, it.words.as_str())).filter(|it| !it.0.is_empty());
     let mut edits = Vec::new();
     while let Some((label, words)) = fields.next() {
         let old = || Some(words_of(words).to_owned());
@@ -90,7 +91,7 @@ fn read_edits(reply: &str) -> Result<Vec<Edit>, Reason> {
         });
     }
     match edits.len() {
-        0 if lines.iter().all(|line| reply::labelled(line).is_some()) => Err(NONE),
+        0 if lines.iter().all(|line| !line.label.is_empty()) => Err(NONE),
         1..=MAX_EDITS => Ok(edits),
         _ => Err(UNREADABLE),
     }

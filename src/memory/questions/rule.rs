@@ -1,10 +1,10 @@
 //! How does an accepted hint read as one line of memory?
 
 use super::prompt::{Instructions, Prompt};
-use super::reply::{self, Reason, UNREADABLE};
 use super::sections::ACCEPTED;
 use crate::memory::layers::Layers;
 use crate::memory::settings::Settings;
+use crate::text::reply::{self, Reason, UNREADABLE};
 
 const TASK: &str = "\
 The person wants Accepted Hint kept in Project Memory. Reply with the rule only, as one line in \
@@ -18,11 +18,9 @@ pub fn prompt(settings: &Settings, layers: &Layers, hint: &str) -> Prompt {
 
 /// The rule in `reply`.
 pub fn check(reply: &str) -> Result<String, Reason> {
-    let lines = reply::lines(reply)?;
-    let mut labelled = lines.iter().filter_map(|line| reply::labelled(line));
-    match (labelled.find(|(label, _)| *label == "rule"), lines.as_slice()) {
-        (Some((_, words)), _) => reply::short_line(words),
-        (None, [only]) => reply::short_line(only),
+    let lines = reply::lines_unless_silent(reply)?;
+    match (lines.iter().find(|line| line.label == "rule"), lines.as_slice()) {
+        (Some(line), _) | (None, [line]) => reply::short_line(&line.words),
         _ => Err(UNREADABLE),
     }
 }

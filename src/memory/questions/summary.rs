@@ -1,7 +1,6 @@
 //! What is the summary, with the latest messages folded in?
 
 use super::prompt::{Instructions, Prompt};
-use super::reply::{self, NONE, Reason};
 use super::sections::MESSAGES;
 use crate::error::{self, Error};
 use crate::format::{Speaker, speech};
@@ -9,6 +8,7 @@ use crate::input::Input;
 use crate::memory::layers::{Layers, MAX_LAYER_LENGTH};
 use crate::memory::settings::Settings;
 use crate::text;
+use crate::text::reply::{self, NONE, Reason};
 use crate::text::secrets::Secrets;
 use crate::value::{Kind, Value};
 

@@ -2,11 +2,11 @@
 
 use serde::Deserialize;
 
-use super::memory_digests::replace_digests;
-use crate::memory::State;
+use crate::fingerprint::Fingerprint;
 use crate::memory::conversation::{Conversation, LastAnswered, progress, usage};
-use crate::project::edit;
-use crate::project::{Project, pace, suggestion, suggestion_log, themes};
+use crate::project::evidence::{Evidence, Saying};
+use crate::project::recent::MAX_WORDINGS;
+use crate::project::{State, edit, pace, suggestion, suggestion_log};
 use crate::snapshot::frozen::{Frozen, frozen};
 
 #[derive(Deserialize)]
@@ -34,17 +34,11 @@ struct Pace {
 
 impl From<Pace> for pace::Pace {
     fn from(Pace { since, silences, failures, skips, .. }: Pace) -> Self {
-        Self {
-            since_suggestion: since.thaw(),
-            silences,
-            failures,
-            chances_to_skip: skips,
-            suggestions: 0,
-        }
+        Self { since_suggestion: since.thaw(), silences, failures, chances_to_skip: skips }
     }
 }
 
-impl From<Memory> for State {
+impl From<Memory> for (Conversation, State) {
     fn from(stored: Memory) -> Self {
         let [hint, summary, consistency, memory] = stored.usage.map(Tally::thaw);
         let conversation = Conversation {
@@ -57,15 +51,53 @@ impl From<Memory> for State {
             usage: usage::Usage { hint, summary, consistency, memory },
             ..Conversation::default()
         };
-        let project = Project {
+        let mut evidence = Evidence::default();
+        for Theme { text, summaries, said, wordings } in stored.themes.themes {
+            add_theme(&mut evidence, &text, (summaries, said), wordings.thaw());
+        }
+        let project = State {
             has_memory: stored.has_memory,
-            themes: stored.themes.thaw(),
+            evidence,
             suggestions: stored.ledger.thaw(),
             hint_pace: stored.hints.into(),
             objection_pace: stored.objections.into(),
-            ..Project::default()
         };
-        Self { project, conversation, upgrade: Some(replace_digests) }
+        (conversation, project)
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "an object")]
+struct Themes {
+    themes: Vec<Theme>,
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "an object")]
+struct Theme {
+    text: String,
+    summaries: u32,
+    said: u32,
+    wordings: Vec<u32>,
+}
+
+/// Formats 1 and 2 kept two counts for a theme, and its latest wordings. Each becomes a saying.
+pub fn add_theme(
+    evidence: &mut Evidence,
+    text: &str,
+    (summaries, said): (u32, u32),
+    wordings: Vec<Fingerprint>,
+) {
+    let passage = evidence.push(text, true);
+    let (summaries, said) = (summaries as usize, (said as usize).min(MAX_WORDINGS / 2));
+    for nth in 0..summaries.saturating_add(said).max(wordings.len()).min(MAX_WORDINGS) {
+        evidence.sayings.push(Saying {
+            passage,
+            by_person: nth < said || summaries == 0,
+            message: wordings.get(nth).copied().unwrap_or_default(),
+            context: Fingerprint((nth % summaries.max(1)) as u64),
+            ..Saying::default()
+        });
     }
 }
 
@@ -82,18 +114,6 @@ frozen! {
         prompt_chars: u32,
     };
 
-    struct Themes for themes::Themes {
-        #[serde(rename = "round")] summaries_seen: u32,
-        #[serde(rename = "themes")] list: Vec<Theme>,
-    };
-    struct Theme for themes::Theme {
-        text: String,
-        #[serde(rename = "summaries")] times_in_summaries: u32,
-        #[serde(rename = "said")] times_said_by_person: u32,
-        #[serde(rename = "seen")] last_seen: u32,
-        wordings: Vec<u32>,
-    };
-
     struct SuggestionLog for suggestion_log::SuggestionLog {
         #[serde(rename = "issued")] last_number: u32,
         #[serde(rename = "records")] entries: Vec<Suggestion>,
@@ -108,7 +128,7 @@ frozen! {
         #[serde(skip_serializing_if = "Option::is_none")] conflict: Option<Conflict>,
         #[serde(default, skip_serializing_if = "Vec::is_empty")] edits: Vec<Edit>,
         #[serde(default, skip_serializing_if = "std::ops::Not::not")] reopened: bool,
-    };
+    } else Default::default();
     struct Conflict for suggestion::Conflict { layer: Layer, line: String };
     struct Edit for edit::Edit { old: Option<String>, new: Option<String> };
     enum Kind for suggestion::Kind { Hint, Objection, Proposal };

@@ -5,13 +5,17 @@
 
 use super::digest::{Digest, mix, whole};
 use crate::fingerprint::Fingerprint;
-use crate::memory::State;
+use crate::memory::conversation::LastAnswered;
 use crate::memory::layers::Layers;
-use crate::project::themes;
+use crate::project::{State, recent};
 use crate::text;
 
-pub fn replace_digests(state: &mut State, layers: &Layers, statement: &str) {
-    let answered = &mut state.conversation.last_answered;
+pub fn replace_digests(
+    answered: &mut LastAnswered,
+    project: &mut State,
+    layers: &Layers,
+    statement: &str,
+) {
     let of_layers = || layers.texts().map(|text| of_words(text)).fold(0, mix);
     if answered.hint.is_some_and(|old| is_digest(old, of_layers)) {
         answered.hint = Some(layers.fingerprint(""));
@@ -23,15 +27,15 @@ pub fn replace_digests(state: &mut State, layers: &Layers, statement: &str) {
         answered.objection = Some(layers.fingerprint(statement));
     }
 
-    let wordings = state.project.themes.list.iter_mut().flat_map(|theme| &mut theme.wordings);
+    let wordings = project.evidence.sayings.iter_mut().map(|saying| &mut saying.message);
     let mut old: Vec<_> = wordings.filter(|wording| wording.is_from_format_1()).collect();
     if old.is_empty() {
         return;
     }
-    for (sentence, by_person) in themes::candidates(layers) {
+    for (sentence, by_person) in recent::sentences(layers) {
         let digest = of_wording(&sentence, by_person);
         for wording in old.iter_mut().filter(|wording| wording.0 == u64::from(digest)) {
-            **wording = themes::wording(&sentence, by_person);
+            **wording = recent::wording(&sentence, by_person);
         }
     }
 }

@@ -5,10 +5,10 @@ mod reminders;
 
 #[derive(serde::Serialize, serde::Deserialize)]
 #[serde(deny_unknown_fields, expecting = "an object")]
-pub struct Snapshot {
+pub struct Snapshot<Memory> {
     pub version: u32,
     pub reminders: reminders::Reminders,
-    pub memory: memory::Memory,
+    pub memory: Memory,
     /// What an adapter notes beside a snapshot in its store.
     #[serde(default, skip_serializing, rename = "adapter")]
     pub _adapter: serde::de::IgnoredAny,

@@ -1,0 +1,41 @@
+// Not public: what `openProject`, `learn` and the adapters need of a tap. The symbols are
+// registered, as any of them may be bundled apart from the tap.
+import type { SharedProject } from "../project.js";
+import type { Tap, TapOptions } from "../types.js";
+import type { Core } from "../wasm/shouldertap.js";
+import type { Companion, CompanionEvent, HintMessage, Layers } from "./types.js";
+
+/** An option of `createTap`: the person's messages then wait for a shared project. */
+export const SHARED = Symbol.for("shouldertap.shared");
+export const INTERNALS = Symbol.for("shouldertap.internals");
+/** A member that takes over the summary and the usage in a snapshot. */
+export const ADOPT = Symbol.for("shouldertap.adoptConversation");
+
+export interface SharedOption {
+  /** `id` names the project in a store, and `key` the conversation. */
+  [SHARED]?: { id?: string; key?: string };
+}
+
+export interface Sharing {
+  project: SharedProject;
+  /** Loads the project, and commits its changes. */
+  sync: () => void | Promise<void>;
+}
+
+export interface Internals {
+  call: <Result>(work: (core: Core) => Result) => Result;
+  emit: (event: CompanionEvent) => void;
+  /** The memory side of the tap. */
+  members: Companion;
+  /** The texts of the foundation and the memory, as they are now. */
+  layers: () => Promise<Layers>;
+  /** Asks about the project's quotes if that is due, going by the last sync. */
+  lookForHint: () => Promise<HintMessage[]>;
+  /** An empty project, in the same wasm module as this tap. */
+  newProject: () => SharedProject;
+  /** The same conversation, at work on a shared project. Disposing of it leaves this tap be. */
+  inProject: (sharing: Sharing, options: TapOptions) => Tap;
+}
+
+export const internalsOf = (tap: Companion) =>
+  (tap as Companion & { [INTERNALS]: Internals })[INTERNALS];
