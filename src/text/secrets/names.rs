@@ -135,7 +135,7 @@ pub fn named(before: &str, text: &str, word: &str) -> Option<Range<usize>> {
         }
         "kennwort" | "passe" | "senha" | "pw" => Name::Password,
         "pin" if word == "PIN" => Name::Password,
-        "key" | "pwd" | "pass" => Name::Doubtful,
+        "key" | "pwd" => Name::Doubtful,
         _ => match NAME_ENDINGS.iter().find(|ending| name.ends_with(**ending)) {
             None => return in_command(text, &name),
             Some(&"passphrase") => Name::Phrase,

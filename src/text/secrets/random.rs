@@ -43,7 +43,9 @@ pub fn words(text: &str) -> Vec<Range<usize>> {
 
 fn collect<'a>(word: &'a str, joints: &[&str], found: &mut Vec<&'a str>) {
     let word = word.trim_matches(|char| ENCLOSING.contains(char) || ".:?*".contains(char));
-    if word.len() < 6 {
+    let is_hex = |digits: &str| digits.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let is_colour = matches!(word.len(), 7 | 9) && word.strip_prefix('#').is_some_and(is_hex);
+    if word.len() < 6 || is_colour {
         return;
     }
     let Some((joint, finer)) = joints.split_first() else {
@@ -142,9 +144,13 @@ fn pieces(run: &str) -> impl Iterator<Item = &str> {
 }
 
 fn is_syllable(piece: &str) -> bool {
-    const SHORT: [&str; 14] =
-        ["To", "By", "Of", "In", "On", "Is", "At", "As", "Or", "If", "No", "Up", "Id", "ID"];
+    #[rustfmt::skip]
+    const SHORT: [&str; 19] = [
+        "To", "By", "Of", "In", "On", "Is", "At", "As", "Or", "If", "No", "Up", "Id", "ID", "Ds",
+        "All", "Add", "And", "Err",
+    ];
     const ACRONYMS: [&str; 9] = ["API", "URL", "HTTP", "JSON", "HTML", "XML", "SQL", "CLI", "UTF"];
+    // `Ds` ends `IDs`.
     SHORT.contains(&piece)
         || ACRONYMS.contains(&piece)
         || piece.len() >= 3 && piece.contains(['a', 'e', 'i', 'o', 'u', 'y'])

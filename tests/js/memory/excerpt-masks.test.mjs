@@ -44,7 +44,8 @@ test("generated keys are masked whole in every common encoding", () => {
 
 test("the words of rules are left alone", () => {
   for (const text of [
-    "use design tokens for colours, such as #1a73e8",
+    "use design tokens for colours, such as #1a73e8 or #ff6b6b80",
+    "os.MkdirAll checkpointIDs --- PASS: TestE2E_BasicWorkflow",
     "never log the API key",
     "the primary key is id, and the cache key is user_id",
     "useEffect utf8 sha256 i18n x86_64 v1.2.3 test:ci a11y k8s e2e oauth2 base64url utf8mb4",
