@@ -1,5 +1,7 @@
 // npm test [-- SUITE...]: every check that needs no more than a checkout, except those of
 // `npm run test:hosts`.
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setDir } from "../tests/frameworks/sets.mjs";
 import { filesIn } from "./files.mjs";
@@ -44,7 +46,12 @@ const SUITES = {
     const tests = filesIn(join(root, "tests", "js")).filter((file) => file.endsWith(".test.mjs"));
     // Node 20 calls the tests' mock timers experimental. Newer releases do not.
     const flags = ["--test", "--test-reporter=spec", "--disable-warning=ExperimentalWarning"];
-    await run(node, [...flags, ...tests.map((file) => join("tests", "js", file))]);
+    // The package looks for agents and their memory in the home folder.
+    const HOME = mkdtempSync(join(tmpdir(), "shouldertap-home-"));
+    const files = tests.map((file) => join("tests", "js", file));
+    await run(node, [...flags, ...files], { HOME }).finally(() =>
+      rmSync(HOME, { recursive: true }),
+    );
   },
 
   async firefox(run) {

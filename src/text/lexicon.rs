@@ -60,7 +60,7 @@ const WORDS: &[(Role, &str)] = &[
          our your my me us them s d ll m re ve ca wo all any some if when whenever than then also \
          just very what which who how why such one over rather instead please \
          maybe perhaps might seem seems seemed look looks like sounds worth want wanted shall \
-         keep keeps kept come comes coming came up again repeatedly often several few times lately \
+         keep keeps kept keeping twice asked come comes coming came up again repeatedly often several few times lately \
          recurring add adding added note noting noted record recording remember remembering \
          mention mentioned noticed capture capturing down sure good idea help helpful useful \
          project repo repository rule rules convention conventions consistently team standing \

@@ -106,3 +106,18 @@ test("a damaged project is reported, stays as it is, and holds up no request", a
   await adapter.settled();
   assert.deepEqual([faults(), store.get("shouldertap-project:shop")], [["hint"], "{"]);
 });
+
+test("erasing a conversation takes its words out of the project, and leaves the others'", async () => {
+  const store = new Map();
+  const script = REPEATED.English;
+  const worker = open({ store, project, llm: noticing(script).llm, onHint() {} });
+  for (const at of [0, 1, 2])
+    await converse(() => worker, `shop/${at}`, script.tasks[at], script.said[at]);
+  await open({ store, project }).adapter.forget("shop/0", { erase: true });
+  const stored = [...store.values()].join();
+  assert.deepEqual(
+    script.said.map((words) => stored.includes(words)),
+    [false, true, true],
+  );
+  assert.equal((await worker.adapter.withTap("shop/1", (tap) => tap.pendingHints())).length, 1);
+});

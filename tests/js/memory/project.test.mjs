@@ -94,11 +94,11 @@ test("a dismissal lasts, until it is undone or taken out of the file", async (co
   assert.deepEqual(openProject(root).decisions(), []);
   project.dismiss(id);
   const decisions = project.decisions();
-  write(".shouldertap/decisions.json", '\ufeff{ "version": 1, "decisions": [] }\r\n');
+  write(".shouldertap/decisions.local.json", '\ufeff{ "version": 1, "decisions": [] }\r\n');
   const reopened = openProject(root);
   assert.equal(reopened.pendingHints()[0].id, id);
   reopened.save();
-  write(".shouldertap/decisions.json", JSON.stringify({ version: 1, decisions }));
+  write(".shouldertap/decisions.local.json", JSON.stringify({ version: 1, decisions }));
   assert.deepEqual(openProject(root).pendingHints(), []);
 });
 
@@ -106,9 +106,12 @@ test("a decisions file that a later release wrote meanwhile is not written over"
   const { root, read, write } = folderWith(context);
   const { project, id } = await hintIn(root);
   const later = '{ "version": 2, "decisions": [] }';
-  write(".shouldertap/decisions.json", later);
-  assert.throws(() => project.dismiss(id), { code: "BAD_SNAPSHOT", message: /decisions\.json/ });
-  assert.equal(read(".shouldertap/decisions.json"), later);
+  write(".shouldertap/decisions.local.json", later);
+  assert.throws(() => project.dismiss(id), {
+    code: "BAD_SNAPSHOT",
+    message: /decisions\.local\.json/,
+  });
+  assert.equal(read(".shouldertap/decisions.local.json"), later);
 });
 
 test("save keeps the summary, masked, and leaves one that was edited", async (context) => {

@@ -168,10 +168,10 @@ test("a state file that is damaged meanwhile is reported, and not written over",
   const { root, read, write } = folderWithState(context);
   const events = [];
   const project = openProject(root, { llm: () => HINT, onEvent: (event) => events.push(event) });
-  write(".shouldertap/state.json", '{ "version": 3 }');
+  write(".shouldertap/state.json", '{ "version": 99 }');
   assert.equal((await project.onSummaryRefreshed(SUMMARY)).length, 1);
   assert.equal(events[0].type, "project-error");
-  assert.match(events[0].message, /state\.json: snapshot\.version is 3/);
+  assert.match(events[0].message, /state\.json: snapshot\.version is 99/);
   assert.throws(project.save, { code: "BAD_SNAPSHOT" });
-  assert.equal(read(".shouldertap/state.json"), '{ "version": 3 }');
+  assert.equal(read(".shouldertap/state.json"), '{ "version": 99 }');
 });
