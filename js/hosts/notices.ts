@@ -69,7 +69,9 @@ async function memoryFor({ kind }: Notice, workTree: string): Promise<string | u
   if (kind !== "hint") return undefined;
   const { createHash } = await import("node:crypto");
   const { ProjectMemory } = await import("../node/memory/index.js");
-  return createHash("sha256").update(new ProjectMemory(workTree, {}).text()).digest("hex");
+  return createHash("sha256")
+    .update(new ProjectMemory(workTree, { personal: true }).text())
+    .digest("hex");
 }
 
 /** Of two processes that read the file, only one can remove it. */

@@ -1,27 +1,29 @@
-// Chooses what to tell the person next about a project, and how rarely.
+// Chooses what to tell the person next about a project. The core sets the pace.
 import type { HintRecord } from "../../companion/types.js";
+import { whatIsDue } from "../../learn/pace.js";
 import type { Repository } from "../../node/repository.js";
 import type { Consent } from "../consent.js";
 import { log, logError } from "../log.js";
 import type { Notice } from "../notices.js";
-import { note, type Past, pastOf } from "../projects.js";
+import { note, pastOf } from "../projects.js";
 import { canLearnThrough, countNewConversations, lastLearnt, learnThrough } from "./learning.js";
 import { judgedHints } from "./pending.js";
 import { hintLine, newConversationsLine } from "./wording.js";
 
-const DAY_MS = 24 * 60 * 60 * 1000;
-/** A rule has to recur, so fewer would seldom be worth a model's time or the person's. */
-const WORTH_LEARNING = 3;
-const WORTH_TELLING = 10;
-
-const daysSince = (past: Past[], ...kinds: Past["kind"][]) =>
-  (Date.now() - (past.findLast(({ kind }) => kinds.includes(kind))?.time ?? 0)) / DAY_MS;
+const dueIn = (main: string, newConversations = 0, mayLearn = false) =>
+  whatIsDue({
+    past: pastOf(main),
+    now: Date.now(),
+    newConversations,
+    lastLearnt: lastLearnt(main),
+    mayLearn,
+  });
 
 /** The best hint that was never shown in the repository, if the pace allows one now. */
 export async function dueHint({ main, workTree }: Repository): Promise<HintRecord | undefined> {
-  const past = pastOf(main);
-  if (daysSince(past, "hint", "new-conversations") < 1) return undefined;
-  return (await judgedHints(workTree)).find(({ id }) => !past.some((it) => it.id === id));
+  if (!dueIn(main).hint) return undefined;
+  const shown = pastOf(main).map(({ id }) => id);
+  return (await judgedHints(workTree)).find(({ id }) => !shown.includes(id));
 }
 
 export async function nextNotice(
@@ -30,8 +32,8 @@ export async function nextNotice(
 ): Promise<Notice | undefined> {
   const [{ host }, { main, workTree }] = [consent, project];
   const count = await countNewConversations(workTree);
-  const learnsItself = consent.maySend && canLearnThrough(host);
-  if (learnsItself && count >= WORTH_LEARNING && daysSince(pastOf(main), "learn") >= 1) {
+  const due = dueIn(main, count, consent.maySend && canLearnThrough(host));
+  if (due.learn) {
     // Noted first, so that a failing model is not paid again within the hour.
     note(main, { kind: "learn" });
     await learnThrough(consent, workTree).then(
@@ -40,16 +42,7 @@ export async function nextNotice(
     );
   }
   if (!consent.mayHint) return undefined;
-
   const hint = await dueHint(project);
   if (hint) return { kind: "hint", id: hint.id, text: hintLine(hint, host) };
-
-  const past = pastOf(main);
-  if (daysSince(past, "hint", "new-conversations") < 1) return undefined;
-  // Each time that the line goes unheeded, the next waits twice as long.
-  const told = past.filter(({ kind }) => kind === "new-conversations");
-  const unheeded = told.filter(({ time }) => time > lastLearnt(workTree)).length;
-  const hasWaited = daysSince(past, "new-conversations") >= 7 * 2 ** Math.max(0, unheeded - 1);
-  if (learnsItself || count < WORTH_TELLING || !hasWaited) return undefined;
-  return { kind: "new-conversations", text: newConversationsLine(count) };
+  if (due.newConversations) return { kind: "new-conversations", text: newConversationsLine(count) };
 }

@@ -72,7 +72,9 @@ class Hints {
     this.closeDialog();
     const { signal } = (this.#dialog = new AbortController());
     mark(this.repository.main, "known");
-    const project = openProject(this.repository.workTree, { host: "pi", reminders: false });
+    // It has no model, so the person's global memory may be read.
+    const options = { host: "pi", reminders: false, personal: true } as const;
+    const project = openProject(this.repository.workTree, options);
     try {
       for (const hint of hints) {
         if (signal.aborted || !(await askAbout(project, hint, ui, signal))) return;

@@ -134,6 +134,7 @@ test("all worktrees share one hint, also where each was recorded by itself", asy
 
 for (const [change, file, text] of [
   ["the rule is written into memory", "project/CLAUDE.md", `- ${RULE}\n`],
+  ["the rule is written into global memory", ".claude/CLAUDE.md", `- ${RULE}\n`],
   ["a personal decision is made", "project/.shouldertap/decisions.local.json", "{}"],
 ]) {
   test(`a waiting hint is dropped when ${change}`, async (context) => {
@@ -156,6 +157,13 @@ test("a rule that the work tree's memory holds is no hint there", async (context
   await home.run("node", [BACKGROUND, "claude-code", side]);
   assert.equal(await stopIn(side), undefined);
   assert.ok((await shown(home)).systemMessage.includes(RULE));
+});
+
+test("a rule that the person's global memory holds is no hint", async (context) => {
+  const home = withAgent(context, {}, 3);
+  await judge(home);
+  home.write(".claude/CLAUDE.md", `- ${RULE}\n`);
+  assert.equal(await shown(home), undefined);
 });
 
 test("an agent above several repositories sends none of their words", async (context) => {
