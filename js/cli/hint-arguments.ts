@@ -26,7 +26,9 @@ Project:
 
 Deciding later, or from a script:
   --accept ID      Add the hint's rule to memory, in the words of --rule TEXT if given
-  --dismiss ID     Never raise it again
+  --scope PLACE    With --accept: project (the default), a subfolder's path, or personal, which
+                   is you in every project
+  --dismiss ID     Never raise it to you again
   --undismiss ID   Take a dismissal back
   --list           Show pending hints and past decisions with their evidence
   --json           Print one JSON object and ask nothing
@@ -34,12 +36,12 @@ Deciding later, or from a script:
 `;
 
 const DECISIONS = ["accept", "dismiss", "undismiss"] as const;
-export type Decision = (typeof DECISIONS)[number];
+type Decision = (typeof DECISIONS)[number];
 
 export type Job =
   | { action: "ask"; file: string; paced: boolean }
   | { action: "list" }
-  | { action: Decision; id: string; rule: string | undefined };
+  | { action: Decision; id: string; rule: string | undefined; scope: string | undefined };
 
 export interface HintArguments {
   job: Job;
@@ -66,6 +68,7 @@ export function readArguments(args: string[]): HintArguments | "help" {
       paced: flag,
       accept: text,
       rule: text,
+      scope: text,
       dismiss: text,
       undismiss: text,
       list: flag,
@@ -75,19 +78,18 @@ export function readArguments(args: string[]): HintArguments | "help" {
   });
   if (values.help) return "help";
 
-  const { model, rule, paced = false } = values;
+  const { model, rule, scope, paced = false } = values;
   const jobs: Job[] = positionals.map((file) => ({ action: "ask", file, paced }));
   if (values.list) jobs.push({ action: "list" });
   for (const action of DECISIONS) {
     const id = values[action];
-    if (id !== undefined) jobs.push({ action, id, rule });
+    if (id !== undefined) jobs.push({ action, id, rule, scope });
   }
   const [job] = jobs;
   if (!job || jobs.length > 1) throw new Error("name one SUMMARY_FILE, or one decision");
   if (rule !== undefined && job.action !== "accept") throw new Error("--rule needs --accept");
-
-  const host = HOST_NAMES.find((name) => name === values.host);
-  if (values.host !== host) throw new Error(`--host takes one of ${HOST_NAMES.join(", ")}`);
+  if (scope !== undefined && job.action !== "accept") throw new Error("--scope needs --accept");
+  if (scope !== undefined && values.memory) throw new Error("give --scope or --memory, not both");
 
   const seconds = Number(values.timeout ?? 120);
   if (!(seconds > 0)) throw new Error(`--timeout takes seconds, not "${values.timeout}"`);
@@ -106,9 +108,15 @@ export function readArguments(args: string[]): HintArguments | "help" {
   const options = {
     llm,
     memoryFile: values.memory,
-    host,
+    host: hostNamed(values.host),
     timeout,
     hints: { language: values.language, cooldown: paced ? undefined : 0 },
   };
   return { job, options, folder: values.project ?? ".", json: values.json ?? false };
+}
+
+export function hostNamed(given: string | undefined) {
+  const host = HOST_NAMES.find((name) => name === given);
+  if (given !== host) throw new Error(`--host takes one of ${HOST_NAMES.join(", ")}`);
+  return host;
 }

@@ -1,9 +1,12 @@
-import { type MemoryNote, openProject, type Project } from "../node/index.js";
+import type { HintRecord } from "../companion/types.js";
+import type { Project } from "../node/index.js";
 import type { TapEvent } from "../types.js";
-import { HELP, type HintArguments, readArguments } from "./hint-arguments.js";
-import { askAbout, decide, say, show, showNotes } from "./hint-dialogue.js";
+import { folderScope, openAt, type OpenProject, shortPath, showDiff } from "./changes.js";
+import { acceptCommand, askAbout, offerOf } from "./dialogue.js";
+import { HELP, type HintArguments, type Job, readArguments } from "./hint-arguments.js";
 import { readSummary } from "./hint-summary.js";
 import { printable } from "./printable.js";
+import { say, withTerminal } from "./terminal.js";
 
 const SILENCES: Record<string, string> = {
   none: "the model found no new recurring rule",
@@ -34,8 +37,8 @@ export async function hint(args: string[]): Promise<number> {
     return 2;
   }
   try {
-    if (given === "help") process.stdout.write(HELP);
-    else await run(given);
+    if (given !== "help") return await run(given);
+    process.stdout.write(HELP);
     return 0;
   } catch (error) {
     complain((error as Error).message);
@@ -43,33 +46,73 @@ export async function hint(args: string[]): Promise<number> {
   }
 }
 
-async function run({ job, folder, options, json }: HintArguments): Promise<void> {
+async function run({ job, folder, options, json }: HintArguments): Promise<number> {
   const events: TapEvent[] = [];
-  const project = openProject(folder, { ...options, onEvent: (event) => events.push(event) });
+  const opened = openAt(folder, { ...options, onEvent: (event) => events.push(event) });
+  const { project } = opened;
   if (job.action === "ask") {
     const result = await lookForHint(project, await readSummary(job.file), job.paced, events);
     const pending = project.pendingHints();
-    if (json) return printJson({ ...result, pending, usage: project.usage().total });
-    if (result.reason) say(`No new hint: ${SILENCES[result.reason] ?? result.reason}.`);
-    const offered = result.reason && job.paced ? undefined : pending.at(-1);
-    if (!offered) return;
+    const offered = json || (result.reason && job.paced) ? undefined : pending.at(-1);
+    if (json) printJson({ ...result, pending, usage: project.usage().total });
+    else if (result.reason) say(`No new hint: ${SILENCES[result.reason] ?? result.reason}.`);
+    if (!offered) return 0;
     if (result.reason) say("One from before is still open:");
     show(offered);
-    if (job.file !== "-") await askAbout(project, offered);
+    if (job.file !== "-") return ask(opened, offered);
   } else if (job.action === "list") {
     const lists = { pending: project.pendingHints(), decisions: project.decisions() };
-    if (json) return printJson(lists);
     const records = [...lists.decisions, ...lists.pending];
-    if (records.length === 0) say("No hints or decisions yet.");
-    records.forEach(show);
-  } else {
-    const notes: MemoryNote[] = [];
-    const collect = (found: MemoryNote[]) => (notes.push(...found), true);
-    const lines = await decide(project, job, json ? collect : showNotes);
-    const records = [...project.decisions(), ...project.pendingHints()];
-    const decision = records.find(({ id }) => id === job.id);
-    if (json) printJson({ decision, memoryFile: project.memoryFile, notes });
-    else lines.forEach((line) => say(line));
+    if (json) printJson(lists);
+    else if (records.length === 0) say("No hints or decisions yet.");
+    else records.forEach(show);
+  } else await decide(opened, job, json);
+  return 0;
+}
+
+function show({ id, status, content, rule, evidence, conflict }: HintRecord): void {
+  say(content);
+  if (rule) say(`  Rule:      ${rule}`);
+  if (evidence) say(`  Evidence:  “${evidence}”`);
+  if (conflict) say(`  Against:   ${conflict.line} (${conflict.layer})`);
+  say(`  Id:        ${id} (${status})`);
+}
+
+const ask = (opened: OpenProject, hint: HintRecord) =>
+  withTerminal(async (terminal) => {
+    // That ends a call which is wording the rule.
+    terminal.signal.addEventListener("abort", () => opened.project.dispose());
+    const offer = offerOf(hint);
+    const outcome = await askAbout({ ...opened, terminal, isHint: true }, offer);
+    if (outcome !== "decided") say(`Kept for later: ${acceptCommand(opened, offer)}`);
+    return 0;
+  });
+
+/** Carries out a decision that was given as a flag, and asks nothing. */
+async function decide(opened: OpenProject, job: Extract<Job, { id: string }>, json: boolean) {
+  const { project, folder } = opened;
+  const { action, id, rule, scope: named = "project" } = job;
+  const record = () =>
+    [...project.decisions(), ...project.pendingHints()].find((it) => it.id === id);
+  if (action !== "accept") {
+    project[action](id);
+    const memoryFile = project.memoryFile;
+    if (json) return printJson({ decision: record(), memoryFile, files: [], notes: [] });
+    const dismissed = `Dismissed, for you alone. To undo: --undismiss ${id}`;
+    return say(action === "dismiss" ? dismissed : "No longer dismissed.");
+  }
+
+  const scope = named === "project" || named === "personal" ? named : folderScope(folder, named);
+  const { file, changes, notes } = await project.previewAccept(id, { rule, scope });
+  // A refusal is told by the error of `accept`.
+  if (!json) notes.filter((it) => !it.refuses).forEach(({ message }) => say(`Note: ${message}.`));
+  await project.accept(id, { rule, scope });
+  const files = changes.map((change) => change.file);
+  if (json) return printJson({ decision: record(), memoryFile: file, files, notes });
+  if (changes.length === 0) say(`${shortPath(file)} holds that line already.`);
+  for (const change of changes) {
+    say(`Saved to ${shortPath(change.file)}:`);
+    showDiff(change, "  ");
   }
 }
 

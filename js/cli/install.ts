@@ -9,7 +9,6 @@ import { removeStoredWords, storedWords } from "../hosts/install/stored-words.js
 import { HOSTS } from "../hosts/install/table.js";
 import { installedPackage, settingsFile, statePath } from "../hosts/places.js";
 import { readSettings } from "../hosts/settings.js";
-import { createTap } from "../index.js";
 import { readText, writeJson } from "../node/files.js";
 import { isInside } from "../node/paths.js";
 import { printable } from "./printable.js";
@@ -202,14 +201,6 @@ function show({ file, before, after }: Edit): void {
   for (const { newStart, lines } of hunks) {
     say(`@@ line ${newStart}`);
     const changed = lines.filter((line) => !line.startsWith("\\"));
-    changed.forEach((line) => say(masked(line.replace(/\r$/, "").replaceAll("\t", "  "))));
+    changed.forEach((line) => say(line.replace(/\r$/, "").replaceAll("\t", "  ")));
   }
-}
-
-/** A key may share its line with the change, if only because that line gains a comma. */
-function masked(line: string): string {
-  const tap = createTap({ summary: line });
-  const { text } = tap.summary();
-  tap.dispose();
-  return text;
 }

@@ -6,14 +6,15 @@ import type { Plan } from "../learn/types.js";
 import { openProject } from "../node/index.js";
 import { NotesFile, stampOf } from "../node/learn-notes.js";
 import { HOST_NAMES } from "../node/memory/hosts.js";
-import { ProjectMemory } from "../node/memory/index.js";
 import { repositoryOf } from "../node/repository.js";
 import { conversationsIn, findConversations, type Found } from "../node/transcripts.js";
 import { openTranscript } from "../node/transcripts.js";
 import { readWords } from "../transcripts/words.js";
+import { openAt } from "./changes.js";
+import { MAX_LISTED, review } from "./dialogue.js";
 import { count } from "./figures.js";
+import { noteFoundRules } from "./found-rules.js";
 import { HELP, type LearnArguments, readArguments } from "./learn-arguments.js";
-import { review } from "./learn-dialogue.js";
 import { agrees, judgeAll, printPrompts, type Run, sizeOf } from "./learn-judging.js";
 import { ofAgent } from "./learn-models.js";
 import { printable } from "./printable.js";
@@ -150,16 +151,17 @@ async function askModel(run: Run, plan: Plan): Promise<Outcome> {
 
 async function show(learner: Learner, outcome: Outcome, given: LearnArguments, terminal: Terminal) {
   const { folder, memoryFile } = given;
-  const { workTree } = repositoryOf(folder);
   // A rule is saved where the agent that it was said to will load it.
   const host = given.host ?? HOST_NAMES.find((name) => name === learner.sources()[0]);
-  const options = { memoryFile, host };
-  const project = openProject(workTree, options);
-  const memory = new ProjectMemory(workTree, options);
+  const opened = openAt(folder, { memoryFile, host });
+  const { project, memory } = opened;
   const enteredAt = (line: string) => memory.enteredAt(line);
-  const listing = await learner.suggest(project, given.limit, outcome === "offline", enteredAt);
+  // The dialogue shows them a page at a time.
+  const limit = given.json ? given.limit : MAX_LISTED;
+  const listing = await learner.suggest(project, limit, outcome === "offline", enteredAt);
   const isEmpty = listing.suggestions.length === 0;
   if (!isEmpty) project.save();
+  noteFoundRules(folder, listing);
   if (given.json) console.log(printable(JSON.stringify(listing)));
 
   const tell = given.json ? (line: string) => terminal.tell(line) : say;
@@ -171,9 +173,5 @@ async function show(learner: Learner, outcome: Outcome, given: LearnArguments, t
   if (isEmpty && outcome === "declined") {
     return tell("No earlier answer holds a suggestion. With --offline, no model is needed.");
   }
-  if (!given.json) {
-    const opened = { project: folder === "." ? undefined : folder, memory: memoryFile, host };
-    const flags = Object.entries(opened).flatMap(([name, it]) => (it ? [`--${name}`, it] : []));
-    await review(project, listing, flags, terminal);
-  }
+  if (!given.json) await review({ ...opened, terminal, listing, pageSize: given.limit });
 }

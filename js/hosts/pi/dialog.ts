@@ -1,8 +1,10 @@
 // One hint in pi's own dialog, in the language of the hint.
 import { basename } from "node:path";
 import { printable } from "../../cli/printable.js";
+import { shownDiff } from "../../cli/shown-diff.js";
 import type { HintRecord } from "../../companion/types.js";
 import type { Project } from "../../node/index.js";
+import type { FileEdit } from "../../node/memory/index.js";
 import { isJapanese } from "../hints/language.js";
 import type { Ui } from "./api.js";
 
@@ -39,21 +41,35 @@ const JAPANESE: typeof ENGLISH = {
 const linesOf = (...lines: (string | undefined)[]) =>
   lines.flatMap((line) => (line ? printable(line) : [])).join("\n");
 
+const changedLines = (change: FileEdit) => [
+  `${change.file}:`,
+  ...shownDiff(change).flatMap(({ kind, text }) =>
+    kind === "context" ? [] : `  ${kind === "added" ? "+" : "-"} ${text}`,
+  ),
+];
+
 /** Carries the person's choice out. `false` if they closed the dialog. */
 export async function askAbout(project: Project, hint: HintRecord, ui: Ui, signal: AbortSignal) {
   const { id, content, rule, evidence, conflict } = hint;
   const words = isJapanese(content) ? JAPANESE : ENGLISH;
+  const shownFile = hint.rule && project.memoryFile;
 
   async function save(rule: string): Promise<void> {
-    const { file, notes, diff } = await project.previewAccept(id, { rule });
+    const { file, notes, changes } = await project.previewAccept(id, { rule });
     // A refusal is told by the error of `accept`.
-    const warnings = notes.filter(({ refuses }) => !refuses).map((it) => words.note(it.message));
-    if (warnings.length > 0) {
-      const choice = await ui.select(linesOf(...warnings), [words.later, words.save], { signal });
+    const isRefused = notes.some(({ refuses }) => refuses);
+    const isAsShown = notes.length === 0 && changes.every((it) => it.file === shownFile);
+    if (!isRefused && !isAsShown && changes.length > 0) {
+      const lines = [
+        ...changes.flatMap(changedLines),
+        ...notes.map((it) => words.note(it.message)),
+      ];
+      const choice = await ui.select(linesOf(...lines), [words.later, words.save], { signal });
       if (choice !== words.save) return;
     }
     await project.accept(id, { rule });
-    ui.notify(linesOf(diff.length > 0 ? words.saved(file) : words.alreadyThere(file)), "info");
+    const files = changes.map((it) => it.file).join(", ");
+    ui.notify(linesOf(files ? words.saved(files) : words.alreadyThere(file)), "info");
   }
 
   const title = linesOf(

@@ -32,13 +32,15 @@ async function setUp(context, content = HINT, status = 200) {
     "--model",
     "scripted",
   ];
-  const options = { cwd: folder.root, env: { ...process.env, OPENAI_API_KEY: KEY } };
+  const home = folderWith(context);
+  const env = { HOME: home.root, PATH: home.path("bin"), OPENAI_API_KEY: KEY };
+  const options = { cwd: folder.root, env };
   const run = (args, input = "") =>
     new Promise((resolve) => {
       const done = (error, stdout, stderr) => resolve({ code: error?.code ?? 0, stdout, stderr });
       execFile(process.execPath, [MAIN, "hint", ...model, ...args], options, done).stdin.end(input);
     });
-  return { ...folder, run, requests };
+  return { ...folder, home, run, requests };
 }
 
 test("it shows the hint with its evidence, and accept writes it", async (context) => {
@@ -80,6 +82,55 @@ test("--json asks nothing, and a script decides by id", async (context) => {
   assert.deepEqual([decision.status, read("AGENTS.md")], ["accepted", `- Old.\n- ${RULE}\n`]);
 });
 
+test("save asks after the diff, and a no or the end of input writes nothing", async (context) => {
+  const { run, read } = await setUp(context);
+  for (const input of ["s\n", "s\nn\n", "a\nn\n", "e\nCents.\nn\n", "e\n", "q\n"]) {
+    assert.match((await run(["summary.md"], input)).stdout, /Kept for later/);
+    assert.equal(read("AGENTS.md"), "- Old.\n");
+  }
+  await run(["summary.md"], "ｓ\r\nｙ\r\n");
+  assert.equal(read("AGENTS.md"), `- Old.\n- ${RULE}\n`);
+});
+
+const idOf = async (run) => JSON.parse((await run(["summary.md", "--json"])).stdout).pending[0].id;
+
+test("--dismiss refuses a saved rule, and says how to take it out", async (context) => {
+  const { run, read } = await setUp(context);
+  const id = await idOf(run);
+  await run(["--accept", id]);
+  const { code, stdout, stderr } = await run(["--dismiss", id]);
+  assert.deepEqual([code, stdout, read("AGENTS.md")], [1, "", `- Old.\n- ${RULE}\n`]);
+  assert.match(stderr, /saved in .*AGENTS\.md; .* shouldertap rules\n/);
+  assert.match((await run(["--list"])).stdout, /\(accepted\)/);
+});
+
+test("--scope names a subfolder, and refuses what is none", async (context) => {
+  const { run, read, write } = await setUp(context);
+  write("shop/AGENTS.md", "- Near.\n");
+  const id = await idOf(run);
+  for (const scope of ["..", "nowhere", "summary.md"]) {
+    const { code, stderr } = await run(["--accept", id, "--scope", scope]);
+    assert.deepEqual([code, /is no folder of the project/.test(stderr)], [1, true]);
+  }
+  assert.match((await run(["--accept", id, "--scope", "shop/"])).stdout, /Saved to shop.AGENTS/);
+  assert.deepEqual(
+    [read("AGENTS.md"), read("shop/AGENTS.md")],
+    ["- Old.\n", `- Near.\n- ${RULE}\n`],
+  );
+});
+
+test("--scope personal writes each agent's global file, and names them all", async (context) => {
+  const { run, read, home } = await setUp(context);
+  const files = [".claude/CLAUDE.md", ".codex/AGENTS.md"];
+  files.forEach((file) => home.write(file, "- Mine.\n"));
+  const { stdout } = await run(["--accept", await idOf(run), "--scope", "personal"]);
+  for (const file of files) {
+    assert.ok(stdout.includes(`Saved to ~/${file}:`), stdout);
+    assert.equal(home.read(file), `- Mine.\n- ${RULE}\n`);
+  }
+  assert.equal(read("AGENTS.md"), "- Old.\n");
+});
+
 test("failures name their cause and set the exit code", async (context) => {
   const { run } = await setUp(context, `Wrong key ${KEY}`, 401);
   for (const [args, code, cause] of [
@@ -96,25 +147,37 @@ test("failures name their cause and set the exit code", async (context) => {
   }
 });
 
-test("M4: --host picks the file, and the other one is named", async (context) => {
+test("--host picks the file, and the other one is named", async (context) => {
   const { run, read, write } = await setUp(context);
   write("CLAUDE.md", "");
   const { stdout } = await run(["summary.md", "--host", "claude-code"], "a\n");
-  assert.match(stdout, /Note: Codex.* will load AGENTS\.md, not CLAUDE\.md.*\nSaved to CLAUDE\.md/);
+  assert.match(
+    stdout,
+    /Note: Codex.* will load AGENTS\.md, not CLAUDE\.md.*\n.*\n +Saved to CLAUDE\.md/,
+  );
   assert.deepEqual([read("AGENTS.md"), read("CLAUDE.md")], ["- Old.\n", `- ${RULE}\n`]);
 });
 
-test("M6: past Codex's limit, the person is asked once more", async (context) => {
+test("pushing a line past Codex's limit takes a plain yes", async (context) => {
   const { run, read, write } = await setUp(context);
-  const long = "- Old.\n".repeat(5_000);
+  const long = Array.from(
+    { length: 400 },
+    (_, at) => `- Old ${at}${" and old".repeat(12)}.\n`,
+  ).join("");
   write("AGENTS.md", long);
-  assert.match((await run(["summary.md"], "a\n\n")).stdout, /32 KiB[^]*Kept for later/);
+  for (const input of ["a\n", "a\n\n"]) {
+    assert.match((await run(["summary.md"], input)).stdout, /32 KiB[^]*Kept for later/);
+  }
   assert.equal(read("AGENTS.md"), long);
   await run(["summary.md"], "a\ny\n");
-  assert.equal(read("AGENTS.md"), `${long}- ${RULE}\n`);
+  assert.ok(
+    read("AGENTS.md")
+      .slice(0, 32 * 1024)
+      .includes(RULE),
+  );
 });
 
-test("X6: of a transcript only the last summary is sent", async (context) => {
+test("of a transcript only the last summary is sent", async (context) => {
   const { run, write, requests } = await setUp(context);
   const line = (content, more) =>
     `${JSON.stringify({ type: "user", uuid: content, sessionId: "s", message: { role: "user", content }, ...more })}\n`;
