@@ -122,11 +122,10 @@ pub fn write(
     };
     let mut prompt = format!("{TASK}\n\n{}\n", sections::document(&layers, budget).text);
 
-    let mut declined =
-        declined.iter().rev().filter(|it| it.kind == Kind::Hint).map(|it| it.words());
-    push_list(&mut prompt, "Declined Rules", &mut declined, room);
-    let mut known = notes.findings.iter().rev().map(|finding| finding.rule.as_str());
-    push_list(&mut prompt, "Known Rules", &mut known, room);
+    let declined = declined.iter().rev().filter(|it| it.kind == Kind::Hint).map(|it| it.words());
+    push_list(&mut prompt, "Declined Rules", declined, room);
+    let known = notes.findings.iter().rev().map(|finding| finding.rule.as_str());
+    push_list(&mut prompt, "Known Rules", known, room);
 
     prompt.push_str("\n# Messages\nEach line of dashes starts another conversation.\n");
     let sayings = Sayings::of(&notes.evidence);
@@ -148,10 +147,10 @@ pub fn write(
     format!("{prompt}\n{CLOSING}\n")
 }
 
-fn push_list(
+fn push_list<'a>(
     prompt: &mut String,
     heading: &str,
-    rules: &mut dyn Iterator<Item = &str>,
+    rules: impl Iterator<Item = &'a str>,
     room: Room,
 ) {
     let mut fits = within(room.extra);

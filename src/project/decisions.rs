@@ -5,9 +5,8 @@
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::suggestion::{
-    Conflict, Kind, Layer, MAX_ID_LENGTH, MAX_RULE_LENGTH, Status, Suggestion,
-};
+use super::edit::MAX_RULE_LENGTH;
+use super::suggestion::{Conflict, Kind, Layer, MAX_ID_LENGTH, Status, Suggestion};
 use super::suggestion_log::MAX_DECISIONS;
 use crate::error::{Code, Result};
 use crate::input::Words;

@@ -10,13 +10,13 @@ use std::ops::Range;
 use serde::Serialize;
 use similar::{Algorithm, ChangeTag, capture_diff_slices, group_diff_ops};
 
-use super::MAX_RULE_LENGTH;
 use super::addition::{addition, without_imports};
 use crate::error::{Code, Result};
 use crate::text::markdown::{self, Block};
 use crate::text::secrets::{MASK, Secrets};
 use crate::text::{self, list_marker, words_of};
 
+pub const MAX_RULE_LENGTH: usize = 2_000;
 const CONTEXT_LINES: usize = 2;
 /// The most bytes that a list marker, a new heading and their line ends add to a rule.
 const ROOM_FOR_MARKUP: usize = 32;

@@ -13,11 +13,10 @@ pub(crate) mod suggestion;
 pub(crate) mod suggestion_log;
 
 pub use decisions::DecisionsFile;
+pub(crate) use edit::MAX_RULE_LENGTH;
 pub(crate) use own_words::OwnWords;
 pub(crate) use state::Change;
 pub use state::{Project, State};
-pub(crate) use suggestion::{
-    Conflict, Kind, Layer, MAX_RULE_LENGTH, Origin, Status, with_disagreement,
-};
+pub(crate) use suggestion::{Conflict, Kind, Layer, Origin, Status, with_disagreement};
 pub use suggestion::{MAX_ID_LENGTH, Suggestion};
 pub(crate) use suggestion_log::SuggestionLog;

@@ -10,7 +10,6 @@ use crate::text::{self, Relation};
 
 /// The most characters in an id.
 pub const MAX_ID_LENGTH: usize = 256;
-pub const MAX_RULE_LENGTH: usize = 2_000;
 
 /// What stands before and after a line that a hint reverses, in English and in Japanese.
 const DISAGREEMENT: [(&str, &str); 2] = [
