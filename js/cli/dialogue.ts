@@ -118,7 +118,7 @@ export async function review(given: Dialogue & { listing: Listing; pageSize: num
     }
     showSuggestion(suggestion, `${index + 1}/${total}`);
     if (outcome !== "ended") outcome = await askAbout(dialogue, suggestion);
-    if (outcome === "quit") return say(`The rest wait in: ${rulesCommand(dialogue)}`, "dim");
+    if (outcome === "quit") return say("The rest wait for the next run.", "dim");
     if (outcome !== "ended") continue;
     const isHeld = suggestion.kind === "repeated-despite-memory";
     if (isHeld) say(`  To reword it: ${rulesCommand(dialogue)}`, "dim");

@@ -141,7 +141,11 @@ async function change(session: Session, rule: Rule, number: string): Promise<boo
     if (answer === "yes") project.undismiss(id);
     return answer === "yes" || answer === "no";
   }
-  if (status === "saved" && line) return changeSaved(session, rule, line);
+  if (status === "saved" && line) {
+    // Where the rule is one sentence of its line, the other sentences are left alone.
+    const isSentence = session.memory.find(rule.rule).some((it) => it.line === line);
+    return changeSaved(session, rule, isSentence && line.includes(rule.rule) ? rule.rule : line);
+  }
   const hint = [...project.pendingHints(), ...project.decisions()].find((it) => it.id === id);
   const offer = suggestion || (hint && offerOf(hint));
   return !offer || ["decided", "later"].includes(await askAbout(session, offer));

@@ -91,6 +91,18 @@ test("a rule said again after it was saved gets new words, not a second line", a
   assert.deepEqual(saved, [["saved", "Install with pnpm only."]]);
 });
 
+test("never on a saved rule that was said again ends the asking, and keeps its line", async (t) => {
+  const { talk, say, read, learn, listed } = await judged(t);
+  await talk(["s", "y"]);
+  ["d0", "d1"].forEach((name) => say(name, { timestamp: FUTURE }));
+  assert.match(await talk(["n"]), /will not come up again for you/);
+  assert.deepEqual(
+    [read("app/CLAUDE.md"), (await learn()).suggestions],
+    [HELD["app/CLAUDE.md"], []],
+  );
+  assert.equal((await listed())[0].status, "saved");
+});
+
 test("a rule can replace the line that it contradicts", async (t) => {
   const files = { "app/CLAUDE.md": `${MEMORY}- Never use pnpm.\n` };
   const { talk, read, learn } = await judged(t, { files });

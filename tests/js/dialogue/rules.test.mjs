@@ -95,6 +95,13 @@ for (const [what, answers, memory, status] of [
   });
 }
 
+test("deleting a rule leaves the other sentences of its line", async (t) => {
+  const files = { "app/CLAUDE.md": `- Write tests. ${PNPM}\n` };
+  const { browse, read } = await judged(t, { files });
+  await browse(["1", "d", "y"]);
+  assert.equal(read("app/CLAUDE.md"), "- Write tests.\n");
+});
+
 test("a saved rule whose line is gone says so, and can be saved again", async (t) => {
   const { browse, write, read } = await saved(t);
   write("app/CLAUDE.md", MEMORY);
