@@ -127,7 +127,11 @@ test("a Japanese hint gets a Japanese dialog in pi, and is saved from it", async
   const accepted = [];
   const project = {
     memoryFile: `${home.project}/AGENTS.md`,
-    previewAccept: async () => ({ file: "AGENTS.md", notes: [], diff: "+" }),
+    previewAccept: async () => ({
+      file: "AGENTS.md",
+      notes: [],
+      changes: [{ file: "AGENTS.md", diff: [] }],
+    }),
     accept: async (...call) => accepted.push(call),
   };
   const shown = [];
