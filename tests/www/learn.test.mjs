@@ -90,7 +90,7 @@ pageTest("nothing is sent without a yes, and then just what was shown", async (p
   await drop(page, path("chats"));
   await see(page, "3 conversations read");
   await page.getByLabel("Choose a memory file").setInputFiles(path("app/CLAUDE.md"));
-  await see(page, "4 excerpts from 3 conversations and CLAUDE.md, with secrets masked");
+  await see(page, /4 excerpts from 3 conversations, CLAUDE.md and .*; likely secrets are masked/);
   await see(page, /About \d+ tokens in 1 prompt/);
   await see(page, `loopback at ${address}`);
   await page.getByText("Read it first").click();
@@ -103,7 +103,7 @@ pageTest("nothing is sent without a yes, and then just what was shown", async (p
 
   await press(page, "Send it");
   await card(page, Object.keys(RULES)[1]).waitFor();
-  await see(page, "Memory holds this, yet you had to say it");
+  await see(page, "Memory already holds this");
   assert.deepEqual(sent, [[{ role: "user", content: shown }]]);
   assert.deepEqual(await rules(page), Object.keys(RULES));
   assert.equal(await page.locator(".learn").getByText("unjudged").count(), 0);
@@ -115,6 +115,31 @@ pageTest("nothing is sent without a yes, and then just what was shown", async (p
   assert.deepEqual(await rules(page), Object.keys(RULES));
   assert.equal(await button(page, "Send it").count(), 0);
   assert.equal(fetched.length, 1);
+});
+
+pageTest("after NONE it says so, and asks again without losing a decision", async (page, t) => {
+  const { path } = await start(page, t);
+  const sent = [];
+  await useServer(page, t, ({ messages: [{ content }] }) =>
+    sent.push(content) === 1 ? { content: "NONE" } : judge(content),
+  );
+  await drop(page, path("chats"));
+  await press(page, "Send it");
+  await see(page, "the model found none");
+  await assertAccessible(page, "the way on");
+
+  await page.reload();
+  await press(page, "Ask again…");
+  await see(page, "4 excerpts from 3 conversations");
+  assert.deepEqual([sent.length, await rules(page)], [1, []]);
+  await press(page, "Send it");
+  await button(card(page, "draft"), "Never").click();
+  await see(page, "This will not be suggested again");
+
+  await press(page, "Ask again…");
+  await press(page, "Send it");
+  await see(page, "1 rule dismissed earlier");
+  assert.deepEqual([sent.length, await rules(page)], [3, ["Use pnpm, not npm."]]);
 });
 
 pageTest(

@@ -32,10 +32,14 @@ export class Learning {
   /** What no model has judged yet. */
   plan!: Plan;
   listing!: Listing;
+  /** Whether a model has answered about any excerpt, and whether any rule came of it. */
+  isJudged = false;
+  hasRules = false;
   /** Whether a reload would find the latest notes. */
   isKept = true;
   readonly #tap: Tap;
   #learner!: Learner;
+  #isAskingAgain = false;
 
   /** Rejects if what this browser has kept is damaged. What it does not keep comes from `before`. */
   static async restore(before?: Learning): Promise<Learning> {
@@ -92,7 +96,22 @@ export class Learning {
   /** Plans anew and lists the suggestions: those of a model first, then the unjudged. */
   async refresh(): Promise<void> {
     this.plan = this.#learner.plan(this.promptTokens);
-    this.listing = await this.#learner.suggest(this.#tap, MOST_SUGGESTIONS, this.plan.prompts > 0);
+    const offline = this.plan.prompts > 0 && !this.#isAskingAgain;
+    this.listing = await this.#learner.suggest(this.#tap, MOST_SUGGESTIONS, offline);
+    this.isJudged = this.#isAskingAgain || this.#learner.judged() > 0;
+    this.hasRules = (await this.#learner.rules(this.#tap)).length > 0;
+  }
+
+  /** Plans all excerpts again. It sends nothing. */
+  async askAgain(): Promise<void> {
+    this.#learner.askAgain();
+    this.#isAskingAgain = true;
+    await this.refresh();
+  }
+
+  /** Whether an empty listing is a model's verdict, rather than for lack of one. */
+  get hasVerdict(): boolean {
+    return this.isJudged && (this.plan.prompts === 0 || this.#isAskingAgain);
   }
 
   prompt(part: number): string {
@@ -106,8 +125,8 @@ export class Learning {
       for (let part = 0; part < this.plan.prompts; part++) {
         signal.throwIfAborted();
         onPart(part);
-        if (await this.#learner.judge(part, model, signal)) await this.#keep();
-        else unread++;
+        if (!(await this.#learner.judge(part, model, signal))) unread++;
+        await this.#keep();
       }
       return unread;
     } finally {

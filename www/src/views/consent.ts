@@ -79,10 +79,21 @@ export function consentView(chat: Chat, queue: Queue, onChange: () => void) {
     return h("label", { class: "small" }, t.learn.promptSize, " ", select);
   }
 
+  function askAgainView(learning: Learning): Child[] {
+    async function askAgain(): Promise<void> {
+      await queue.run(() => learning.askAgain());
+      draw();
+      element.focus();
+    }
+    const again = h("div", { class: "heading" }, button(t.learn.askAgain, askAgain));
+    return [h("p", { class: "small" }, t.learn.allJudged), again];
+  }
+
   function offer(learning: Learning): Child[] {
     const { server } = chat.state;
     if (!server) return [h("p", {}, t.learn.noModel)];
     const { plan, memoryFile } = learning;
+    if (plan.prompts === 0) return askAgainView(learning);
     const facts = [
       [t.learn.sends, t.learn.excerpts(plan, memoryFile?.name)],
       [t.learn.size, t.learn.tokens(Number(plan.tokens.toPrecision(2)), plan.prompts)],
@@ -102,7 +113,7 @@ export function consentView(chat: Chat, queue: Queue, onChange: () => void) {
   function draw(): void {
     if (isSending) return;
     offered = chat.model;
-    element.hidden = !shown || shown.plan.prompts === 0;
+    element.hidden = !shown || (shown.plan.prompts === 0 && !(shown.isJudged && chat.state.server));
     fill(element, ...(shown && !element.hidden ? offer(shown) : []));
   }
   chat.addEventListener("change", () => offered !== chat.model && draw());

@@ -24,7 +24,11 @@ function quoteView({ text, time, file, from }: Quote): HTMLElement {
   return h("li", { title: file }, h("q", {}, text), " ", h("small", {}, origin));
 }
 
-function evidenceView({ rule, kind, judged, conversations, quotes, memory }: Suggestion): Child[] {
+function evidenceView(suggestion: Suggestion): Child[] {
+  const { rule, judged, conversations, quotes, memory, since } = suggestion;
+  // Without the line's date, the quotes may all be older than it.
+  const kind =
+    suggestion.kind === "repeated-despite-memory" && !since ? "undated" : suggestion.kind;
   const list = (some: Quote[]) => h("ul", { class: "quotes" }, ...some.map(quoteView));
   const more = quotes.slice(QUOTES_SHOWN);
   return [
@@ -130,7 +134,8 @@ export function suggestionsView(learning: Learning, { onDecision, relist }: List
   showMore();
 
   const isUnjudged = suggestions.some(({ judged }) => !judged);
-  const note = suggestions.length === 0 ? t.learn.needsTwo : isUnjudged && t.learn.unjudged;
+  const whyNone = learning.hasVerdict ? t.learn.foundNone(learning.hasRules) : t.learn.needsTwo;
+  const note = suggestions.length === 0 ? whyNone : isUnjudged && t.learn.unjudged;
   return [
     h(
       "div",

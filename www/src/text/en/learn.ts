@@ -22,7 +22,7 @@ export const learn = {
     ask: "Have your model pick out the rules?",
     sends: "Sends",
     excerpts: ({ passages, conversations }: Plan, memory: string | undefined) =>
-      `${count(passages, "excerpt")} from ${count(conversations, "conversation")}${memory ? ` and ${memory}` : ""}, with secrets masked`,
+      `${count(passages, "excerpt")} from ${count(conversations, "conversation")}${memory ? `, ${memory}` : ""} and the rules found or dismissed so far; likely secrets are masked`,
     size: "Size",
     tokens: (tokens: number, prompts: number) =>
       `About ${count(tokens, "token")} in ${count(prompts, "prompt")}`,
@@ -33,6 +33,9 @@ export const learn = {
     laterParts:
       "A later prompt also holds the rules that the model has found by then, and some excerpts from earlier prompts.",
     promptSize: "Most tokens in a prompt",
+    allJudged:
+      "A model has answered about all of this. You can ask again, or choose another model first. The rules that were found and your decisions stay.",
+    askAgain: "Ask again…",
     send: "Send it",
     sending: "Waiting for the model",
     waiting: (part: number, all: number) => `Waiting for the answer to prompt ${part} of ${all}`,
@@ -44,6 +47,8 @@ export const learn = {
     found: (suggestions: number) =>
       suggestions === 0 ? "Nothing new to suggest" : count(suggestions, "suggestion"),
     needsTwo: "A suggestion needs the same request in at least two conversations.",
+    foundNone: (hasFoundBefore: boolean) =>
+      `Asked for rules that you repeat, the model found ${hasFoundBefore ? "no others" : "none"}.`,
     unjudged:
       "“Unjudged” means that no model checked it. It is only something that you said often, so reword it before you add it.",
     said: (conversations: number, judged: boolean) =>
@@ -52,6 +57,7 @@ export const learn = {
     fromSummary: "from a summary",
     against: {
       "repeated-despite-memory": "Memory holds this, yet you had to say it:",
+      undated: "Memory already holds this:",
       conflict: "It contradicts this line, which adding does not remove:",
     },
     more: "Show more",

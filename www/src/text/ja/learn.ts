@@ -23,7 +23,7 @@ export const learn: typeof en = {
     ask: "モデルにルールを選び出してもらいますか？",
     sends: "内容",
     excerpts: ({ passages, conversations }, memory) =>
-      `${conversations} 件の会話からの抜粋 ${figure(passages)} 件${memory ? `と ${memory}` : ""}（秘密情報は伏せます）`,
+      `${conversations} 件の会話からの抜粋 ${figure(passages)} 件${memory ? `、${memory}` : ""}、これまでに見つかったルールと却下したルール（秘密情報らしきものは伏せます）`,
     size: "量",
     tokens: (tokens, prompts) => `約 ${figure(tokens)} トークン、プロンプト ${prompts} 件`,
     to: "送信先",
@@ -33,6 +33,9 @@ export const learn: typeof en = {
     laterParts:
       "2 件目以降のプロンプトには、それまでにモデルが見つけたルールと、前のプロンプトの抜粋の一部も入ります。",
     promptSize: "プロンプトの最大トークン数",
+    allJudged:
+      "すべてモデルが回答済みです。もう一度尋ねることも、先に別のモデルを選ぶこともできます。見つかったルールと、追加・却下の結果は残ります。",
+    askAgain: "もう一度尋ねる…",
     send: "送信する",
     sending: "モデルの回答待ち",
     waiting: (part, all) => `プロンプト ${part} / ${all} の回答を待っています`,
@@ -44,6 +47,8 @@ export const learn: typeof en = {
     found: (suggestions) =>
       suggestions === 0 ? "新しい提案はありません" : `提案 ${suggestions} 件`,
     needsTwo: "提案になるのは、2 件以上の会話で伝えた内容です。",
+    foundNone: (hasFoundBefore) =>
+      `モデルは、繰り返し伝えているルールを${hasFoundBefore ? "ほかには" : ""}見つけませんでした。`,
     unjudged:
       "「未判定」は、モデルが確認していないという意味です。よく言った言葉というだけなので、書き直してから追加してください。",
     said: (conversations, judged) => `${conversations} 件の会話で発言${judged ? "" : "・未判定"}`,
@@ -51,6 +56,7 @@ export const learn: typeof en = {
     fromSummary: "要約より",
     against: {
       "repeated-despite-memory": "メモリにあるのに、伝え直しています:",
+      undated: "メモリに記載済みです:",
       conflict: "次の行と矛盾します。追加しても、この行は残ります:",
     },
     more: "さらに表示",
