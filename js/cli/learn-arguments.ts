@@ -31,7 +31,7 @@ Project:
   --project DIR          A folder of the repository (default: the current one)
   --memory FILE          The memory file, if it is not the usual one
   --host NAME            Save where this agent will load it (default: the one you use most)
-  --limit N              How many suggestions to show (default 5, or 30 with --json; at most 100)
+  --limit N              Suggestions at a time (default 5), or in all with --json (30); at most 100
   --fresh                Forget what was read and judged before. Your decisions stay
   --json                 Print one JSON object and ask nothing
   -h, --help             Show this help

@@ -1,11 +1,13 @@
 /** Who judges the person's words, and how the question names them. */
 
+import { resolve } from "node:path";
 import type { Model } from "../learn/types.js";
-import { type Route, ROUTES } from "../node/agent-routes.js";
+import { foldersWithSettings, ROUTES } from "../node/agent-routes.js";
 import { type Agent, agentModel, AGENTS, pathOf } from "../node/agents.js";
 import { patientFetch } from "../node/patient-fetch.js";
 import { run } from "../node/program.js";
 import { openAiCompatible } from "../openai-compatible.js";
+import type { LearnArguments } from "./learn-arguments.js";
 
 export interface Choice {
   /** What the person is told that their words go to. */
@@ -65,31 +67,35 @@ function showsCut(prompt: string, tokens: number): boolean {
  * gives another a provider of its own. Rejects if the agent cannot reach the project's provider.
  */
 export async function ofAgent(
-  { agent: named, model }: { agent: Agent | undefined; model: string | undefined },
+  { agent: named, model, folder }: Pick<LearnArguments, "agent" | "model" | "folder">,
   sources: string[],
-  folder: string,
+  subfolders: string[],
 ): Promise<Choice | undefined> {
   const used = sources.flatMap((source) => AGENTS.filter((agent) => agent.source === source));
-  const routeOf = async (agent: Agent, model?: string) => ROUTES[agent.command](folder, model);
-  const special: Agent[] = [];
-  for (const agent of used) {
-    const isSpecial = await routeOf(agent).then(({ namedIn }: Route) => namedIn, Boolean);
-    if (isSpecial) special.push(agent);
+  const routeOf = async ({ command }: Agent, place: string) => ROUTES[command](place, model);
+  // Where the project gives an agent a provider. One that is refused has no `to`.
+  const special: { agent: Agent; place: string; to: string | undefined }[] = [];
+  for (const place of [folder, ...foldersWithSettings(folder, subfolders)]) {
+    for (const agent of used) {
+      const route = await routeOf(agent, place).catch(() => undefined);
+      if (!route || route.namedIn) special.push({ agent, place: resolve(place), to: route?.to });
+    }
   }
-  const agent = named ?? [...special, ...used, ...AGENTS].find(pathOf);
+  const agent = named ?? [...special.map(({ agent }) => agent), ...used, ...AGENTS].find(pathOf);
   if (!agent) return undefined;
 
-  const route = await routeOf(agent, model).catch(({ message }: Error) => {
+  const route = await routeOf(agent, folder).catch(({ message }: Error) => {
     throw new Error(
       `${message}. Nothing was sent; --agent, --base-url or --llm-command names another model`,
     );
   });
   const { namedIn } = route;
-  const other = special.find((it) => it !== agent);
+  const other = special.find((it) => it.agent !== agent || it.to !== route.to || !namedIn);
   const doubts = [
     namedIn?.isOwn === false &&
       `${namedIn.file} names this destination, and may have come with the repository`,
-    other && `what you told ${other.title} may have gone to another provider than this one`,
+    other &&
+      `what you told ${other.agent.title} in ${other.place} may have gone to another provider than this one`,
   ];
   const way = `through ${agent.title} (your own login; no tools, no hooks, no saved transcript)`;
   return {

@@ -59,6 +59,8 @@ async function run(given: LearnArguments, terminal: Terminal): Promise<number> {
     ? conversationsIn(paths, folder)
     : findConversations(folder));
 
+  const folders = found.map(({ folder }) => folder);
+
   const onWait = () =>
     terminal.tell("Another run of learn is at work here. Waiting for it to end.");
   const mayWrite = !given.dryRun && (found.length > 0 || existsSync(file.path));
@@ -69,10 +71,11 @@ async function run(given: LearnArguments, terminal: Terminal): Promise<number> {
     const project = openProject(repositoryOf(folder).workTree, {
       memoryFile,
       host,
+      personal: true,
     });
     learner = await file.open(project, {
       fresh: given.fresh,
-      folders: found.map(({ folder }) => folder),
+      folders,
       onWarning: (reason) => terminal.tell(`Left the older notes in ${reason}`),
     });
     const names = found.map(({ name }) => name);
@@ -91,7 +94,7 @@ async function run(given: LearnArguments, terminal: Terminal): Promise<number> {
       return 0;
     }
     if (given.offline) outcome = "offline";
-    else outcome = plan.prompts > 0 ? await askModel(run, plan) : "judged";
+    else outcome = plan.prompts > 0 ? await askModel(run, plan, folders) : "judged";
   } finally {
     await unlock?.();
   }
@@ -126,11 +129,11 @@ async function readTranscripts({ learner, given, terminal }: Run, found: Found[]
   return hasRead;
 }
 
-async function askModel(run: Run, plan: Plan): Promise<Outcome> {
+async function askModel(run: Run, plan: Plan, folders: string[]): Promise<Outcome> {
   const { given, learner, terminal } = run;
   let hasAgreed = false;
   try {
-    const choice = given.named ?? (await ofAgent(given, learner.sources(), given.folder));
+    const choice = given.named ?? (await ofAgent(given, learner.sources(), folders));
     if (!choice) {
       terminal.tell(
         "No agent was found to judge your words. To name a model, see shouldertap learn --help.",
@@ -174,4 +177,10 @@ async function show(learner: Learner, outcome: Outcome, given: LearnArguments, t
     return tell("No earlier answer holds a suggestion. With --offline, no model is needed.");
   }
   if (!given.json) await review({ ...opened, terminal, listing, pageSize: given.limit });
+  if (isEmpty && outcome === "judged" && learner.judged() > 0) {
+    const none = (await learner.rules(project, enteredAt)).length > 0 ? "no others" : "none";
+    const excerpts = count(learner.judged(), "excerpt");
+    tell(`Asked for rules that you repeat, the model found ${none} in ${excerpts}.`);
+    tell("To ask again, or to ask another model, add --ask-again. Your decisions stay.");
+  }
 }

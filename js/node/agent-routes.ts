@@ -4,7 +4,7 @@
  */
 
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
@@ -13,6 +13,7 @@ import { readText } from "./files.js";
 import { foldersToRoot, isFile, target } from "./paths.js";
 import { repositoryOf } from "./repository.js";
 import { agentHome, filesUnder } from "./transcripts/folders.js";
+import { workTreesOf } from "./transcripts/project.js";
 
 export interface Route {
   /** The host or provider, with the model if that is known. */
@@ -71,7 +72,7 @@ function layered(ownFile: string, folder: string, names: string[], applies: RegE
   const own = readSettings(ownFile);
   const all = { ...own };
   const origins = new Map<string, string>();
-  for (const file of foldersOver(folder).flatMap((it) => names.map((name) => join(it, name)))) {
+  for (const file of names.flatMap((name) => foldersOver(folder).map((it) => join(it, name)))) {
     for (const [name, value] of Object.entries(readSettings(file))) {
       if (!applies.test(name)) continue;
       all[name] = value;
@@ -230,6 +231,14 @@ const pi: FindRoute = async (folder, chosen) => {
     namedIn,
   };
 };
+
+/** Those of the subfolders, in any worktree of the repository, that have settings for an agent. */
+export function foldersWithSettings(folder: string, subfolders: string[]): string[] {
+  const distinct = [...new Set(["", ...subfolders])];
+  return workTreesOf(repositoryOf(folder).main)
+    .flatMap((top) => distinct.map((it) => join(top, it)))
+    .filter((it) => Object.keys(ROUTES).some((name) => existsSync(join(it, `.${name}`))));
+}
 
 /** By the agent's command. */
 export const ROUTES = { claude, codex, pi };

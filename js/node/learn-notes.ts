@@ -1,20 +1,24 @@
 /** Where `learn` keeps the person's words between runs: for them alone, and out of git. */
 
-import { mkdirSync, readdirSync, rmdirSync, rmSync, statSync } from "node:fs";
+import { readdirSync, rmdirSync, rmSync, statSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import lockfile from "proper-lockfile";
 import { type TapError, tapError } from "../errors.js";
 import { Learner } from "../learn/learner.js";
 import type { Tap } from "../types.js";
-import { readJson, writeText } from "./files.js";
+import { readJson, readText, writeText } from "./files.js";
 import { isFile, isLink, target } from "./paths.js";
 import { repositoryOf } from "./repository.js";
 import { workTreesOf } from "./transcripts/project.js";
 
 const NOTES = join(".shouldertap", "learn", "notes.json");
-/** A run renews its lock all the time, so one this old is a killed run's. */
-const LOCK = { realpath: false, stale: 15_000, update: 1_000 };
+/**
+ * A run renews its lock each second, unless it is suspended or deep in the core. So a lock whose
+ * process lives is given up much later: only because another program may have got that id.
+ */
+const STALE_MS = { ifDead: 5_000, ifAlive: 20 * 60_000 };
+const LOCK = { realpath: false, update: 1_000 };
 const RETRY_MS = 200;
 
 /** Changes when the file does. It is empty for what is no file. */
@@ -22,6 +26,15 @@ export function stampOf(path: string): string {
   if (!isFile(path)) return "";
   const { size, mtimeMs } = statSync(path);
   return `${size} ${mtimeMs}`;
+}
+
+function isAlive(pidFile: string): boolean {
+  try {
+    const pid = Number(readText(pidFile));
+    return pid > 0 && pid !== process.pid && process.kill(pid, 0);
+  } catch {
+    return false;
+  }
 }
 
 const versionOf = (notes: unknown) => Number(Object(notes).version);
@@ -38,6 +51,9 @@ export interface OpenOptions {
 /** A repository's one notes file, whichever of its worktrees or subfolders is named. */
 export class NotesFile {
   readonly path: string;
+  readonly #ignore: string;
+  /** Names the process that took the lock last. */
+  readonly #pid: string;
   readonly #main: string;
   readonly #subfolder: string;
   #stamp = "";
@@ -48,9 +64,11 @@ export class NotesFile {
     this.#main = main;
     this.#subfolder = relative(workTree, target(resolve(folder)));
     this.path = join(main, NOTES);
-    // A cloned repository's link must not make us write over another file.
     const own = dirname(this.path);
-    const link = [dirname(own), own, join(own, ".gitignore"), this.path].find(isLink);
+    this.#ignore = join(own, ".gitignore");
+    this.#pid = join(own, "pid");
+    // A cloned repository's link must not make us write over another file.
+    const link = [dirname(own), own, this.#ignore, this.#pid, this.path].find(isLink);
     if (link) throw tapError("INVALID_INPUT", `${link} is a link; remove it`);
   }
 
@@ -103,9 +121,9 @@ export class NotesFile {
 
   /** Stores the notes of the learner that `open` gave, and removes the files that it took in. */
   keep(learner: Learner): void {
-    // A run that was suspended has lost its lock, and another may have paid for answers since.
+    // If the lock was lost, another run may have paid for answers since.
     if (![this.#stamp, ""].includes(stampOf(this.path))) learner.absorb(this.read());
-    writeText(join(dirname(this.path), ".gitignore"), "*\n");
+    writeText(this.#ignore, "*\n");
     writeText(this.path, `${JSON.stringify(learner.notes())}\n`, { isPrivate: true });
     this.#stamp = stampOf(this.path);
     for (const path of this.#absorbed.splice(0)) {
@@ -116,11 +134,13 @@ export class NotesFile {
 
   /** Waits until no other run holds the notes, and resolves to the function that lets them go. */
   async lock(signal: AbortSignal, onWait: () => void): Promise<() => Promise<void>> {
-    mkdirSync(dirname(this.path), { recursive: true });
+    writeText(this.#ignore, "*\n");
     for (let tries = 0; ; tries++) {
       try {
+        const stale = isAlive(this.#pid) ? STALE_MS.ifAlive : STALE_MS.ifDead;
         // `keep` makes up for a lock that was lost.
-        const release = await lockfile.lock(this.path, { ...LOCK, onCompromised() {} });
+        const release = await lockfile.lock(this.path, { ...LOCK, stale, onCompromised() {} });
+        writeText(this.#pid, `${process.pid}\n`, { flush: false });
         return () => release().catch(() => {});
       } catch (error) {
         if ((error as NodeJS.ErrnoException).code !== "ELOCKED") throw error;

@@ -102,10 +102,10 @@ test("that command names the project and the memory file that learn was given", 
 });
 
 test("never holds until it is undone", async (t) => {
-  const { talk, judged, learn, run } = twoChats(t);
+  const { talk, judged, learn, model, run } = twoChats(t);
   const [, id] = /--undismiss (\S+)/.exec((await talk("y\nn\n")).stdout);
   assert.deepEqual((await judged()).suggestions, []);
-  assert.deepEqual((await learn(["--fresh"])).suggestions, []);
+  assert.deepEqual((await learn(["--fresh", ...model({ rules }), "--yes"])).suggestions, []);
   await run(["hint", "--undismiss", id]);
   assert.equal((await judged()).suggestions.length, 1);
 });

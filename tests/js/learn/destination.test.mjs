@@ -86,6 +86,23 @@ test("another agent does not silently get what was said to the project's gateway
   for (const flags of [[], ["--agent", "codex"]]) await refuses(flags, /told Claude Code/);
 });
 
+test("what was said in a subfolder with its own gateway does not silently go elsewhere", async (t) => {
+  const { refuses, run, calls } = withAgents(t, { "app/src/.claude/settings.local.json": gateway });
+  await refuses([], /told Claude Code in .*src may have gone/);
+  await run(["learn", "--yes"], { cwd: "app/src" });
+  assert.match(calls(), /gateway.example/);
+});
+
+test("a team's gateway that the person copied to their own file needs no question", async (t) => {
+  const { git, write, run, calls } = withAgents(t, { "app/.claude/settings.json": gateway });
+  git("app", "add --force .claude");
+  git("app", "commit -m Start");
+  git("app", "worktree add ../side");
+  write("app/.claude/settings.local.json", gateway);
+  await run(["learn", "--yes"], { cwd: "side" });
+  assert.match(calls(), /gateway.example/);
+});
+
 const registers = (name) => `export default (pi) => pi.registerProvider("${name}", {});`;
 const usual = { defaultProvider: "anthropic", defaultModel: "one" };
 for (const [what, agent, files, reason] of [
