@@ -119,10 +119,11 @@ function codexLimit(set: MemorySet, { place, draft, rule }: Intent): MemoryNote[
   if (!host || !whole || !file) return [];
   const read = [...set.loaded(host, place, { draft }).values()];
   const past = [...whole.values()].flatMap((text) => linesNotIn(text, read).map((it) => it.text));
+  if (past.length === 0) return [];
   const gone = linesNotIn([...set.loaded(host, place).values()].join("\n"), read);
   const before = new Set(gone.map(({ text }) => text));
   const [pushedOut, ...more] = past.filter((line) => before.has(line));
-  const isCopy = !existsSync(file) && past.length > 0;
+  const isCopy = !existsSync(file);
   const effect =
     rule !== undefined && !gets(set, host, place, rule, draft)
       ? "will miss the rule"

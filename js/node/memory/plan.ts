@@ -40,7 +40,9 @@ export function lossesOf(set: MemorySet, place: Place, draft: Draft): Loss[] {
       return text === undefined || linesNotIn(text, [...after.values()]).length > 0;
     });
   };
-  return set.hosts.flatMap((host) => {
+  // A host with one group of files passes over none.
+  const choosing = set.hosts.filter((host) => host.files.length > 1 || host.global.length > 1);
+  return choosing.flatMap((host) => {
     const files = places.flatMap((it) => [...hidden(host, it, false), ...hidden(host, it, true)]);
     return [...new Set(files)].map((file) => ({ host, file }));
   });
@@ -107,8 +109,10 @@ export class Planner {
   #keepingAll(draft: Draft, start: Draft): Draft | undefined {
     const set = this.#set;
     for (let tries = 0; tries <= MAX_CHANGES && draft.size <= MAX_CHANGES; tries++) {
-      const [loss] = lossesOf(set, this.#place, draft);
+      const losses = lossesOf(set, this.#place, draft);
+      const [loss] = losses;
       if (!loss) return draft;
+      if (new Set(losses.map(({ file }) => file)).size > MAX_CHANGES) return undefined;
       const lost = realPathOf(loss.file) ?? loss.file;
       const [file] = this.#writable([join(dirname(loss.file), loss.host.starts)]);
       if (!file || existsSync(file) || this.#place === GLOBAL || isLocal(lost)) return undefined;

@@ -30,7 +30,7 @@ export class Reading {
   /** What was left out, and why. */
   readonly unread = new Map<string, string>();
   readonly #boundary: string;
-  readonly #files = new Map<string, string | undefined>();
+  readonly #files = new Map<string, { real: string | undefined; isThere: boolean }>();
   #length = 0;
 
   /** No link or import of the project is followed out of the folder `boundary`. */
@@ -46,11 +46,11 @@ export class Reading {
 
   /** The real path of the file at `path`, if there is one on disk or in the draft. */
   fileAt(path: string, draft?: Draft): string | undefined {
-    if (!this.#files.has(path)) this.#files.set(path, isFile(path) ? target(path) : undefined);
-    const real = this.#files.get(path);
-    if (real !== undefined || !draft?.size) return real;
-    const planned = realPathOf(path);
-    return planned !== undefined && draft.has(planned) ? planned : undefined;
+    const known = this.#files.get(path) ?? { real: undefined, isThere: isFile(path) };
+    this.#files.set(path, known);
+    if (!known.isThere && !draft?.size) return undefined;
+    const real = (known.real ??= realPathOf(path));
+    return known.isThere || draft?.has(real ?? "") ? real : undefined;
   }
 
   /** Reads a file that we cannot do without. Throws if it is unreadable. */

@@ -117,7 +117,7 @@ export class MemorySet {
     const pick = (folders: string[], groups: string[][], isOther?: (path: string) => boolean) =>
       groups
         .map((names) => folders.flatMap((folder) => names.map((name) => resolve(folder, name))))
-        .map((paths) => paths.filter((path) => !isOther?.(path) && isThere(path)))
+        .map((paths) => paths.filter((path) => isThere(path) && !isOther?.(path)))
         .find((paths) => paths.length > 0) ?? [];
     if (place === GLOBAL) return pick([host.home], host.global);
 
