@@ -8,4 +8,3 @@ export type { TaskTool, TaskToolParameters } from "./task-tools.js";
 export type * from "./types.js";
 
 /** @internal For `shouldertap/node`, which has to reach the one wasm instance through this file. */
-export { memoryEditor as _memoryEditor } from "./memory-editor.js";

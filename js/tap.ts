@@ -7,6 +7,9 @@ import { load } from "./load.js";
 import { SharedProject } from "./project.js";
 import type { ReminderStatus, Snapshot, Tap, TapOptions, Task } from "./types.js";
 import { Core, onPreLlmRequest, onStop, onToolCall, ProjectCore } from "./wasm/shouldertap.js";
+import { diffOf, passages, rewritten, withRule } from "./wasm/shouldertap.js";
+
+const EDITOR = { withRule, rewritten, passages, diffOf };
 
 /** A tap for one conversation. There is nothing to initialise or await. */
 export function createTap(given?: TapOptions): Tap {
@@ -28,6 +31,7 @@ function tapOver(core: Core, options: TapOptions, sharing?: Sharing): Tap {
     members,
     layers,
     lookForHint,
+    editor: EDITOR,
     newProject: () => new SharedProject(ProjectCore.empty()),
     inProject(sharing, options) {
       const tap = tapOver(

@@ -1,8 +1,8 @@
 // npm test [-- SUITE...]: every check that needs no more than a checkout, except those of
 // `npm run test:hosts`.
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { delimiter, join } from "node:path";
 import { setDir } from "../tests/frameworks/sets.mjs";
 import { filesIn } from "./files.mjs";
 import { failPlainly, installPackages, root, runInBackground, say, tool } from "./shell.mjs";
@@ -46,12 +46,12 @@ const SUITES = {
     const tests = filesIn(join(root, "tests", "js")).filter((file) => file.endsWith(".test.mjs"));
     // Node 20 calls the tests' mock timers experimental. Newer releases do not.
     const flags = ["--test", "--test-reporter=spec", "--disable-warning=ExperimentalWarning"];
-    // The package looks for agents and their memory in the home folder.
+    // The package looks for agents and their memory in the home folder, and on PATH.
     const HOME = mkdtempSync(join(tmpdir(), "shouldertap-home-"));
+    symlinkSync(node, join(HOME, "node"));
+    const env = { HOME, PATH: [HOME, "/usr/bin", "/bin"].join(delimiter) };
     const files = tests.map((file) => join("tests", "js", file));
-    await run(node, [...flags, ...files], { HOME }).finally(() =>
-      rmSync(HOME, { recursive: true }),
-    );
+    await run(node, [...flags, ...files], env).finally(() => rmSync(HOME, { recursive: true }));
   },
 
   async firefox(run) {

@@ -1,5 +1,5 @@
 import type { DiffLine } from "../companion/types.js";
-import { _memoryEditor as editor } from "../index.js";
+import { editor } from "../node/memory/editor.js";
 import { readText } from "../node/files.js";
 import type { FileEdit } from "../node/memory/index.js";
 

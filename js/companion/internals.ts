@@ -3,7 +3,7 @@
 import type { SharedProject } from "../project.js";
 import type { Tap, TapOptions } from "../types.js";
 import type { Core } from "../wasm/shouldertap.js";
-import type { Companion, CompanionEvent, HintMessage, Layers } from "./types.js";
+import type { Companion, CompanionEvent, DiffLine, HintMessage, Layers } from "./types.js";
 
 /** An option of `createTap`: the person's messages then wait for a shared project. */
 export const SHARED = Symbol.for("shouldertap.shared");
@@ -31,6 +31,7 @@ export interface Internals {
   layers: () => Promise<Layers>;
   /** Asks about the project's quotes if that is due, going by the last sync. */
   lookForHint: () => Promise<HintMessage[]>;
+  editor: MemoryEditor;
   /** An empty project, in the same wasm module as this tap. */
   newProject: () => SharedProject;
   /** The same conversation, at work on a shared project. Disposing of it leaves this tap be. */
@@ -39,3 +40,17 @@ export interface Internals {
 
 export const internalsOf = (tap: Companion) =>
   (tap as Companion & { [INTERNALS]: Internals })[INTERNALS];
+
+/** The core's edits to the text of a memory file. See src/project/edit.rs. */
+export interface MemoryEditor {
+  withRule: (memory: string, rule: string, room?: number) => string;
+  rewritten: (memory: string, words: string, wording?: string) => string;
+  passages: (memory: string, words: string) => Passage[];
+  diffOf: (before: string, after: string) => DiffLine[];
+}
+
+export interface Passage {
+  /** From 0, and without `end`. */
+  lines: { start: number; end: number };
+  words: string;
+}

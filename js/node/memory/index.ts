@@ -4,7 +4,7 @@ import { existsSync, rmSync, statSync } from "node:fs";
 import { relative, resolve, sep } from "node:path";
 import type { AcceptOptions, Companion, DiffLine, MemoryChange } from "../../companion/types.js";
 import { tapError } from "../../errors.js";
-import { _memoryEditor as editor } from "../../index.js";
+import { editor } from "./editor.js";
 import { readText, writeText } from "../files.js";
 import { withLock } from "../lock.js";
 import { foldersToRoot, isInside, target } from "../paths.js";

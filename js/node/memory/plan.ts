@@ -2,7 +2,7 @@
 
 import { existsSync } from "node:fs";
 import { basename, dirname, join, relative, sep } from "node:path";
-import { _memoryEditor as editor } from "../../index.js";
+import { editor } from "./editor.js";
 import { isIgnored } from "./git.js";
 import { type Host, isLocal } from "./hosts.js";
 import { linesNotIn } from "./marks.js";

@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { tapError } from "../../errors.js";
-import { _memoryEditor as editor } from "../../index.js";
+import { editor } from "./editor.js";
 import { foldersToRoot, isInside, target } from "../paths.js";
 import { hasSigns, type Host, type HostName, hostsIn, isLocal, isOnMachine } from "./hosts.js";
 import { checkedOutLink, generatedNotice } from "./marks.js";
