@@ -134,7 +134,7 @@ test("install finds the hosts, shows each change and asks", async (context) => {
     unanswered.stdout,
     /settings\.json\n[^]*\+.*hook claude-code[^]*Claude Code\? \[y\/N\]/,
   );
-  assert.doesNotMatch(unanswered.stdout, /secret|Codex/);
+  assert.doesNotMatch(unanswered.stdout, /(?<!\[)secret|Codex/);
   assert.ok(!existsSync(home.path(".local")) && !existsSync(home.path(".qwen")));
 
   const { stdout } = await cli(home, ["install"], { input: "n\ny\ny\n" });

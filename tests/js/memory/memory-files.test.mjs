@@ -187,7 +187,7 @@ test("X4: 12 processes save 12 rules at once", async (context) => {
   await Promise.all(runs);
   const lines = read("AGENTS.md").trim().split("\n");
   assert.deepEqual(lines.sort(), ["- Old.", ...words.map((word) => `- Use ${word}.`)]);
-  assert.equal(JSON.parse(read(".shouldertap/decisions.json")).decisions.length, 12);
+  assert.equal(JSON.parse(read(".shouldertap/decisions.local.json")).decisions.length, 12);
   assert.deepEqual(readdirSync(root).sort(), [".shouldertap", "AGENTS.md"]);
 });
 

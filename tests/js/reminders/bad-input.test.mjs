@@ -241,7 +241,7 @@ describe("a snapshot", () => {
 
   test("is plain JSON with a version, and survives a store that reorders keys", () => {
     const snapshot = taken();
-    assert.equal(snapshot.version, 2);
+    assert.equal(snapshot.version, 3);
     const reverse = (_, value) =>
       value?.constructor === Object ? Object.fromEntries(Object.entries(value).reverse()) : value;
     assert.deepEqual(
@@ -253,9 +253,9 @@ describe("a snapshot", () => {
   test("from a later release, or damaged, is refused with the place", () => {
     const restore = (snapshot) => () => createTap({ snapshot });
     throwsCode(
-      restore({ ...taken(), version: 3, more: 1 }),
+      restore({ ...taken(), version: 99, more: 1 }),
       "BAD_SNAPSHOT",
-      /snapshot\.version is 3/,
+      /snapshot\.version is 99/,
     );
     throwsCode(restore({ version: 1 }), "BAD_SNAPSHOT", /missing field/);
     throwsCode(restore(JSON.stringify(taken())), "BAD_SNAPSHOT", /^snapshot/);
