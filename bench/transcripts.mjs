@@ -1,7 +1,7 @@
 // The request benchmark on real transcripts: node bench/transcripts.mjs DATA_FOLDER
 import { createReadStream, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { readTranscript } from "../pkg/js/transcripts/read.js";
+import { readTranscript } from "../pkg/js/history/read.js";
 import { hookTimes } from "./hook-times.mjs";
 import { percent, printTable } from "./measure.mjs";
 

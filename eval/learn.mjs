@@ -8,7 +8,7 @@ import { join, resolve } from "node:path";
 import { openProject } from "shouldertap/node";
 import { NotesFile } from "../pkg/js/node/learn-notes.js";
 import { openTranscript, transcriptsIn } from "../pkg/js/node/transcripts.js";
-import { readWords } from "../pkg/js/transcripts/words.js";
+import { readWords } from "../pkg/js/history/words.js";
 import { percent } from "./model.mjs";
 
 const FIRST = 30;

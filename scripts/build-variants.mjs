@@ -7,8 +7,8 @@ import { filesIn, writeFile } from "./files.mjs";
 
 const RELATIVE_SPECIFIER = /(?<=\b(?:from |import ?\(?|require\())(["'])(\.\.?\/[^"']+)\.js\1/g;
 
-// These run only in Node, as ES modules.
-const PROGRAMS = ["cli", "hosts"];
+// This runs only in Node, as ES modules.
+const PROGRAMS = ["cli"];
 
 function libraryIn(dir) {
   return filesIn(dir)

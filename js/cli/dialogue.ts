@@ -3,7 +3,7 @@
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { HintRecord } from "../companion/types.js";
-import { command } from "../hosts/hints/wording.js";
+import { command } from "../runtime/hints/wording.js";
 import type { Listing, Quote, Suggestion } from "../learn/types.js";
 import type { Scope } from "../node/memory/index.js";
 import { repositoryOf } from "../node/repository.js";

@@ -1,10 +1,10 @@
 import { homedir } from "node:os";
 import { relative } from "node:path";
 import { parseArgs } from "node:util";
-import { type Checkup, checkUp } from "../hosts/install/checkup.js";
-import { HOSTS } from "../hosts/install/table.js";
-import type { LogEntry } from "../hosts/log.js";
-import { settingsFile } from "../hosts/places.js";
+import { type Checkup, checkUp } from "../runtime/install/checkup.js";
+import { AGENTS } from "../agents/table.js";
+import type { LogEntry } from "../runtime/log.js";
+import { settingsFile } from "../runtime/places.js";
 import { ProjectMemory, type Unloaded } from "../node/memory/index.js";
 import { target } from "../node/paths.js";
 import { repositoryOf } from "../node/repository.js";
@@ -38,7 +38,7 @@ export function doctor(args: string[]): number {
     process.stdout.write(HELP);
     return 0;
   }
-  const hosts = HOSTS.map(checkUp);
+  const hosts = AGENTS.map(checkUp);
   const memory = checkMemory();
   const lines = values.json
     ? [JSON.stringify({ settingsFile: settingsFile(), hosts, memory })]

@@ -1,7 +1,7 @@
 /** The rules that `learn` found in each of the person's repositories, to tell a habit by. */
 
 import { existsSync } from "node:fs";
-import { statePath } from "../hosts/places.js";
+import { statePath } from "../runtime/places.js";
 import { isSameRule } from "../learn/index.js";
 import type { Listing } from "../learn/types.js";
 import { readJson, writeJson } from "../node/files.js";

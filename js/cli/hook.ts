@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
-import { answer, PROTOCOLS } from "../hosts/hooks/answer.js";
-import { logError } from "../hosts/log.js";
-import { receiptFile } from "../hosts/places.js";
-import { isSwitchedOff } from "../hosts/settings.js";
+import { answer, PROTOCOLS } from "../runtime/hooks/answer.js";
+import { logError } from "../runtime/log.js";
+import { receiptFile } from "../runtime/places.js";
+import { isSwitchedOff } from "../runtime/settings.js";
 
 const HELP = `Usage: shouldertap hook HOST
 

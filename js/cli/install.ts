@@ -1,20 +1,20 @@
 import { existsSync, rmSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { structuredPatch } from "diff";
-import type { Host } from "../hosts/install/host.js";
-import { copyPackage, isCopyCurrent, removeCopy } from "../hosts/install/package-copy.js";
-import { type Edit, planInstall, planUninstall } from "../hosts/install/plan.js";
-import { isInstalled, isPresent } from "../hosts/install/presence.js";
-import { removeStoredWords, storedWords } from "../hosts/install/stored-words.js";
-import { HOSTS } from "../hosts/install/table.js";
-import { installedPackage, settingsFile, statePath } from "../hosts/places.js";
-import { readSettings } from "../hosts/settings.js";
+import type { Agent } from "../agents/agent.js";
+import { copyPackage, isCopyCurrent, removeCopy } from "../runtime/install/package-copy.js";
+import { type Edit, planInstall, planUninstall } from "../runtime/install/plan.js";
+import { isInstalled, isPresent } from "../runtime/install/presence.js";
+import { removeStoredWords, storedWords } from "../runtime/install/stored-words.js";
+import { AGENTS } from "../agents/table.js";
+import { installedPackage, settingsFile, statePath } from "../runtime/places.js";
+import { readSettings } from "../runtime/settings.js";
 import { readText, writeJson } from "../node/files.js";
 import { isInside } from "../node/paths.js";
 import { printable } from "./printable.js";
 import { keyword, say, type Terminal, withTerminal } from "./terminal.js";
 
-const NAMES = HOSTS.map(({ name }) => name).join(", ");
+const NAMES = AGENTS.map(({ name }) => name).join(", ");
 
 const HELP = `Usage: shouldertap install [HOST...] [--yes] [--learn-in-background]
        shouldertap uninstall [HOST...] [--yes] [--remove-stored-words]
@@ -67,7 +67,7 @@ export async function install(command: "install" | "uninstall", args: string[]):
   return withTerminal(async (terminal) => {
     const advice = "--yes agrees to changing the settings files";
     const ask: Ask = async (question) => values.yes || agrees(terminal, question, advice);
-    const found = command === "install" ? HOSTS.filter(isPresent) : HOSTS;
+    const found = command === "install" ? AGENTS.filter(isPresent) : AGENTS;
     const hosts = named.length > 0 ? named : found;
     if (hosts.length === 0) throw new Error(`no coding agent was found; name one of: ${NAMES}`);
     let [changed, status] = [0, 0];
@@ -84,7 +84,7 @@ export async function install(command: "install" | "uninstall", args: string[]):
     }
     if (command === "uninstall") {
       if (changed === 0) say("There was nothing to take out.");
-      const isLast = !HOSTS.some(mayBeInstalled);
+      const isLast = !AGENTS.some(mayBeInstalled);
       if (values["remove-stored-words"]) removeWords();
       else if (isLast) await offerToRemoveWords(values.yes ? undefined : terminal);
       if (isLast) cleanUp();
@@ -106,14 +106,14 @@ async function agrees(terminal: Terminal, question: string, advice: string): Pro
   return ["y", "yes"].includes(keyword(answer ?? ""));
 }
 
-function hostNamed(name: string): Host {
-  const host = HOSTS.find((it) => it.name === name);
+function hostNamed(name: string): Agent {
+  const host = AGENTS.find((it) => it.name === name);
   if (!host) throw new Error(`unknown host "${name}"; there are: ${NAMES}`);
   return host;
 }
 
 /** Says whether the host's files were changed. */
-async function addTo(host: Host, ask: Ask): Promise<boolean> {
+async function addTo(host: Agent, ask: Ask): Promise<boolean> {
   const { edits, apply } = planInstall(host);
   const needsCopy = !isCopyCurrent();
   edits.forEach(show);
@@ -124,14 +124,14 @@ async function addTo(host: Host, ask: Ask): Promise<boolean> {
   if (isNeeded) await apply();
   say(`${host.title}: ${isNeeded ? "installed" : "already installed"}.`);
   try {
-    host.whyQuiet().forEach((reason) => say(`  ${reason}`));
+    host.install.whyQuiet().forEach((reason) => say(`  ${reason}`));
   } catch (error) {
     say(`  ${(error as Error).message}`);
   }
   return edits.length > 0;
 }
 
-async function takeFrom(host: Host, ask: Ask): Promise<boolean> {
+async function takeFrom(host: Agent, ask: Ask): Promise<boolean> {
   const { edits, apply } = planUninstall(host);
   edits.forEach(show);
   if (edits.length > 0 && !(await ask(`Take shouldertap out of ${host.title}?`))) declined(host);
@@ -142,12 +142,12 @@ async function takeFrom(host: Host, ask: Ask): Promise<boolean> {
   return edits.length > 0;
 }
 
-function declined(host: Host): false {
+function declined(host: Agent): false {
   say(`${host.title}: nothing was changed.`);
   return false;
 }
 
-function mayBeInstalled(host: Host): boolean {
+function mayBeInstalled(host: Agent): boolean {
   try {
     return isInstalled(host);
   } catch {

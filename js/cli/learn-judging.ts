@@ -1,7 +1,7 @@
 /** Asking the person whether their words may be sent, and then asking the model. */
 
 import { setImmediate } from "node:timers/promises";
-import { exitIfConsentIsGone } from "../hosts/consent.js";
+import { exitIfConsentIsGone } from "../runtime/consent.js";
 import type { Learner } from "../learn/learner.js";
 import type { Model, Plan } from "../learn/types.js";
 import { count } from "./figures.js";

@@ -7,7 +7,6 @@ import { type Agent, agentModel, AGENTS, pathOf } from "../node/agents.js";
 import { patientFetch } from "../node/patient-fetch.js";
 import { run } from "../node/program.js";
 import { openAiCompatible } from "../openai-compatible.js";
-import type { LearnArguments } from "./learn-arguments.js";
 
 export interface Choice {
   /** What the person is told that their words go to. */
@@ -67,7 +66,11 @@ function showsCut(prompt: string, tokens: number): boolean {
  * gives another a provider of its own. Rejects if the agent cannot reach the project's provider.
  */
 export async function ofAgent(
-  { agent: named, model, folder }: Pick<LearnArguments, "agent" | "model" | "folder">,
+  {
+    agent: named,
+    model,
+    folder,
+  }: { agent?: Agent | undefined; model?: string | undefined; folder: string },
   sources: string[],
   subfolders: string[],
 ): Promise<Choice | undefined> {

@@ -9,7 +9,7 @@ import { HOST_NAMES } from "../node/memory/hosts.js";
 import { repositoryOf } from "../node/repository.js";
 import { conversationsIn, findConversations, type Found } from "../node/transcripts.js";
 import { openTranscript } from "../node/transcripts.js";
-import { readWords } from "../transcripts/words.js";
+import { readWords } from "../history/words.js";
 import { openAt } from "./changes.js";
 import { MAX_LISTED, review } from "./dialogue.js";
 import { count } from "./figures.js";

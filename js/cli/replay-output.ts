@@ -1,7 +1,7 @@
 /** The two ways to print a replay. */
 
 import type { Mode, ModeCost, Moment, ReplayReport } from "../replay/index.js";
-import { HOSTS } from "../transcripts/hosts.js";
+import { HOSTS } from "../history/readers.js";
 import { count, figure } from "./figures.js";
 import { printable } from "./printable.js";
 import { type Replayed, verdictLines, worstFiles } from "./replay-verdict.js";

@@ -9,8 +9,8 @@ import {
   type RuleVersion,
   type Warning,
 } from "../replay/index.js";
-import { NoConversation } from "../transcripts/read.js";
-import { unpacked } from "../transcripts/unpack.js";
+import { NoConversation } from "../history/read.js";
+import { unpacked } from "../history/unpack.js";
 import { count } from "./figures.js";
 import { printable } from "./printable.js";
 import { Progress } from "./progress.js";

@@ -3,7 +3,7 @@
 import { internalsOf } from "../companion/internals.js";
 import type { HintRecord, Layers } from "../companion/types.js";
 import { load } from "../load.js";
-import type { TranscriptWords } from "../transcripts/words.js";
+import type { TranscriptWords } from "../history/words.js";
 import type { Tap } from "../types.js";
 import { type Core, isSameRule as areSame, LearnCore } from "../wasm/shouldertap.js";
 import type { EnteredAt, Listing, Model, Plan, Standing, Suggestion } from "./types.js";

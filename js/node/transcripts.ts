@@ -1,4 +1,4 @@
-/** Transcripts on this machine: finding them, and opening them for `js/transcripts`. */
+/** Transcripts on this machine: finding them, and opening them for `js/history`. */
 
 export {
   conversationsIn,

@@ -1,17 +1,12 @@
 /** Runs a recorded conversation through real taps. Needs nothing of Node. */
 
-import {
-  type Bytes,
-  NoConversation,
-  type ReadOptions,
-  readTranscript,
-} from "../transcripts/read.js";
+import { type Bytes, NoConversation, type ReadOptions, readTranscript } from "../history/read.js";
 import type { ReminderOptions, TapOptions } from "../types.js";
 import type { Moment, ReplayReport } from "./report.js";
 import { Run } from "./run.js";
 
-export type { SourceName } from "../transcripts/host.js";
-export type { Bytes, Unreadable, Warning, WarningKind } from "../transcripts/read.js";
+export type { SourceName } from "../history/reader.js";
+export type { Bytes, Unreadable, Warning, WarningKind } from "../history/read.js";
 export type { Gap } from "./gaps.js";
 export type { Mode, ModeCost } from "./mode-run.js";
 export type { Moment, ReplayReport } from "./report.js";

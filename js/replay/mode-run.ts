@@ -2,7 +2,7 @@
 
 import { createTap } from "../index.js";
 import type { ReminderEvent, ReminderOptions, Tap, TapOptions } from "../types.js";
-import type { Entry } from "../transcripts/host.js";
+import type { Entry } from "../history/reader.js";
 import type { VersionReport } from "./versions.js";
 import { type Placed, Window } from "./window.js";
 

@@ -1,4 +1,4 @@
-import type { SourceName } from "../transcripts/host.js";
+import type { SourceName } from "../history/reader.js";
 import type { Task } from "../types.js";
 import type { Gap } from "./gaps.js";
 import type { Mode, ModeCost } from "./mode-run.js";

@@ -1,6 +1,6 @@
 /** One conversation, told to a sticky tap of each version and to an ephemeral one. */
 
-import type { Listener } from "../transcripts/host.js";
+import type { Listener } from "../history/reader.js";
 import type { ReminderEvent, Task } from "../types.js";
 import { Gaps } from "./gaps.js";
 import { type Mode, ModeRun, type RunOptions } from "./mode-run.js";

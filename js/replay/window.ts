@@ -1,4 +1,4 @@
-import type { Entry } from "../transcripts/host.js";
+import type { Entry } from "../history/reader.js";
 
 /** A message and the number of characters before it in the whole history. */
 export interface Placed extends Entry {

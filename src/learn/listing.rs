@@ -150,6 +150,9 @@ impl<'a> Scales<'a> {
         for it in found.iter().filter(|it| it.held_line().is_some() && self.recurs(&it.finding)) {
             add("saved", self.listed(it));
         }
+        all.sort_by_key(|it| {
+            Reverse(if it.status == "waiting" { it.listed.conversations } else { 0 })
+        });
         all
     }
 

@@ -4,7 +4,7 @@ import { existsSync, readdirSync, statSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { readText } from "../files.js";
 import { isFile, isInside, target } from "../paths.js";
-import { expandHome } from "./hosts.js";
+import { expandHome } from "../../agents/folders.js";
 import { checkedOutLink, importsOf } from "./marks.js";
 
 /** How many imports in a row the hosts follow. */

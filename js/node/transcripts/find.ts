@@ -14,7 +14,7 @@ import {
   namedBy as named,
 } from "./folders.js";
 import { openTranscript } from "./open.js";
-import { SESSION, sessionsIn } from "./opencode-database.js";
+import { SESSION, sessionsIn } from "../../agents/opencode/database.js";
 import { foldersOf, type ProjectFolders as Project } from "./project.js";
 
 export interface Found {

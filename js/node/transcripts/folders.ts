@@ -1,7 +1,7 @@
 import { readdir, stat } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { DATABASE, type Named, sessionsIn } from "./opencode-database.js";
+import { DATABASE, type Named, sessionsIn } from "../../agents/opencode/database.js";
 
 const TRANSCRIPT = /\.(jsonl?|jsonl\.zst)$|^opencode[\w.-]*\.db$/i;
 const NOT_SEARCHED = new Set([".git", "node_modules", "subagents", "tool-results"]);

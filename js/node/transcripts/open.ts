@@ -1,8 +1,8 @@
 import { createReadStream } from "node:fs";
 import { readlink } from "node:fs/promises";
 import { tapError } from "../../errors.js";
-import { unpacked } from "../../transcripts/unpack.js";
-import { DATABASE, SESSION, sessionLines } from "./opencode-database.js";
+import { unpacked } from "../../history/unpack.js";
+import { DATABASE, SESSION, sessionLines } from "../../agents/opencode/database.js";
 
 /** Streams a transcript that `findTranscripts` or `transcriptsIn` named. Reading opens it. */
 export async function* openTranscript(name: string): AsyncIterable<Uint8Array> {

@@ -35,7 +35,7 @@ for (const [how, args, input, stays] of [
     await cli(home, ["install", "claude-code", "--yes"]);
     home.write(NOTES, "{}");
     home.write("project/AGENTS.md", "- Use pnpm.\n");
-    (await load("hosts/projects.js")).mark(home.path("project"), "known");
+    (await load("runtime/projects.js")).mark(home.path("project"), "known");
     const { status, stdout } = await cli(home, ["uninstall", ...args], { input });
     assert.deepEqual([status, existsSync(home.path(NOTES))], [0, stays]);
     assert.ok(stdout.includes(home.path(NOTES)), stdout);

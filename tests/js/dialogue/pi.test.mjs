@@ -16,7 +16,7 @@ test("pi shows every file that will change, and writes only after a second Save"
   const [hint] = project.pendingHints();
   const { changes } = await project.previewAccept(hint.id);
   assert.equal(changes.length, 2);
-  const { askAbout } = await load("hosts/pi/dialog.js");
+  const { askAbout } = await load("agents/pi/extension/dialog.js");
   const texts = () => changes.map(({ file }) => readFileSync(file, "utf8"));
 
   for (const [second, expected] of [

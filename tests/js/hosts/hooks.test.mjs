@@ -272,7 +272,7 @@ test("SHOULDERTAP_OFF and the setting each keep it quiet", async (context) => {
 });
 
 test("the plugin has the hooks that install adds, and yields to them", async (context) => {
-  const { EVENTS } = await load("hosts/install/claude-code.js");
+  const { EVENTS } = await load("agents/claude-code/install.js");
   const manifest = new URL("../../../.claude-plugin/plugin.json", import.meta.url);
   const hooks = Object.entries(JSON.parse(readFileSync(manifest, "utf8")).hooks);
   assert.deepEqual(

@@ -25,7 +25,7 @@ export async function startPi({ otherTools = [], ...given } = {}) {
     }
     return result;
   }
-  const { default: extension } = await load("hosts/pi/shouldertap.js");
+  const { default: extension } = await load("agents/pi/extension/shouldertap.js");
   await extension({
     on: (name, handler) => handlers.push({ name, handler }),
     registerTool: (tool) => tools.push(tool),
@@ -51,7 +51,7 @@ export async function startOpencode({ session = async () => ({}), directory } = 
       promptAsync: async ({ body }) => prompts.push(body),
     },
   };
-  const { default: plugin } = await load("hosts/opencode/plugin.js");
+  const { default: plugin } = await load("agents/opencode/plugin/plugin.js");
   const hooks = await plugin.server({ client, directory });
   async function send({ messages, stored, isSummariser }) {
     history = stored;

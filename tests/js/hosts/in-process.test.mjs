@@ -8,7 +8,7 @@ import { delayed, HINT, REPEATED, RULE, SUMMARY } from "../memory/scripted.mjs";
 import { recorded, startOpencode, startPi } from "./in-process.mjs";
 import { checkup, cli, load, newHome, SETTINGS } from "./support.mjs";
 
-const { readLog } = await load("hosts/log.js");
+const { readLog } = await load("runtime/log.js");
 const CONSENT = { learnInBackground: true };
 const textOf = (value) => JSON.stringify(value);
 const mainCalls = (host) => recorded(host).filter(({ isSummariser }) => !isSummariser);
@@ -139,7 +139,7 @@ test("a Japanese hint gets a Japanese dialog in pi, and is saved from it", async
     select: async (title, choices) => (shown.push(title, ...choices), "保存する"),
     notify: (message) => shown.push(message),
   };
-  const { askAbout } = await load("hosts/pi/dialog.js");
+  const { askAbout } = await load("agents/pi/extension/dialog.js");
   await askAbout(project, hint, ui, new AbortController().signal);
   assert.deepEqual(accepted, [["1", { rule }]]);
   assert.doesNotMatch(shown.join("").replaceAll("AGENTS.md", ""), /[a-z]/i);
@@ -218,8 +218,8 @@ test("without consent pi shows a waiting hint, at the pace that all agents share
   const [{ hint }] = await project.onSummaryRefreshed(SUMMARY);
   project.save();
   project.dispose();
-  const { note, pastOf, projectState } = await load("hosts/projects.js");
-  const { dueHint } = await load("hosts/hints/next-notice.js");
+  const { note, pastOf, projectState } = await load("runtime/projects.js");
+  const { dueHint } = await load("runtime/hints/next-notice.js");
   const due = () => dueHint({ main: home.project, workTree: home.project });
   note(home.project, { kind: "new-conversations" });
   assert.equal(await due(), undefined);

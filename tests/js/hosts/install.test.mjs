@@ -12,8 +12,8 @@ import { test } from "node:test";
 import { parse } from "jsonc-parser";
 import { checkup, cli, load, newHome, SETTINGS } from "./support.mjs";
 
-const { HOSTS } = await load("hosts/install/table.js");
-const { planInstall, planUninstall } = await load("hosts/install/plan.js");
+const { AGENTS: HOSTS } = await load("agents/table.js");
+const { planInstall, planUninstall } = await load("runtime/install/plan.js");
 const claudeCode = HOSTS.find(({ name }) => name === "claude-code");
 
 const FILE = ".claude/settings.json";

@@ -7,8 +7,8 @@ import { fileURLToPath } from "node:url";
 import { RULE, ruleFinder, writeConversations } from "../../agents/support/repeated-rule.mjs";
 import { answerTo, checkup, CLI, cli, load, newHome, SETTINGS } from "./support.mjs";
 
-const { projectState } = await load("hosts/projects.js");
-const BACKGROUND = fileURLToPath(new URL("../hosts/background.js", `file://${CLI}`));
+const { projectState } = await load("runtime/projects.js");
+const BACKGROUND = fileURLToPath(new URL("../runtime/background.js", `file://${CLI}`));
 
 function withAgent(context, settings, conversations) {
   const home = newHome(context, settings);
@@ -143,7 +143,7 @@ for (const [change, file, text] of [
     await home.run("node", [BACKGROUND, "claude-code", home.project]);
     assert.ok(existsSync(projectState(home.project, "notice.json")));
     home.write(file, text);
-    const { takeNotice } = await load("hosts/notices.js");
+    const { takeNotice } = await load("runtime/notices.js");
     // `true` stands in for Node, so that no search outlives the test.
     assert.equal(await takeNotice("codex", home.project, { hints: true }, "/bin/true"), undefined);
   });
@@ -200,7 +200,7 @@ for (const [name, withdraw] of Object.entries(WITHDRAWALS)) {
 }
 
 test("a background run reads the consent before each prompt", async (context) => {
-  const { Consent } = await load("hosts/consent.js");
+  const { Consent } = await load("runtime/consent.js");
   const receipt = ".local/state/shouldertap/installed/claude-code.json";
   // Run by itself, `learn` has no parent that watches. An unreadable answer is asked for again.
   async function promptsIfTheFirst(does) {
@@ -220,7 +220,7 @@ test("the installed copy learns nothing through an agent that it was taken out o
   const home = withAgent(context, { learnInBackground: true }, 3);
   await cli(home, ["install", "claude-code", "codex", "--yes"]);
   await cli(home, ["uninstall", "claude-code", "--yes"]);
-  const copy = home.path(".local/share/shouldertap/pkg/js/hosts/background.js");
+  const copy = home.path(".local/share/shouldertap/pkg/js/runtime/background.js");
   await home.run("node", [copy, "claude-code", home.project]);
   assert.ok(!existsSync(home.path("calls")));
   await cli(home, ["install", "claude-code", "--yes"]);

@@ -6,9 +6,9 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { answerTo, CLI, cli, contextOf, load, newHome, replay } from "./support.mjs";
 
-const { readLog } = await load("hosts/log.js");
-const { mark, projectState } = await load("hosts/projects.js");
-const { removeStoredWords, storedWords } = await load("hosts/install/stored-words.js");
+const { readLog } = await load("runtime/log.js");
+const { mark, projectState } = await load("runtime/projects.js");
+const { removeStoredWords, storedWords } = await load("runtime/install/stored-words.js");
 
 const STATE = ".local/state/shouldertap";
 const JOURNAL = `${STATE}/conversations/codex-one.jsonl`;

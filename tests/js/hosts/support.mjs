@@ -25,7 +25,7 @@ export const cli = (home, args, options) => home.attempt(process.execPath, [CLI,
 
 /** What the hook prints, worked out in this process, which is far quicker. */
 export async function answerTo(host, payload) {
-  const { answer, PROTOCOLS } = await load("hosts/hooks/answer.js");
+  const { answer, PROTOCOLS } = await load("runtime/hooks/answer.js");
   const { protocol } = await PROTOCOLS[host]();
   return answer(host, protocol, JSON.stringify({ session_id: "one", ...payload }));
 }

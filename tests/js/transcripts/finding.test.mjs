@@ -9,7 +9,7 @@ import {
   openTranscript,
   transcriptsIn,
 } from "../../../pkg/js/node/transcripts.js";
-import { readWords } from "../../../pkg/js/transcripts/words.js";
+import { readWords } from "../../../pkg/js/history/words.js";
 import { codex, jsonLines, say } from "../replay/transcripts.mjs";
 import { opencodeDatabase } from "./opencode-database.mjs";
 import { temporaryFolder, write, zstdFrame } from "./support.mjs";

@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { openTranscript, transcriptsIn } from "../../../pkg/js/node/transcripts.js";
-import { readWords } from "../../../pkg/js/transcripts/words.js";
+import { readWords } from "../../../pkg/js/history/words.js";
 import { opencodeDatabase } from "./opencode-database.mjs";
 import {
   assertSurvivesDamage,

@@ -3,8 +3,8 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { after } from "node:test";
-import { readTranscript } from "../../../pkg/js/transcripts/read.js";
-import { readWords } from "../../../pkg/js/transcripts/words.js";
+import { readTranscript } from "../../../pkg/js/history/read.js";
+import { readWords } from "../../../pkg/js/history/words.js";
 import { jsonLines, replayText } from "../replay/transcripts.mjs";
 
 export const wordsOf = (records) => readWords([Buffer.from(jsonLines(records))]);

@@ -1,7 +1,7 @@
 /** Reads many files in pieces, so that the page can draw in between and a bad one costs only itself. */
 
 import type { Unreadable } from "shouldertap/learn";
-import { unpacked } from "../../../js/transcripts/unpack.js";
+import { unpacked } from "../../../js/history/unpack.js";
 import type { Picked } from "./picked.js";
 
 const CHUNK_BYTES = 256 * 1024;

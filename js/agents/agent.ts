@@ -1,0 +1,58 @@
+/** Our part of one file. Both functions work on text, and throw if they cannot parse it. */
+export interface FileChange {
+  file: string;
+  /** The text with our part in it, up to date. `undefined` stands for no file. */
+  add: (text: string | undefined) => string;
+  /** The text without our part, or `undefined` if nothing else is left. */
+  remove: (text: string) => string | undefined;
+}
+
+/** What `install`, `uninstall` and `doctor` know of an agent's settings. */
+export interface Installation {
+  /** What makes the agent load the package at `installedPackage()`. */
+  changes: () => FileChange[];
+  /** Whether the agent's own installer has added us, in place of `install`. */
+  hasPlugin?: () => boolean;
+  /** What the person still has to do, or should know, as whole sentences. */
+  whyQuiet: () => string[];
+}
+
+/** Which memory files an agent loads. tests/agents/save.test.mjs checks it on the programs. */
+export interface MemoryFiles {
+  /** Groups of files. It loads all of the first group that has any. */
+  files: string[][];
+  /** Whether it picks one group for all the folders on the way up, and not one in each. */
+  picksOnce?: boolean;
+  /** Whether files above the repository count when it picks. */
+  looksAbove?: boolean;
+  /** Files and folders of rules that it loads too. They are private or scoped, so never written. */
+  extras: string[];
+  /** Like `files` and `extras`, for the person in every project, from `home`. */
+  global: string[][];
+  globalExtras?: string[];
+  /** The file to start when it would load none, in a project and in `home`. */
+  starts: string;
+  /** Whether it follows `@path`. */
+  imports: boolean;
+  /** How many bytes it reads of all of a project's files together. */
+  maxBytes?: number;
+  /** What a project holds when somebody uses this host in it. */
+  signs: string[];
+}
+
+export type AgentName = "claude-code" | "codex" | "pi" | "opencode" | "gemini" | "qwen";
+
+/** All that is particular to one coding agent. Its hook or plugin lies in the same folder. */
+export interface Agent {
+  /** As it is given on the command line. */
+  name: AgentName;
+  /** As people call it. */
+  title: string;
+  /** The agent is present if this program is on PATH, or if its home exists. */
+  program: string;
+  /** The folder of its settings. */
+  home: () => string;
+  install: Installation;
+  /** As this machine and the project in `root` have set it up. */
+  memory: (root: string) => MemoryFiles;
+}

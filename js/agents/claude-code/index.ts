@@ -1,0 +1,13 @@
+import type { Agent } from "../agent.js";
+import { home } from "./home.js";
+import { install } from "./install.js";
+import { memory } from "./memory.js";
+
+export const claudeCode: Agent = {
+  name: "claude-code",
+  title: "Claude Code",
+  program: "claude",
+  home,
+  install,
+  memory,
+};

@@ -1,0 +1,37 @@
+import { join } from "node:path";
+import { SUB_AGENTS, TASK_WRITES } from "./hook.js";
+import { settingIn } from "../../runtime/install/changes.js";
+import { commandHooks, type Events } from "../../runtime/install/command-hooks.js";
+import type { Installation } from "../agent.js";
+import { home } from "./home.js";
+
+/** No hook runs on other tools, since Claude Code has its own reminder for idle steps. */
+export const EVENTS: Events = {
+  SessionStart: "",
+  UserPromptSubmit: "",
+  PostToolUse: [...TASK_WRITES, ...SUB_AGENTS].join("|"),
+  Stop: "",
+};
+
+const TASK_TOOLS = "CLAUDE_CODE_ENABLE_TODO_TOOLS";
+const file = () => join(home(), "settings.json");
+
+export const install: Installation = {
+  changes: () => [commandHooks(file(), "claude-code", EVENTS, { timeout: 10 })],
+  hasPlugin: () => settingIn(file(), "enabledPlugins", "shouldertap@shouldertap") === true,
+  whyQuiet() {
+    const reasons = [];
+    if (settingIn(file(), "disableAllHooks") === true) {
+      reasons.push(`No hook runs while "disableAllHooks" is set in ${file()}.`);
+    }
+    if (
+      !/^(1|true)$/.test(String(settingIn(file(), "env", TASK_TOOLS) ?? process.env[TASK_TOOLS]))
+    ) {
+      reasons.push(
+        "Its default model has no task tools, so there is no list to bring back. " +
+          `To turn them on, add "env": { "${TASK_TOOLS}": "1" } to ${file()}.`,
+      );
+    }
+    return reasons;
+  },
+};

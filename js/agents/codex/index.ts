@@ -1,0 +1,13 @@
+import type { Agent } from "../agent.js";
+import { home } from "./home.js";
+import { install } from "./install.js";
+import { memory } from "./memory.js";
+
+export const codex: Agent = {
+  name: "codex",
+  title: "Codex",
+  program: "codex",
+  home,
+  install,
+  memory,
+};

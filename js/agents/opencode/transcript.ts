@@ -1,0 +1,97 @@
+/** opencode's export, `{ info, messages }`. Messages may also follow it as records of their own. */
+
+import { modelMessagesOf } from "../../history/ai-sdk.js";
+import { MalformedRecord } from "../../history/faults.js";
+import { isObject, objectOf, objectsOf, saidOf } from "../../history/reader.js";
+import { stringOf, textsOf } from "../../history/reader.js";
+import type { Entry, Host, Json, Listener, Reader, Words } from "../../history/reader.js";
+import { withoutInjected } from "../../history/injected.js";
+import { Recent } from "../../history/recent.js";
+import { entryOf, Teller } from "../../history/teller.js";
+
+/** Gives each message of a main agent's session to `onMessage`. */
+function session(onMessage: (info: Json, parts: Json[]) => void, onId?: (id: unknown) => void) {
+  const reader: Reader = {
+    read(record) {
+      if (!isObject(record.info)) throw new MalformedRecord("no info");
+      if ("messages" in record) {
+        onId?.(record.info.id);
+        reader.sawSubAgent = typeof record.info.parentID === "string";
+      }
+      if (reader.sawSubAgent) return;
+      for (const { info, parts } of objectsOf(record.messages ?? [record])) {
+        onMessage(objectOf(info), objectsOf(parts));
+      }
+    },
+  };
+  return reader;
+}
+
+/** opencode makes a `UIMessage` of each message, and has the AI SDK convert that. */
+function uiPartsOf(part: Json): Json[] {
+  const { type, text, ignored, tool, callID } = part;
+  if (type === "compaction") return [{ type: "text", text: "What did we do so far?" }];
+  if (type === "text" || type === "reasoning") return ignored ? [] : [{ type, text }];
+  if (type !== "tool") return type === "step-start" ? [{ type }] : [];
+  const { status, input, output, error } = objectOf(part.state);
+  const state = status === "completed" ? "output-available" : "output-error";
+  const errorText = error ?? "[Tool execution was interrupted]";
+  return [
+    { type: "dynamic-tool", toolName: tool, toolCallId: callID, state, input, output, errorText },
+  ];
+}
+
+/** On a user message, `summary` is something else: the files that changed. */
+const isSummary = (info: Json) => info.summary === true;
+
+function history(listener: Listener): Reader {
+  const teller = new Teller(listener);
+  const recent = new Recent<Entry>();
+  let question: { entries: Entry[]; kept: Entry[] } = { entries: [], kept: [] };
+  return session((info, parts) => {
+    const entries = modelMessagesOf(info.role, parts.flatMap(uiPartsOf)).map(entryOf);
+    const compaction = parts.find(({ type }) => type === "compaction");
+    if (compaction) question = { entries, kept: recent.from(compaction.tail_start_id) };
+    else if (isSummary(info)) {
+      if (!info.error) teller.compacted([...question.entries, ...entries, ...question.kept]);
+    } else {
+      for (const entry of entries) {
+        recent.add(info.id, entry);
+        teller.add(entry, stringOf(info.modelID));
+        teller.endReply();
+      }
+    }
+  });
+}
+
+const REFUSAL = /^(?:Error: )?The user rejected permission .*? with the following feedback: ([^]*)/;
+
+function answersIn({ tool, state }: Json): string[] {
+  const { error, metadata } = objectOf(state);
+  const reason = REFUSAL.exec(stringOf(error) ?? "")?.[1];
+  const answers = tool === "question" ? [objectOf(metadata).answers].flat(2) : [];
+  return [reason, ...answers].flatMap((it) => stringOf(it) ?? []);
+}
+
+function words(words: Words): Reader {
+  return session(
+    (info, parts) => {
+      const origin = { time: objectOf(info.time).created, id: info.id };
+      const texts = textsOf(
+        parts.filter((it) => it.type === "text" && !it.synthetic && !it.ignored),
+      );
+      if (isSummary(info)) words.said.push(saidOf(texts, origin, "summary"));
+      else if (info.role === "user") words.said.push(saidOf(texts.map(withoutInjected), origin));
+      else words.said.push(saidOf(parts.flatMap(answersIn), origin));
+    },
+    (id) => (words.conversation = stringOf(id)),
+  );
+}
+
+export const opencode: Host = {
+  name: "opencode",
+  title: "opencode",
+  recognises: ({ info, messages, parts }) => isObject(info) && Array.isArray(messages ?? parts),
+  history,
+  words,
+};

@@ -1,0 +1,85 @@
+// What `doctor` finds out about one host.
+import { accessSync, constants, existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { type LogEntry, logFile, readLog } from "../log.js";
+import { installedPackage, settingsFile } from "../places.js";
+import { isSwitchedOff, OFF_VARIABLE, readSettings } from "../settings.js";
+import type { Agent } from "../../agents/agent.js";
+import { planInstall } from "./plan.js";
+import { isInstalled, isPresent } from "./presence.js";
+
+export interface Checkup {
+  host: string;
+  title: string;
+  present: boolean;
+  installed: boolean;
+  lastRun: string | null;
+  /** How often each thing was done, as far back as the log goes. */
+  did: Partial<Record<LogEntry["did"], number>>;
+  lastAction: LogEntry | null;
+  lastError: LogEntry | null;
+  whyQuiet: string[];
+}
+
+export function checkUp(host: Agent): Checkup {
+  const whyQuiet: string[] = [];
+  function attempt<Result>(find: () => Result): Result | undefined {
+    try {
+      return find();
+    } catch (error) {
+      whyQuiet.push(`${(error as Error).message}.`);
+    }
+  }
+  const entries = attempt(() => readLog(host.name)) ?? [];
+  const byUs = attempt(() => isInstalled(host)) ?? false;
+  const installed = byUs || (attempt(() => host.install.hasPlugin?.()) ?? false);
+  // A project's own settings may run the hook too.
+  if (installed || entries.length > 0) {
+    const checks = [() => (byUs ? faultsOfInstall(host) : []), ourSettings, host.install.whyQuiet];
+    for (const check of checks) whyQuiet.push(...(attempt(check) ?? []));
+    attempt(() => checkWritable(logFile(host.name)));
+    if (whyQuiet.length === 0) whyQuiet.push(...fromLog(host, entries));
+  }
+  const did: Checkup["did"] = {};
+  for (const entry of entries) did[entry.did] = (did[entry.did] ?? 0) + 1;
+  return {
+    host: host.name,
+    title: host.title,
+    present: isPresent(host),
+    installed,
+    lastRun: entries.at(-1)?.time ?? null,
+    did,
+    lastAction: entries.findLast((it) => !["nothing", "error"].includes(it.did)) ?? null,
+    lastError: entries.findLast((it) => it.did === "error") ?? null,
+    whyQuiet: [...new Set(whyQuiet)],
+  };
+}
+
+function faultsOfInstall(host: Agent): string[] {
+  const again = `Run \`shouldertap install ${host.name}\` again.`;
+  if (!existsSync(join(installedPackage(), "pkg", "js", "cli", "main.js"))) {
+    return [`The copy of shouldertap in ${installedPackage()} is gone. ${again}`];
+  }
+  if (planInstall(host).edits.length === 0) return [];
+  return [`Its settings lack a part of ours, or name another Node than this one. ${again}`];
+}
+
+function ourSettings(): string[] {
+  if (isSwitchedOff()) return [`${OFF_VARIABLE} is set.`];
+  const settings = readSettings();
+  return (["reminders", "hints"] as const)
+    .filter((name) => !settings[name])
+    .map((name) => `"${name}" is false in ${settingsFile()}.`);
+}
+
+function checkWritable(path: string): void {
+  if (existsSync(path)) accessSync(path, constants.W_OK);
+  else checkWritable(dirname(path));
+}
+
+function fromLog(host: Agent, entries: LogEntry[]): string[] {
+  const has = (did: LogEntry["did"]) => entries.some((entry) => entry.did === did);
+  if (entries.length === 0) return [`It has not run yet. Start ${host.title} anew.`];
+  if (has("reminder")) return [];
+  return [has("task-write") ? "No reminder has been due." : "The agent has written no task list."];
+}

@@ -1,0 +1,107 @@
+// Works out what `install` or `uninstall` would do to one host's files, and does it.
+import { createHash } from "node:crypto";
+import { existsSync, lstatSync, readdirSync, rmdirSync, rmSync } from "node:fs";
+import { dirname } from "node:path";
+import { maskSecrets } from "../../mask.js";
+import { readText, writeText } from "../../node/files.js";
+import { withLock } from "../../node/lock.js";
+import { receiptFile, statePath } from "../places.js";
+import { makePrivate, readState, writeState } from "../state-files.js";
+import type { Agent } from "../../agents/agent.js";
+import { naming } from "./presence.js";
+
+/** `undefined` stands for no file. */
+export interface Edit {
+  file: string;
+  before: string | undefined;
+  after: string | undefined;
+}
+
+interface Receipt {
+  /**
+   * Taking our part out also takes the lists that it leaves empty. Where the person had such a
+   * list before, this has their text, under the digest of what the removal gives in its place.
+   */
+  texts: Record<string, string>;
+  /** Those that `install` made, the innermost first. */
+  folders: string[];
+}
+
+const keyOf = (file: string, text: string | undefined) =>
+  createHash("sha256").update(`${file}\n${text}`).digest("hex");
+
+const receiptOf = (host: Agent): Receipt => ({
+  texts: {},
+  folders: [],
+  ...readState<Receipt>(receiptFile(host.name)),
+});
+
+export interface Plan {
+  /** To show, so likely secrets are masked: a key may share its line with the change. */
+  edits: Edit[];
+  /** Throws if a file has changed since the plan was made. */
+  apply: () => Promise<void>;
+}
+
+export function planInstall(host: Agent): Plan {
+  const receipt = receiptOf(host);
+  const edits = host.install.changes().map(({ file, add, remove }) => {
+    const before = readText(file);
+    const after = naming(file, () => add(before));
+    const isFirst = before !== undefined && remove(before) === before;
+    if (isFirst && remove(after) !== before) receipt.texts[keyOf(file, remove(after))] = before;
+    for (let at = dirname(file); !existsSync(at); at = dirname(at)) receipt.folders.push(at);
+    return { file, before, after };
+  });
+  return planOf(edits, async () => {
+    await writeState(receiptFile(host.name), receipt);
+    makePrivate(statePath());
+  });
+}
+
+export function planUninstall(host: Agent): Plan {
+  const receipt = receiptOf(host);
+  const edits = host.install.changes().map(({ file, remove }) => {
+    const before = readText(file);
+    const rest = before === undefined ? undefined : naming(file, () => remove(before));
+    return {
+      file,
+      before,
+      after: rest === before ? rest : (receipt.texts[keyOf(file, rest)] ?? rest),
+    };
+  });
+  return planOf(edits, async () => {
+    for (const folder of receipt.folders) {
+      if (existsSync(folder) && readdirSync(folder).length === 0) rmdirSync(folder);
+    }
+    rmSync(receiptFile(host.name), { force: true });
+  });
+}
+
+function planOf(all: Edit[], finish: () => Promise<void>): Plan {
+  const edits = all.filter(({ before, after }) => before !== after);
+  return {
+    edits: edits.map(({ file, before, after }) => ({
+      file,
+      before: masked(before),
+      after: masked(after),
+    })),
+    async apply() {
+      edits.forEach((edit) => withLock(edit.file, () => write(edit)));
+      await finish();
+    },
+  };
+}
+
+/** Line by line, so that the lines keep their numbers. */
+const masked = (text: string | undefined) => text?.replace(/.+/g, (line) => maskSecrets(line));
+
+function write({ file, before, after }: Edit): void {
+  const now = readText(file);
+  if (now === after) return;
+  if (now !== before) throw new Error(`${file} changed meanwhile; run the command again`);
+  if (after !== undefined) writeText(file, after);
+  // Removing a link would leave our part in the file that it leads to.
+  else if (lstatSync(file).isSymbolicLink()) writeText(file, file.endsWith(".json") ? "{}\n" : "");
+  else rmSync(file);
+}
