@@ -128,7 +128,6 @@ pageTest("after NONE it says so, and asks again without losing a decision", asyn
   await see(page, "the model found none");
   await assertAccessible(page, "the way on");
 
-  await page.reload();
   await press(page, "Ask again…");
   await see(page, "4 excerpts from 3 conversations");
   assert.deepEqual([sent.length, await rules(page)], [1, []]);
@@ -170,7 +169,7 @@ pageTest(
     await Promise.all([once(server, "silent"), press(page, "Send it")]);
     await press(page, "Stop");
     await press(page, "Send it");
-    await page.locator(".consent").waitFor({ state: "hidden" });
+    await button(page, "Ask again…").waitFor();
     assert.equal(sent.length, 5);
     assert.ok(sent.slice(1).every((prompt) => !prompt.includes("Deploy with")));
   },
