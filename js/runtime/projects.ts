@@ -75,3 +75,17 @@ export function pastOf(main: string): Past[] {
 export function note(main: string, { kind, id }: Omit<Past, "time">): void {
   appendLine(projectState(main, "past.jsonl"), { kind, id, time: Date.now() });
 }
+
+const workTreesFile = (main: string) => projectState(main, "work-trees.jsonl");
+
+/** Each work tree of the repository in which a hook or a plugin ran. It may be gone by now. */
+export const workTreesSeen = (main: string): string[] => [
+  ...new Set(
+    parseLines<{ path: string }>(readIfThere(workTreesFile(main)) ?? "").map((it) => it.path),
+  ),
+];
+
+/** Git forgets a work tree that is removed, while its conversations still belong to the project. */
+export function noteWorkTree({ main, workTree }: Repository): void {
+  if (!workTreesSeen(main).includes(workTree)) appendLine(workTreesFile(main), { path: workTree });
+}
