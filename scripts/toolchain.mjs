@@ -89,6 +89,19 @@ export function ensureNode22() {
   return join(prefix, "bin");
 }
 
+/** The path of a real PowerShell. */
+export function ensurePwsh() {
+  const prefix = join(cacheDir, "powershell");
+  const pwsh = find("pwsh") ?? join(prefix, "bin", "pwsh");
+  if (!existsSync(pwsh)) {
+    if (!output("micromamba", ["--version"])) {
+      throw new Error("This needs PowerShell: put pwsh or micromamba on PATH.");
+    }
+    condaInstall(prefix, "powershell");
+  }
+  return pwsh;
+}
+
 function usePrefix(name) {
   const prefix = join(cacheDir, name);
   process.env.PATH = join(prefix, "bin") + delimiter + process.env.PATH;

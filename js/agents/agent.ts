@@ -1,8 +1,10 @@
+import type { Hooks } from "../runtime/install/command-hooks.js";
+
 /** Our part of one file. Both functions work on text, and throw if they cannot parse it. */
 export interface FileChange {
   file: string;
   /** The text with our part in it, up to date. `undefined` stands for no file. */
-  add: (text: string | undefined) => string;
+  add: (text: string | undefined) => string | undefined;
   /** The text without our part, or `undefined` if nothing else is left. */
   remove: (text: string) => string | undefined;
 }
@@ -13,6 +15,12 @@ export interface Installation {
   changes: () => FileChange[];
   /** Whether the agent's own installer has added us, in place of `install`. */
   hasPlugin?: () => boolean;
+  /** Its command hooks, and the event with which `doctor` tries them. */
+  probe?: { hooks: Hooks; event: string };
+  /** The edit that turns its task tools on, if they are off. `uninstall` leaves it. */
+  taskTools?: () => Omit<FileChange, "remove"> | undefined;
+  /** What taking us out does to the person's own settings, as whole sentences. */
+  beforeUninstall?: () => string[];
   /** What the person still has to do, or should know, as whole sentences. */
   whyQuiet: () => string[];
 }
@@ -52,6 +60,8 @@ export interface Agent {
   program: string;
   /** The folder of its settings. */
   home: () => string;
+  /** `install` and `doctor` name the oldest version that we support to whoever has an older one. */
+  versions?: { oldest: string };
   install: Installation;
   /** As this machine and the project in `root` have set it up. */
   memory: (root: string) => MemoryFiles;

@@ -14,7 +14,7 @@ const HELP = `Usage: shouldertap doctor [--json]
 
 Says for each coding agent whether shouldertap is installed, when it last ran,
 what it did, why it is quiet, and which of this project's memory it does not
-load. It changes nothing.
+load. It tries each installed hook, and changes nothing.
 `;
 
 const COUNTED = {

@@ -1,11 +1,20 @@
 import { existsSync, rmSync } from "node:fs";
+import { dirname } from "node:path";
 import { parseArgs } from "node:util";
 import { structuredPatch } from "diff";
 import type { Agent } from "../agents/agent.js";
-import { copyPackage, isCopyCurrent, removeCopy } from "../runtime/install/package-copy.js";
-import { type Edit, planInstall, planUninstall } from "../runtime/install/plan.js";
+import * as launcher from "../runtime/install/launcher.js";
+import {
+  copyPackage,
+  isCopyCurrent,
+  recordNode,
+  removeCopy,
+} from "../runtime/install/package-copy.js";
+import { type Edit, isInOtherProfile, planInstall } from "../runtime/install/plan.js";
+import { planTaskTools, planUninstall } from "../runtime/install/plan.js";
 import { isInstalled, isPresent } from "../runtime/install/presence.js";
 import { removeStoredWords, storedWords } from "../runtime/install/stored-words.js";
+import { tooOld } from "../runtime/install/version.js";
 import { AGENTS } from "../agents/table.js";
 import { installedPackage, settingsFile, statePath } from "../runtime/places.js";
 import { readSettings } from "../runtime/settings.js";
@@ -16,14 +25,16 @@ import { keyword, say, type Terminal, withTerminal } from "./terminal.js";
 
 const NAMES = AGENTS.map(({ name }) => name).join(", ");
 
-const HELP = `Usage: shouldertap install [HOST...] [--yes] [--learn-in-background]
+const HELP = `Usage: shouldertap install [HOST...] [--yes] [--task-tools] [--add-to-path] [--learn-in-background]
        shouldertap uninstall [HOST...] [--yes] [--remove-stored-words]
 
 Adds shouldertap to your coding agents, or takes it out. It shows each change and asks.
 HOST is one of: ${NAMES}. With none, it means all that are found.
 
 Options:
-  -y, --yes              Change the settings files without asking
+  -y, --yes              Add or remove our hooks and plugins without asking
+  --task-tools           Turn each agent's task tools on. --yes alone does not agree to this
+  --add-to-path          Write the command ~/.local/bin/shouldertap. Nor does --yes agree to this
   --learn-in-background  Agree that \`learn\` runs now and then through your agent, which sends
                          your own messages to its model. --yes alone does not agree to this
   --remove-stored-words  Remove the files in your projects that quote you. Saved rules stay.
@@ -36,11 +47,13 @@ at most once a day in a project, and pi also looks for a hint as you work. Neith
   Sends: excerpts of your own messages and of summaries, from that project's conversations with
          any agent; its memory files and your global ones; and the rules found or declined so far.
          Likely secrets are masked.
-  To:    the model of the agent that you are using then (Claude Code, Codex or pi), through the
-         provider or gateway that it is set up with, at your cost.`;
+  To:    the model of the agent that you are using then, through the provider or gateway
+         that it is set up with, at your cost.`;
 
 const OPTIONS = {
   yes: { type: "boolean", short: "y" },
+  "task-tools": { type: "boolean" },
+  "add-to-path": { type: "boolean" },
   "learn-in-background": { type: "boolean" },
   "remove-stored-words": { type: "boolean" },
   help: { type: "boolean", short: "h" },
@@ -70,29 +83,49 @@ export async function install(command: "install" | "uninstall", args: string[]):
     const found = command === "install" ? AGENTS.filter(isPresent) : AGENTS;
     const hosts = named.length > 0 ? named : found;
     if (hosts.length === 0) throw new Error(`no coding agent was found; name one of: ${NAMES}`);
-    let [changed, status] = [0, 0];
-    for (const host of hosts) {
-      try {
-        changed += Number(await (command === "install" ? addTo : takeFrom)(host, ask));
-      } catch (error) {
+    let status = 0;
+    const changed: Agent[] = [];
+    async function forEach(agents: readonly Agent[], work: (host: Agent) => Promise<unknown>) {
+      for (const host of agents) {
+        try {
+          await work(host);
+        } catch (error) {
+          terminal.signal.throwIfAborted();
+          complain(error);
+          console.error(`${host.title} was left as it is.`);
+          status = 1;
+        }
         terminal.signal.throwIfAborted();
-        complain(error);
-        console.error(`${host.title} was left as it is.`);
-        status = 1;
       }
-      terminal.signal.throwIfAborted();
     }
+    if (command === "install" && !(isCopyCurrent() && hosts.every(isSurelyInstalled)))
+      introduce(hosts);
+    await forEach(hosts, async (host) => {
+      if (await (command === "install" ? addTo : takeFrom)(host, ask)) changed.push(host);
+    });
     if (command === "uninstall") {
-      if (changed === 0) say("There was nothing to take out.");
+      if (changed.length === 0) say("There was nothing to take out.");
       const isLast = !AGENTS.some(mayBeInstalled);
       if (values["remove-stored-words"]) removeWords();
       else if (isLast) await offerToRemoveWords(values.yes ? undefined : terminal);
       if (isLast) cleanUp();
-    } else if (values["learn-in-background"]) saveConsent(true);
-    else if (changed > 0 && !values.yes && !existsSync(settingsFile())) {
+      return status;
+    }
+    if (values["learn-in-background"]) saveConsent(true);
+    else if (changed.length > 0 && !values.yes && !existsSync(settingsFile())) {
       console.log(LEARNING);
       saveConsent(await agrees(terminal, "Allow it?", "--learn-in-background agrees to this"));
     }
+    // These come last, so that a script's piped answers go to the questions above.
+    const offer = (flag: "task-tools" | "add-to-path"): Ask | undefined => {
+      if (values[flag]) return async () => true;
+      if (values.yes || changed.length === 0) return undefined;
+      return (question) => agrees(terminal, question, `--${flag} agrees to this`);
+    };
+    const [tools, path] = [offer("task-tools"), offer("add-to-path")];
+    const installed = hosts.filter(isSurelyInstalled);
+    if (tools) await forEach(installed, (host) => offerTaskTools(host, tools));
+    if (path && installed.length > 0) await offerCommand(path, values["add-to-path"] === true);
     return status;
   });
 }
@@ -112,28 +145,73 @@ function hostNamed(name: string): Agent {
   return host;
 }
 
+function introduce(hosts: readonly Agent[]): void {
+  say(
+    "shouldertap reminds a coding agent of its open tasks, and tells you when you repeat a rule.",
+  );
+  say(`It will be added to the settings of ${hosts.map(({ title }) => title).join(", ")}.`);
+  say("Each change is shown first. `shouldertap uninstall` takes it out again.");
+}
+
 /** Says whether the host's files were changed. */
 async function addTo(host: Agent, ask: Ask): Promise<boolean> {
-  const { edits, apply } = planInstall(host);
   const needsCopy = !isCopyCurrent();
+  // All agents run the one copy, and what an earlier release wrote may not fit the new one.
+  const others = needsCopy ? AGENTS.filter((it) => it !== host && isSurelyInstalled(it)) : [];
+  const plans = [host, ...others].map(planInstall);
+  const edits = plans.flatMap((plan) => plan.edits);
   edits.forEach(show);
   if (needsCopy) say(`This shouldertap will be copied to ${installedPackage()}.`);
+  others.forEach(({ title }) => say(`${title} runs that copy too, and is brought up to date.`));
+  tooOld(host).forEach((line) => say(line));
   const isNeeded = needsCopy || edits.length > 0;
   if (isNeeded && !(await ask(`Install into ${host.title}?`))) return declined(host);
   if (needsCopy) copyPackage();
-  if (isNeeded) await apply();
+  recordNode();
+  if (isNeeded) for (const { apply } of plans) await apply();
   say(`${host.title}: ${isNeeded ? "installed" : "already installed"}.`);
+  sayWhyQuiet(host);
+  for (const other of others) {
+    say(`${other.title}: brought up to date.`);
+    sayWhyQuiet(other);
+  }
+  return edits.length > 0;
+}
+
+function sayWhyQuiet(host: Agent): void {
   try {
     host.install.whyQuiet().forEach((reason) => say(`  ${reason}`));
   } catch (error) {
     say(`  ${(error as Error).message}`);
   }
-  return edits.length > 0;
+}
+
+async function offerTaskTools(host: Agent, ask: Ask): Promise<void> {
+  const { edits, apply } = planTaskTools(host);
+  edits.forEach(show);
+  if (edits.length === 0 || !(await ask(`Turn on the task tools of ${host.title}?`))) return;
+  await apply();
+  say(`${host.title}: its task tools are on.`);
+}
+
+async function offerCommand(ask: Ask, isAskedFor: boolean): Promise<void> {
+  const file = launcher.commandFile();
+  if (!isAskedFor && (launcher.isOnPath() || launcher.isCommandOurs())) return;
+  say();
+  if (launcher.isCommandTaken() && !launcher.isCommandOurs()) {
+    return say(`${file} was left as it is, since shouldertap did not write it.`);
+  }
+  if (!(await ask(`Add the command \`shouldertap\`, as ${file}?`))) return;
+  launcher.writeCommand();
+  say(`Wrote ${file}.`);
+  if (launcher.isCommandFolderOnPath()) return;
+  say(`${dirname(file)} is not on your PATH. Add it there to run \`shouldertap\` by name.`);
 }
 
 async function takeFrom(host: Agent, ask: Ask): Promise<boolean> {
   const { edits, apply } = planUninstall(host);
   edits.forEach(show);
+  if (edits.length > 0) host.install.beforeUninstall?.().forEach((line) => say(line));
   if (edits.length > 0 && !(await ask(`Take shouldertap out of ${host.title}?`))) declined(host);
   else {
     await apply();
@@ -147,9 +225,17 @@ function declined(host: Agent): false {
   return false;
 }
 
-function mayBeInstalled(host: Agent): boolean {
+function isSurelyInstalled(host: Agent): boolean {
   try {
     return isInstalled(host);
+  } catch {
+    return false;
+  }
+}
+
+function mayBeInstalled(host: Agent): boolean {
+  try {
+    return isInstalled(host) || isInOtherProfile(host);
   } catch {
     return true;
   }
@@ -178,6 +264,10 @@ function removeWords(): void {
 
 /** The settings file stays, since it is the person's. */
 function cleanUp(): void {
+  if (launcher.isCommandOurs()) {
+    rmSync(launcher.commandFile());
+    say(`Removed ${launcher.commandFile()}.`);
+  }
   if (!existsSync(installedPackage())) return;
   removeCopy();
   rmSync(statePath(), { recursive: true, force: true });
@@ -198,9 +288,14 @@ function show({ file, before, after }: Edit): void {
   console.log();
   say(`${file}${note}`);
   const { hunks } = structuredPatch(file, file, before ?? "", after ?? "", "", "", { context: 0 });
+  const seen = new Set<string>();
+  const once = (command: string) =>
+    seen.has(command) ? `… ${/hook [\w -]+/.exec(command)?.[0]} …` : (seen.add(command), command);
   for (const { newStart, lines } of hunks) {
     say(`@@ line ${newStart}`);
     const changed = lines.filter((line) => !line.startsWith("\\"));
-    changed.forEach((line) => say(line.replace(/\r$/, "").replaceAll("\t", "  ")));
+    changed.forEach((line) =>
+      say(line.replace(launcher.HOOK_LINES, once).replace(/\r$/, "").replaceAll("\t", "  ")),
+    );
   }
 }

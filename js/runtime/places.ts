@@ -8,9 +8,12 @@ export const settingsFile = () => join(homedir(), ".config", "shouldertap", "set
 /** The copy of the package that `install` makes, with its dependencies inside it. */
 export const installedPackage = () => join(homedir(), ".local", "share", "shouldertap");
 
+/** Names a folder for the state of a hook that `doctor` runs, so that it leaves no trace. */
+export const PROBE_VARIABLE = "SHOULDERTAP_PROBE";
+
 /** Logs and the state of conversations, outside every project so that git never sees them. */
 export const statePath = (...parts: string[]) =>
-  join(homedir(), ".local", "state", "shouldertap", ...parts);
+  join(process.env[PROBE_VARIABLE] || join(homedir(), ".local", "state", "shouldertap"), ...parts);
 
 /** Any id or path as a file name of its own, which cannot leave its folder. */
 export function fileNameOf(id: string): string {

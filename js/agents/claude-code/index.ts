@@ -8,6 +8,7 @@ export const claudeCode: Agent = {
   title: "Claude Code",
   program: "claude",
   home,
+  versions: { oldest: "2.1.169" },
   install,
   memory,
 };

@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import { SUB_AGENTS, TASK_WRITES } from "./hook.js";
-import { settingIn } from "../../runtime/install/changes.js";
-import { commandHooks, type Events } from "../../runtime/install/command-hooks.js";
+import { setting, settingIn } from "../../runtime/install/changes.js";
+import { commandHooks, type Events, type Hooks } from "../../runtime/install/command-hooks.js";
 import type { Installation } from "../agent.js";
 import { home } from "./home.js";
 
-/** No hook runs on other tools, since Claude Code has its own reminder for idle steps. */
+/** Reminders need no other tools, since Claude Code has its own reminder for idle steps. */
 export const EVENTS: Events = {
   SessionStart: "",
   UserPromptSubmit: "",
@@ -13,20 +13,30 @@ export const EVENTS: Events = {
   Stop: "",
 };
 
+export const hooks: Hooks = {
+  host: "claude-code",
+  events: EVENTS,
+  checkEvents: ["PreToolUse", "PostToolUse", "PostToolUseFailure", "PostToolBatch"],
+  fields: { timeout: 10 },
+};
+
 const TASK_TOOLS = "CLAUDE_CODE_ENABLE_TODO_TOOLS";
 const file = () => join(home(), "settings.json");
 
+const hasTaskTools = () =>
+  /^(1|true)$/.test(String(settingIn(file(), "env", TASK_TOOLS) ?? process.env[TASK_TOOLS]));
+
 export const install: Installation = {
-  changes: () => [commandHooks(file(), "claude-code", EVENTS, { timeout: 10 })],
+  changes: () => [commandHooks(file(), hooks)],
+  probe: { hooks, event: "UserPromptSubmit" },
+  taskTools: () => (hasTaskTools() ? undefined : setting(file(), ["env", TASK_TOOLS], "1")),
   hasPlugin: () => settingIn(file(), "enabledPlugins", "shouldertap@shouldertap") === true,
   whyQuiet() {
     const reasons = [];
     if (settingIn(file(), "disableAllHooks") === true) {
       reasons.push(`No hook runs while "disableAllHooks" is set in ${file()}.`);
     }
-    if (
-      !/^(1|true)$/.test(String(settingIn(file(), "env", TASK_TOOLS) ?? process.env[TASK_TOOLS]))
-    ) {
+    if (!hasTaskTools()) {
       reasons.push(
         "Its default model has no task tools, so there is no list to bring back. " +
           `To turn them on, add "env": { "${TASK_TOOLS}": "1" } to ${file()}.`,

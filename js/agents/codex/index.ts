@@ -8,6 +8,7 @@ export const codex: Agent = {
   title: "Codex",
   program: "codex",
   home,
+  versions: { oldest: "0.146.1" },
   install,
   memory,
 };

@@ -8,6 +8,7 @@ export const gemini: Agent = {
   title: "Gemini CLI",
   program: "gemini",
   home,
+  versions: { oldest: "0.26.0" },
   install,
   memory,
 };

@@ -1,16 +1,30 @@
 import { join } from "node:path";
-import { settingIn } from "../../runtime/install/changes.js";
-import { commandHooks } from "../../runtime/install/command-hooks.js";
+import { setting, settingIn } from "../../runtime/install/changes.js";
+import { commandHooks, type Hooks } from "../../runtime/install/command-hooks.js";
 import type { Installation } from "../agent.js";
 import { home } from "./home.js";
 
-const EVENTS = { SessionStart: "", BeforeAgent: "", AfterTool: "", AfterAgent: "" };
+const hooks: Hooks = {
+  host: "gemini",
+  events: { SessionStart: "", BeforeAgent: "", AfterTool: "", AfterAgent: "" },
+  checkEvents: ["BeforeTool"],
+  // Its time limits are in milliseconds.
+  fields: { name: "shouldertap", timeout: 10_000 },
+};
 
 const file = () => join(home(), "settings.json");
 
+function hasTaskTools(): boolean {
+  const model = String(process.env.GEMINI_MODEL ?? settingIn(file(), "model", "name"));
+  const hasTodos = model.startsWith("gemini-2") && settingIn(file(), "useWriteTodos") !== false;
+  return hasTodos || settingIn(file(), "experimental", "taskTracker") === true;
+}
+
 export const install: Installation = {
-  // Its time limits are in milliseconds.
-  changes: () => [commandHooks(file(), "gemini", EVENTS, { name: "shouldertap", timeout: 10_000 })],
+  changes: () => [commandHooks(file(), hooks)],
+  probe: { hooks, event: "BeforeAgent" },
+  taskTools: () =>
+    hasTaskTools() ? undefined : setting(file(), ["experimental", "taskTracker"], true),
   whyQuiet() {
     const reasons = [];
     const disabled = settingIn(file(), "hooksConfig", "disabled");
@@ -18,9 +32,7 @@ export const install: Installation = {
     if (isListed || settingIn(file(), "hooksConfig", "enabled") === false) {
       reasons.push(`Our hooks are turned off by "hooksConfig" in ${file()}.`);
     }
-    const model = String(process.env.GEMINI_MODEL ?? settingIn(file(), "model", "name"));
-    const hasTodos = model.startsWith("gemini-2") && settingIn(file(), "useWriteTodos") !== false;
-    if (!hasTodos && settingIn(file(), "experimental", "taskTracker") !== true) {
+    if (!hasTaskTools()) {
       reasons.push(
         "Only Gemini 2 models get its todo tool. For a task list with the others, " +
           `add "experimental": { "taskTracker": true } to ${file()}.`,

@@ -8,6 +8,7 @@ export const pi: Agent = {
   title: "pi",
   program: "pi",
   home,
+  versions: { oldest: "1.0.4" },
   install,
   memory,
 };

@@ -8,6 +8,7 @@ export const qwen: Agent = {
   title: "Qwen Code",
   program: "qwen",
   home,
+  versions: { oldest: "0.23.0" },
   install,
   memory,
 };

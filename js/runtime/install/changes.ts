@@ -9,6 +9,8 @@ export interface ListItem {
   /** The keys that lead to the list. Those that are missing are made. */
   path: readonly (string | number)[];
   value: unknown;
+  /** What takes the place of an earlier item of ours. Default: `value`. */
+  update?: (earlier: unknown) => unknown;
 }
 
 /** Items in the lists of a JSON settings file. `isOurs` also knows those of an earlier install. */
@@ -19,17 +21,24 @@ export function listItems(
 ): FileChange {
   const oursIn = (text: string, path: ListItem["path"]) => {
     const list = nodeAt(treeOf(text), path);
-    return list?.type === "array" ? list.children?.find((it) => isOurs(valueOf(it))) : undefined;
+    return (list?.type === "array" && list.children?.filter((it) => isOurs(valueOf(it)))) || [];
   };
 
-  function addItem(text: string, { path, value }: ListItem): string {
-    const ours = oursIn(text, path);
-    if (!ours) return addToList(text, path, value);
+  function addItem(text: string, item: ListItem): string {
+    const [ours, second] = oursIn(text, item.path);
+    if (!ours) return addToList(text, item.path, item.value);
+    // Synced settings may have an item from each machine. An object says more than a string.
+    if (second)
+      return addItem(
+        cut(text, second.type === "object" && ours.type !== "object" ? ours : second),
+        item,
+      );
+    const value = item.update?.(valueOf(ours)) ?? item.value;
     return isDeepStrictEqual(valueOf(ours), value) ? text : replace(text, ours, value);
   }
 
   function removeItem(text: string, item: ListItem): string {
-    const ours = oursIn(text, item.path);
+    const [ours] = oursIn(text, item.path);
     return ours ? removeItem(cut(text, withEmptiedParents(text, ours)), item) : text;
   }
 
@@ -79,6 +88,19 @@ export function ownFile(file: string, content: string): FileChange {
     },
     remove: (text) => (isOurs(text) ? undefined : text),
   };
+}
+
+/** Sets one value of a host's JSON settings. The objects on the way to it are made. */
+export function setting(file: string, path: readonly string[], value: unknown) {
+  function set(text: string, keys: readonly string[], to: unknown): string {
+    const [tree, above, key = ""] = [treeOf(text), keys.slice(0, -1), keys.at(-1)];
+    const [node, parent] = [nodeAt(tree, keys), nodeAt(tree, above)];
+    if (node) return replace(text, node, to);
+    if (!parent) return set(text, above, { [key]: to });
+    if (parent.type !== "object") throw new Error(`"${above.join(".")}" is not an object`);
+    return append(text, parent, to, key);
+  }
+  return { file, add: (text?: string) => set(text?.trim() ? text : "{}\n", path, value) };
 }
 
 /** One value of a host's JSON settings, or `undefined`. Throws if the file cannot be parsed. */

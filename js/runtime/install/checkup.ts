@@ -1,12 +1,16 @@
 // What `doctor` finds out about one host.
 import { accessSync, constants, existsSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname } from "node:path";
 import { type LogEntry, logFile, readLog } from "../log.js";
 import { installedPackage, settingsFile } from "../places.js";
 import { isSwitchedOff, OFF_VARIABLE, readSettings } from "../settings.js";
 import type { Agent } from "../../agents/agent.js";
+import { entriesOf } from "./command-hooks.js";
+import { probe } from "./launcher.js";
+import { hasCopy } from "./package-copy.js";
 import { planInstall } from "./plan.js";
 import { isInstalled, isPresent } from "./presence.js";
+import { tooOld } from "./version.js";
 
 export interface Checkup {
   host: string;
@@ -35,7 +39,12 @@ export function checkUp(host: Agent): Checkup {
   const installed = byUs || (attempt(() => host.install.hasPlugin?.()) ?? false);
   // A project's own settings may run the hook too.
   if (installed || entries.length > 0) {
-    const checks = [() => (byUs ? faultsOfInstall(host) : []), ourSettings, host.install.whyQuiet];
+    const checks = [
+      () => tooOld(host),
+      () => (byUs ? faultsOfInstall(host) : []),
+      ourSettings,
+      host.install.whyQuiet,
+    ];
     for (const check of checks) whyQuiet.push(...(attempt(check) ?? []));
     attempt(() => checkWritable(logFile(host.name)));
     if (whyQuiet.length === 0) whyQuiet.push(...fromLog(host, entries));
@@ -57,11 +66,21 @@ export function checkUp(host: Agent): Checkup {
 
 function faultsOfInstall(host: Agent): string[] {
   const again = `Run \`shouldertap install ${host.name}\` again.`;
-  if (!existsSync(join(installedPackage(), "pkg", "js", "cli", "main.js"))) {
+  if (!hasCopy()) {
     return [`The copy of shouldertap in ${installedPackage()} is gone. ${again}`];
   }
-  if (planInstall(host).edits.length === 0) return [];
-  return [`Its settings lack a part of ours, or name another Node than this one. ${again}`];
+  if (planInstall(host).edits.length > 0) {
+    return [`Its settings lack a part of ours, or have that of another release. ${again}`];
+  }
+  if (!host.install.probe) return [];
+  // Every hook would fail on a mistake in our settings, which is then the cause to name.
+  readSettings();
+  const { hooks, event } = host.install.probe;
+  for (const line of new Set(entriesOf(hooks).map(({ hook }) => hook.command))) {
+    const fault = probe(host.name, line, event);
+    if (fault) return [`Its hook fails: ${fault}. ${again}`];
+  }
+  return [];
 }
 
 function ourSettings(): string[] {

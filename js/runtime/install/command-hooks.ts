@@ -1,65 +1,67 @@
 // Our hooks in a settings file that has Claude Code's shape.
-import { join } from "node:path";
-import { quote } from "shell-quote";
-import { installedPackage } from "../places.js";
-import { listItems } from "./changes.js";
 import type { FileChange } from "../../agents/agent.js";
+import { listItems } from "./changes.js";
 import { nodeAt, treeOf, valueOf } from "./json-text.js";
+import { hookLine } from "./launcher.js";
 
 /** Each event, with the tools that it is wanted for, or `""` for all that the event covers. */
 export type Events = Readonly<Record<string, string>>;
 
-const OUR_COMMAND = /\.local[\\/]+share[\\/]+shouldertap[\\/].*main\.js['"]? hook /;
+export interface Hooks {
+  host: string;
+  events: Events;
+  /** Events that only checks need. Their hooks start no Node until a check is on. */
+  checkEvents: readonly string[];
+  /** What goes beside each command, as a time limit does. */
+  fields: object;
+}
 
-const isOurHook = (hook: unknown) => OUR_COMMAND.test(String(Object(hook).command));
+/** Earlier releases named `main.js`. */
+const OUR_COMMAND = /\.local[\\/]+share[\\/]+shouldertap[\\/].*(main\.js['"]?|run\.sh) hook /;
 
-function hooksOf(group: unknown): unknown[] {
+const commandOf = (hook: unknown) => String(Object(hook).command);
+
+export const isOurHook = (hook: unknown) => OUR_COMMAND.test(commandOf(hook));
+
+export function hooksOf(group: unknown): unknown[] {
   const { hooks } = Object(group);
   return Array.isArray(hooks) ? hooks : [];
 }
 
-const isOurGroup = (group: unknown) => hooksOf(group).length > 0 && hooksOf(group).every(isOurHook);
-
-/** Node is named by its path, since a host's PATH may have none, or a project's old one. */
-export const hookCommand = (host: string) =>
-  quote([process.execPath, join(installedPackage(), "pkg", "js", "cli", "main.js"), "hook", host]);
-
-/** `fields` go beside the command, as a time limit does. */
-export function commandHooks(
-  file: string,
-  host: string,
-  events: Events,
-  fields: object,
-): FileChange {
-  const hook = { type: "command", command: hookCommand(host), ...fields };
-
-  function changeOf(text: string | undefined): FileChange {
-    const tree = treeOf(text?.trim() ? text : "{}");
-    const items = Object.entries(events).map(([event, matcher]) => {
-      const node = nodeAt(tree, ["hooks", event]);
-      const groups = node?.type === "array" ? (valueOf(node) as unknown[]) : [];
-      // The person may have put a hook of their own beside ours.
-      const shared = groups.findIndex((it) => hooksOf(it).some(isOurHook) && !isOurGroup(it));
-      if (shared >= 0) return { path: ["hooks", event, shared, "hooks"], value: hook };
-      return { path: ["hooks", event], value: { ...(matcher && { matcher }), hooks: [hook] } };
-    });
-    return listItems(file, items, (value) => isOurGroup(value) || isOurHook(value));
-  }
-
-  return {
-    file,
-    add: (text) => changeOf(text).add(text),
-    remove: (text) => changeOf(text).remove(text),
+export function entriesOf({ host, events, checkEvents, fields }: Hooks) {
+  const entry = (event: string, matcher: string, isForChecks: boolean) => {
+    const command = hookLine(isForChecks ? `${host} --checks` : host);
+    return { event, matcher, isForChecks, hook: { type: "command", command, ...fields } };
   };
+  return [
+    ...Object.entries(events).map(([event, matcher]) => entry(event, matcher, false)),
+    ...checkEvents.map((event) => entry(event, "", true)),
+  ];
 }
 
-/** Where our hooks stand in a file's text: the event, the group, and the place in the group. */
-export function placesOfOurHooks(text: string): [string, number, number][] {
-  const { hooks } = Object(valueOf(treeOf(text)));
-  return Object.entries(Object(hooks)).flatMap(([event, groups]) =>
-    (Array.isArray(groups) ? groups : []).flatMap((group, at): [string, number, number][] => {
-      const place = hooksOf(group).findIndex(isOurHook);
-      return place < 0 ? [] : [[event, at, place]];
-    }),
-  );
+export function commandHooks(file: string, hooks: Hooks): FileChange {
+  const entries = entriesOf(hooks);
+
+  function changeOf(text: string | undefined, entry: (typeof entries)[number]): FileChange {
+    const { event, matcher, isForChecks, hook } = entry;
+    const isIt = (it: unknown) =>
+      isOurHook(it) && commandOf(it).includes(" --checks") === isForChecks;
+    const isItsGroup = (it: unknown) => hooksOf(it).length > 0 && hooksOf(it).every(isIt);
+    const node = nodeAt(treeOf(text?.trim() ? text : "{}"), ["hooks", event]);
+    const groups = node?.type === "array" ? (valueOf(node) as unknown[]) : [];
+    // The person may have put a hook of their own beside ours.
+    const shared = groups.findIndex((it) => hooksOf(it).some(isIt) && !isItsGroup(it));
+    const item =
+      shared >= 0
+        ? { path: ["hooks", event, shared, "hooks"], value: hook }
+        : { path: ["hooks", event], value: { ...(matcher && { matcher }), hooks: [hook] } };
+    return listItems(file, [item], (value) => isItsGroup(value) || isIt(value));
+  }
+
+  type Text = string | undefined;
+  return {
+    file,
+    add: (text) => entries.reduce<Text>((now, it) => changeOf(now, it).add(now), text),
+    remove: (text) => entries.reduce<Text>((now, it) => now && changeOf(now, it).remove(now), text),
+  };
 }

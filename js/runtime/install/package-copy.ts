@@ -1,21 +1,24 @@
 // The hosts run a copy of the package, since npx's cache and a project's folder come and go.
 import { createHash } from "node:crypto";
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync } from "node:fs";
-import { realpathSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, realpathSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join, relative, sep } from "node:path";
 import { fileURLToPath } from "node:url";
+import { writeText } from "../../node/files.js";
 import { withLock } from "../../node/lock.js";
 import { installedPackage } from "../places.js";
 import { readIfThere } from "../state-files.js";
 
 const ROOT = fileURLToPath(new URL("../../../..", import.meta.url));
-const PARTS = ["package.json", join("pkg", "js"), ".claude-plugin"];
+const PARTS = ["package.json", join("pkg", "js"), ".claude-plugin", "launcher"];
+const LAUNCHER = process.platform === "win32" ? "run.cmd" : "run.sh";
 const STAMP = ".digest";
 
 /** Builds from git share a version number, so the files are compared. */
 function digest(): string {
   const hash = createHash("sha256").update(readFileSync(join(ROOT, "package.json")));
+  hash.update(readFileSync(join(ROOT, "launcher", LAUNCHER)));
   const modules = join(ROOT, "pkg", "js");
   for (const name of readdirSync(modules, { recursive: true, encoding: "utf8" }).sort()) {
     if (/\.(js|wasm)$/.test(name)) hash.update(name).update(readFileSync(join(modules, name)));
@@ -23,9 +26,16 @@ function digest(): string {
   return hash.digest("hex");
 }
 
+export const hasCopy = () => existsSync(join(installedPackage(), "pkg", "js", "cli", "main.js"));
+
 export const isCopyCurrent = () =>
-  existsSync(join(installedPackage(), "pkg", "js", "cli", "main.js")) &&
+  hasCopy() &&
+  existsSync(join(installedPackage(), "launcher", LAUNCHER)) &&
   readIfThere(join(installedPackage(), STAMP)) === digest();
+
+/** The launcher tries this Node first, since a host's PATH may have none, or a project's old one. */
+export const recordNode = () =>
+  writeText(join(installedPackage(), "launcher", "node-path"), `${process.execPath}\n`);
 
 /** The new copy is whole before it takes the old one's place, as hooks may be running. */
 export function copyPackage(): void {
@@ -35,6 +45,10 @@ export function copyPackage(): void {
   try {
     const copy = join(work, "new");
     for (const part of PARTS) cpSync(join(ROOT, part), join(copy, part), { recursive: true });
+    // PowerShell starts run.cmd on every system.
+    const forPowerShell = join(copy, "launcher", "run.cmd");
+    cpSync(join(ROOT, "launcher", LAUNCHER), forPowerShell);
+    chmodSync(forPowerShell, 0o755);
     copyDependencies(ROOT, copy, new Map());
     writeFileSync(join(copy, STAMP), digest());
     withLock(target, () => {

@@ -1,13 +1,14 @@
 // Works out what `install` or `uninstall` would do to one host's files, and does it.
 import { createHash } from "node:crypto";
 import { existsSync, lstatSync, readdirSync, rmdirSync, rmSync } from "node:fs";
-import { dirname } from "node:path";
+import { basename, dirname } from "node:path";
 import { maskSecrets } from "../../mask.js";
 import { readText, writeText } from "../../node/files.js";
 import { withLock } from "../../node/lock.js";
 import { receiptFile, statePath } from "../places.js";
 import { makePrivate, readState, writeState } from "../state-files.js";
 import type { Agent } from "../../agents/agent.js";
+import { HOOK_LINES } from "./launcher.js";
 import { naming } from "./presence.js";
 
 /** `undefined` stands for no file. */
@@ -25,6 +26,8 @@ interface Receipt {
   texts: Record<string, string>;
   /** Those that `install` made, the innermost first. */
   folders: string[];
+  /** Those that got our part. An agent with several profiles has one in each. */
+  files: string[];
 }
 
 const keyOf = (file: string, text: string | undefined) =>
@@ -33,6 +36,7 @@ const keyOf = (file: string, text: string | undefined) =>
 const receiptOf = (host: Agent): Receipt => ({
   texts: {},
   folders: [],
+  files: [],
   ...readState<Receipt>(receiptFile(host.name)),
 });
 
@@ -48,9 +52,11 @@ export function planInstall(host: Agent): Plan {
   const edits = host.install.changes().map(({ file, add, remove }) => {
     const before = readText(file);
     const after = naming(file, () => add(before));
+    if (after === undefined) return { file, before, after };
     const isFirst = before !== undefined && remove(before) === before;
     if (isFirst && remove(after) !== before) receipt.texts[keyOf(file, remove(after))] = before;
     for (let at = dirname(file); !existsSync(at); at = dirname(at)) receipt.folders.push(at);
+    if (remove(after) !== after) receipt.files = [...new Set([...receipt.files, file])];
     return { file, before, after };
   });
   return planOf(edits, async () => {
@@ -59,8 +65,29 @@ export function planInstall(host: Agent): Plan {
   });
 }
 
+export function planTaskTools(host: Agent): Plan {
+  const change = host.install.taskTools?.();
+  if (!change) return planOf([]);
+  const before = readText(change.file);
+  return planOf([
+    { file: change.file, before, after: naming(change.file, () => change.add(before)) },
+  ]);
+}
+
+/** Whether a profile other than the one that the environment names still has our part. */
+export function isInOtherProfile(host: Agent): boolean {
+  const changes = host.install.changes();
+  return receiptOf(host).files.some((file) => {
+    if (changes.some((it) => it.file === file)) return false;
+    const text = readText(file);
+    const change = changes.find((it) => basename(it.file) === basename(file));
+    return text !== undefined && change && naming(file, () => change.remove(text)) !== text;
+  });
+}
+
 export function planUninstall(host: Agent): Plan {
   const receipt = receiptOf(host);
+  const isStillUsed = isInOtherProfile(host);
   const edits = host.install.changes().map(({ file, remove }) => {
     const before = readText(file);
     const rest = before === undefined ? undefined : naming(file, () => remove(before));
@@ -74,11 +101,11 @@ export function planUninstall(host: Agent): Plan {
     for (const folder of receipt.folders) {
       if (existsSync(folder) && readdirSync(folder).length === 0) rmdirSync(folder);
     }
-    rmSync(receiptFile(host.name), { force: true });
+    if (!isStillUsed) rmSync(receiptFile(host.name), { force: true });
   });
 }
 
-function planOf(all: Edit[], finish: () => Promise<void>): Plan {
+function planOf(all: Edit[], finish?: () => Promise<void>): Plan {
   const edits = all.filter(({ before, after }) => before !== after);
   return {
     edits: edits.map(({ file, before, after }) => ({
@@ -88,13 +115,17 @@ function planOf(all: Edit[], finish: () => Promise<void>): Plan {
     })),
     async apply() {
       edits.forEach((edit) => withLock(edit.file, () => write(edit)));
-      await finish();
+      await finish?.();
     },
   };
 }
 
-/** Line by line, so that the lines keep their numbers. */
-const masked = (text: string | undefined) => text?.replace(/.+/g, (line) => maskSecrets(line));
+/** Line by line, so that the lines keep their numbers. Our own command stays readable. */
+const masked = (text: string | undefined) =>
+  text
+    ?.split(HOOK_LINES)
+    .map((part, at) => (at % 2 ? part : part.replace(/.+/g, (line) => maskSecrets(line))))
+    .join("");
 
 function write({ file, before, after }: Edit): void {
   const now = readText(file);
