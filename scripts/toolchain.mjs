@@ -91,6 +91,7 @@ export function ensureNode22() {
 
 /** The path of a real PowerShell. */
 export function ensurePwsh() {
+  if (process.platform === "win32") return output("where", ["pwsh"])?.split(/\r?\n/)[0];
   const prefix = join(cacheDir, "powershell");
   const pwsh = find("pwsh") ?? join(prefix, "bin", "pwsh");
   if (!existsSync(pwsh)) {

@@ -36,6 +36,34 @@ jobs:
           path: shouldertap-*.tgz
           if-no-files-found: error
 
+  # The packed package is the same everywhere, so these need no Rust. They hold back no release.
+  systems:
+    needs: pack
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [macos-latest, windows-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 20
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+      - uses: actions/download-artifact@v4
+        with:
+          name: package
+      - run: tar -xzf shouldertap-*.tgz --strip-components=1 package/pkg
+      - run: npm ci --ignore-scripts
+      - run: node --test tests/js/hosts/launcher.test.mjs tests/agents/powershell.test.mjs
+      - run: node --test tests/js/hosts/install.test.mjs
+        if: runner.os == 'macOS'
+
   # A job of its own, so that nothing that the tests install runs with the right to publish.
   publish:
     needs: pack

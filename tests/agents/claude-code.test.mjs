@@ -8,6 +8,7 @@ import {
   IDLE,
   testHint,
   testMoments,
+  testNodeChanges,
   testStopGuard,
 } from "./support/checks.mjs";
 import { checkup, noticeIsLeft } from "./support/checks.mjs";
@@ -75,5 +76,6 @@ testMoments(claudeCode, {
   name: "Agent",
   input: { description: "Review", prompt: "Review the code.", run_in_background: false },
 });
+testNodeChanges(claudeCode, "claude");
 testStopGuard(claudeCode);
 testHint(claudeCode);

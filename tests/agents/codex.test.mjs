@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { codex } from "./drivers/codex.mjs";
 import { addedAt, assertAppendOnly, assertHealthy, checkup } from "./support/checks.mjs";
-import { IDLE, testHint, testMoments, testStopGuard } from "./support/checks.mjs";
+import { IDLE, testHint, testMoments, testNodeChanges, testStopGuard } from "./support/checks.mjs";
 import { planning, playStory, startHost, TASKS } from "./support/story.mjs";
 
 test("Codex alone never reminds, and loses the plan at a compaction", async (context) => {
@@ -51,6 +51,18 @@ test("Codex runs no hook before it is trusted, and the person is told so", async
   assert.match(whyQuiet.join(), /until you trust it/);
 });
 
+test("Codex finds our hooks beside the person's in config.toml, and doctor knows its trust", async (context) => {
+  const { home } = await startHost(context, codex);
+  const theirs = '[[hooks.Stop]]\nhooks = [{ type = "command", command = "true" }]\n';
+  home.write(".codex/config.toml", `${home.read(".codex/config.toml")}\n${theirs}`);
+  await home.npx("install", "--yes");
+  await codex.afterInstall(home);
+  assert.doesNotMatch(await codex.say(home, "Hello.", {}), /hooks\.json/);
+  const { whyQuiet } = await checkup(home, "codex");
+  assert.deepEqual(whyQuiet, ["The agent has written no task list."]);
+});
+
 testMoments(codex);
+testNodeChanges(codex);
 testStopGuard(codex);
 testHint(codex);

@@ -2,7 +2,13 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { gemini } from "./drivers/gemini.mjs";
 import { addedAt, assertAppendOnly, assertHealthy } from "./support/checks.mjs";
-import { COMPACTED, testHint, testMoments, testStopGuard } from "./support/checks.mjs";
+import {
+  COMPACTED,
+  testHint,
+  testMoments,
+  testNodeChanges,
+  testStopGuard,
+} from "./support/checks.mjs";
 import { playStory, startHost } from "./support/story.mjs";
 
 test("Gemini CLI alone never reminds, and loses the list at a compaction", async (context) => {
@@ -43,5 +49,6 @@ test("Gemini CLI's tracker serves where a model has no todo tool", async (contex
 });
 
 testMoments(gemini);
+testNodeChanges(gemini);
 testStopGuard(gemini);
 testHint(gemini);

@@ -8,6 +8,7 @@ import {
   IDLE,
   testHint,
   testMoments,
+  testNodeChanges,
   testStopGuard,
 } from "./support/checks.mjs";
 import { playStory, TASKS } from "./support/story.mjs";
@@ -30,5 +31,6 @@ test("Qwen Code with shouldertap gets the list in the next turn, and no second r
 });
 
 testMoments(qwen);
+testNodeChanges(qwen);
 testStopGuard(qwen);
 testHint(qwen);

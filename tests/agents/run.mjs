@@ -1,5 +1,6 @@
-// npm run test:agents [-- HOST...] [--no-build] [--record] [--only PATTERN]: the packed package in the real
-// coding agents. KEEP_HOMES=1 keeps each home, with the requests that reached the model.
+// npm run test:agents [-- HOST...] [--no-build] [--record] [--only PATTERN] [--all-layouts]: the
+// packed package in the real coding agents. KEEP_HOMES=1 keeps each home, with the requests that
+// reached the model.
 import { mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -14,6 +15,7 @@ failPlainly();
 const { values, positionals } = parseArgs({
   options: {
     "no-build": { type: "boolean" },
+    "all-layouts": { type: "boolean" },
     record: { type: "boolean" },
     only: { type: "string" },
   },
@@ -30,6 +32,7 @@ installPrograms();
 const dir = mkdtempSync(join(tmpdir(), "shouldertap-agents-"));
 try {
   const env = { ...process.env, PACKED: installPacked(dir), RESULTS: values.record ? "" : dir };
+  if (values["all-layouts"]) env.ALL_LAYOUTS = "1";
   const names = positionals.length > 0 ? positionals : known;
   const files = (values.record ? ["record.mjs"] : names.map((name) => `${name}.test.mjs`)).map(
     (file) => join(import.meta.dirname, file),

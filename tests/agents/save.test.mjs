@@ -75,7 +75,11 @@ async function save(home, folder, { machine, scope }) {
   return JSON.parse(await home.run("node", [home.path("packed/save.mjs"), given], { env }));
 }
 
+/** The layouts that most people have. `--all-layouts` runs the others too. */
+const USUAL = ["only CLAUDE.md", "both files", "the person's own files"];
+
 for (const [name, layout] of Object.entries(LAYOUTS)) {
+  if (!process.env.ALL_LAYOUTS && !USUAL.includes(name)) continue;
   test(`a save reaches every agent and costs none a line: ${name}`, async (context) => {
     const [home, model] = [new Home(), await startModel(() => ({ text: "Done." }))];
     context.after(() => (model.close(), process.env.KEEP_HOMES || home.remove()));

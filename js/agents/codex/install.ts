@@ -119,8 +119,17 @@ function withPlanTool(text = ""): string {
     withTable(text, "[tools.update_plan]\nenabled = true"),
   ];
   // TOML has several ways to write a table. The parser says which edit fits this file.
-  const edit = edits.find((it) => valueIn(it, "tools", "update_plan", "enabled") === true);
-  return edit ?? text;
+  const fits = (edit: string) => {
+    try {
+      return valueIn(edit, "tools", "update_plan", "enabled") === true;
+    } catch {
+      return false;
+    }
+  };
+  const edit = edits.find(fits);
+  if (edit === undefined)
+    throw new Error('"tools" is written inline; add update_plan.enabled = true to it');
+  return edit;
 }
 
 export const install: Installation = {

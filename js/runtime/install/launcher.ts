@@ -46,7 +46,8 @@ export function probe(host: string, line: string, event: string): string | undef
       encoding: "utf8",
       timeout: 30_000,
     });
-    if (error) return error.message;
+    // A hook that fails early does not read its input.
+    if (error && Object(error).code !== "EPIPE") return error.message;
     if (!stderr.includes("shouldertap: the hook ran")) {
       const cause = /^(?:shouldertap|\w*Error\b.*?): (.+)/m.exec(stderr)?.[1] ?? stderr.trim();
       return cause.slice(0, 300) || "the launcher did not start";

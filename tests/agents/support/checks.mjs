@@ -1,9 +1,10 @@
 // What holds for every host with command hooks.
 import assert from "node:assert/strict";
-import { readdirSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync, realpathSync, rmSync } from "node:fs";
 import { test } from "node:test";
 import { setTimeout as pause } from "node:timers/promises";
 import { openProject } from "../../../pkg/js/node/index.js";
+import { NO_SYSTEM_NODE } from "./hook-line.mjs";
 import { RULE } from "./repeated-rule.mjs";
 import { count, planning, startHost, TASKS } from "./story.mjs";
 
@@ -68,6 +69,50 @@ export function testMoments(driver, delegate) {
     const replies = (idle) => [idle(1), idle(2), { calls: [delegate] }];
     const requests = await play(context, replies, "Fix the shop.");
     assert.deepEqual(addedAt(requests, SUB_AGENT), [requests.length]);
+  });
+}
+
+/** Leaves the home a PATH with the system's programs and the agent, but no `node`. */
+function hideNode(home, program) {
+  const agent = realpathSync(home.path(`bin/${program}`));
+  if (agent.endsWith(".js")) {
+    rmSync(home.path(`bin/${program}`));
+    writeScript(home, `bin/${program}`, `exec "${process.execPath}" "${agent}" "$@"`);
+  }
+  for (const folder of ["/usr/bin", "/bin"]) {
+    for (const name of readdirSync(folder)) {
+      const isWanted = name !== "node" && existsSync(`${folder}/${name}`);
+      if (isWanted && !existsSync(home.path(`bin/${name}`))) home.link(name, `${folder}/${name}`);
+    }
+  }
+  Object.assign(home.env, NO_SYSTEM_NODE, { PATH: home.path("bin") });
+  // A login shell sets PATH anew.
+  home.write(".profile", `PATH="${home.env.PATH}"\n`);
+}
+
+function writeScript(home, path, line) {
+  home.write(path, `#!/bin/sh\n${line}\n`);
+  chmodSync(home.path(path), 0o755);
+}
+
+export function testNodeChanges(driver, program = driver.name) {
+  test(`${driver.title} keeps its hooks when Node moves, and is undisturbed without`, async (context) => {
+    const settings = { stopGuard: true };
+    const { home, model, queue } = await startHost(context, driver, { installed: true, settings });
+    hideNode(home, program);
+    home.write(".local/share/shouldertap/launcher/node-path", "/gone/node\n");
+    writeScript(home, ".nvm/versions/node/v24.0.0/bin/node", `exec "${process.execPath}" "$@"`);
+
+    for (const gone of [undefined, ".nvm", ".local/share/shouldertap"]) {
+      if (gone) rmSync(home.path(gone), { recursive: true });
+      model.requests.length = 0;
+      queue.push(planning(driver));
+      const printed = await driver.say(home, "Fix the shop.", {});
+      const last = model.requests.findLast(({ kind }) => kind === "main");
+      assert.ok(last.text.includes(TASKS[2].subject), "the task tool ran");
+      assert.equal(last.text.includes(STOPPED), !gone);
+      if (gone) assert.doesNotMatch(printed + last.text, /launcher|hook (error|failed)|blocked:/i);
+    }
   });
 }
 

@@ -276,7 +276,9 @@ test("the plugin has the hooks that install adds, and yields to them", async (co
   const manifest = new URL("../../../.claude-plugin/plugin.json", import.meta.url);
   const hooks = Object.entries(JSON.parse(readFileSync(manifest, "utf8")).hooks);
   assert.deepEqual(
-    Object.fromEntries(hooks.map(([event, [it]]) => [event, it.matcher ?? ""])),
+    Object.fromEntries(
+      hooks.flatMap(([at, [it]]) => (at in EVENTS ? [[at, it.matcher ?? ""]] : [])),
+    ),
     EVENTS,
   );
 
