@@ -6,9 +6,9 @@ import { type Attempt, Conversation } from "./conversation.js";
 import { Loan } from "./loan.js";
 import { Projects } from "./projects.js";
 import { Recent } from "./recent.js";
-import { type Checkpoint, checkpointSlot, storeSlot, within } from "./store.js";
+import { type Checkpoint, checkpointSlot, NoAnswer, storeSlot, within } from "./store.js";
 import type { AdapterEvent, AdapterOptions, FaultEvent } from "./types.js";
-import { type Outcome, type Replica, type Slot, Turns, update } from "./update.js";
+import { type Failure, type Outcome, type Replica, type Slot, Turns, update } from "./update.js";
 
 type PoolOptions = Pick<
   AdapterOptions<never>,
@@ -32,6 +32,8 @@ export class Pool {
   /** The last reason that was told for each key whose requests cannot be read. */
   readonly #unreadable = new Recent<string>();
   readonly #turns = new Turns();
+  /** The last time that the store gave no answer for a conversation. */
+  readonly #hangs = new WeakMap<Conversation, Failure>();
 
   constructor(options: PoolOptions, tapOptions: TapOptions) {
     this.#options = options;
@@ -64,9 +66,15 @@ export class Pool {
     const conversation = this.#open(key);
     const { store, project } = this.#options;
     if (!store && !project && !checkpoint) return change(conversation, newAttempt(false));
+    const hangBefore = this.#hangs.get(conversation);
     return this.#inTurn(conversation, async () => {
-      const outcome = await this.#update(conversation, change, checkpoint);
-      if ("result" in outcome) return outcome.result;
+      // A step that stood in line while the store hung has waited for it already.
+      const hang = this.#hangs.get(conversation);
+      if (hang && hang !== hangBefore) this.fault(key, hang.failure, hang.error);
+      else {
+        const outcome = await this.#update(conversation, change, checkpoint);
+        if ("result" in outcome) return outcome.result;
+      }
       await conversation.replica.loadProject();
       const attempt = newAttempt(true);
       const result = conversation.during(attempt, () => change(conversation, attempt));
@@ -191,7 +199,10 @@ export class Pool {
       return conversation.during(attempt, () => change(conversation, attempt));
     });
     if ("result" in outcome) this.#finish(key, attempt);
-    else this.fault(key, outcome.failure, outcome.error);
+    else {
+      if (outcome.error instanceof NoAnswer) this.#hangs.set(conversation, outcome);
+      this.fault(key, outcome.failure, outcome.error);
+    }
     return outcome;
   }
 

@@ -63,6 +63,9 @@ function textOf(value: unknown): string | undefined {
   return typeof value === "string" ? value : JSON.stringify(value);
 }
 
+/** The error of an answer that did not come within `storeTimeout`. */
+export class NoAnswer extends Error {}
+
 export function within<Answer>(
   milliseconds: number,
   asked: string,
@@ -70,7 +73,7 @@ export function within<Answer>(
 ): Promise<Answer> {
   return new Promise((resolve, reject) => {
     const timer = setTimeout(
-      () => reject(new Error(`${asked} gave no answer in ${milliseconds} ms (storeTimeout)`)),
+      () => reject(new NoAnswer(`${asked} gave no answer in ${milliseconds} ms (storeTimeout)`)),
       milliseconds,
     );
     Promise.resolve(answer)

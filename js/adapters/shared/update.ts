@@ -21,8 +21,12 @@ export interface Replica {
   undo(): void;
 }
 
-export type Outcome<Result> =
-  { result: Result } | { failure: "store-read" | "store-write"; error: unknown };
+export interface Failure {
+  failure: "store-read" | "store-write";
+  error: unknown;
+}
+
+export type Outcome<Result> = { result: Result } | Failure;
 
 const ATTEMPTS = 10;
 

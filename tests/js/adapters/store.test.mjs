@@ -65,6 +65,19 @@ test("a store that never answers costs only its time limit", async () => {
   assert.match(events.find(({ type }) => type === "fault").error.message, /storeTimeout/);
 });
 
+test("ten requests on one key share one wait for a store that hangs", async () => {
+  const values = new Map();
+  let [hangs, waits] = [true, 0];
+  const get = (name) => (hangs ? new Promise(() => waits++) : values.get(name));
+  const { send } = open({ store: { get, set: values.set.bind(values) }, storeTimeout: 5 });
+  const sent = await Promise.all(Array.from({ length: 10 }, () => send("a", historyAt(10))));
+  assert.deepEqual([waits, sent.map(reminded)], [1, Array(10).fill([9])]);
+
+  hangs = false;
+  assert.deepEqual(reminded(await send("a", historyAt(11))), [9]);
+  assert.ok(values.has("shouldertap:a"));
+});
+
 for (const damaged of ['{"version":1,"rem', "[]"]) {
   test(`the snapshot ${damaged} gives way to the history`, async () => {
     const store = new Map([["shouldertap:a", damaged]]);
