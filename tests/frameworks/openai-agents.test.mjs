@@ -5,9 +5,10 @@ import { Manifest, SandboxAgent } from "@openai/agents/sandbox";
 import { UnixLocalSandboxClient } from "@openai/agents/sandbox/local";
 import OpenAI from "openai";
 import { shouldertap } from "shouldertap/openai-agents";
-import { serve } from "./checks.mjs";
+import { assertAppendOnly, assertNoRefusal, remindedAt, serve } from "./checks.mjs";
 import * as host from "./hosts/openai-agents.mjs";
 import { HINT, prove, proveServerHeld, summaryFor } from "./proof.mjs";
+import { planThenWork } from "./server/scripts.mjs";
 
 prove(host);
 proveServerHeld(host, "openai-responses", ["chain", "conversation"]);
@@ -19,6 +20,20 @@ for (const wire of ["openai-responses", "mistral"]) {
     const { withTap } = shouldertap(model, { llm: { hint: model } });
     const [hint] = await withTap("a", (tap) => tap.onSummaryRefreshed(summaryFor("a")));
     assert.equal(hint.content, HINT);
+  });
+}
+
+for (const wire of ["gateway", "mistral"]) {
+  test(`a model with no name is reminded inside the result, which none refuses: ${wire}`, async (t) => {
+    const server = await serve(t, planThenWork(11));
+    const options = { modelName: undefined };
+    await host.start({ url: server.url, wire, disk: new Map(), options }).turn("a", "[chat a] Go.");
+    assertNoRefusal(server);
+    assertAppendOnly(server.requests);
+    assert.deepEqual(remindedAt(server.requests), [9]);
+    const last = server.requests[8].body.messages.at(-1);
+    assert.equal(last.role, "tool");
+    assert.match(last.content, /<\/system-reminder>$/);
   });
 }
 
