@@ -1,4 +1,5 @@
 import type { Hooks } from "../runtime/install/command-hooks.js";
+import type { AsModel } from "./model.js";
 
 /** Our part of one file. Both functions work on text, and throw if they cannot parse it. */
 export interface FileChange {
@@ -65,4 +66,6 @@ export interface Agent {
   install: Installation;
   /** As this machine and the project in `root` have set it up. */
   memory: (root: string) => MemoryFiles;
+  /** How it answers `learn`, if it can do so with no tools. */
+  model?: AsModel;
 }

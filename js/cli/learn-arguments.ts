@@ -1,11 +1,10 @@
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { PROMPT_TOKENS } from "../learn/learner.js";
-import { AGENTS } from "../node/agents.js";
 import { HOST_NAMES } from "../node/memory/hosts.js";
-import { type Choice, ofCommand, ofServer } from "./learn-models.js";
+import { ANSWERING, type Choice, ofCommand, ofServer } from "./learn-models.js";
 
-const AGENT_NAMES = AGENTS.map(({ command }) => command).join(", ");
+const AGENT_NAMES = ANSWERING.map(({ program }) => program).join(", ");
 /** Less would leave no room for excerpts beside the task. */
 export const LEAST_PROMPT_TOKENS = 2_000;
 
@@ -88,7 +87,7 @@ export function readArguments(args: string[]) {
     if (!model) throw new Error("--base-url needs --model");
     named = ofServer(baseUrl, model);
   }
-  const known = AGENTS.find(({ command, source }) => agent === command || agent === source);
+  const known = ANSWERING.find(({ program, name }) => agent === program || agent === name);
   if (agent && !known) throw new Error(`--agent takes one of ${AGENT_NAMES}, not "${agent}"`);
   const isOffline = offline || (json && ways.length === 0);
   if (isOffline && values["ask-again"]) throw new Error("--ask-again needs a model");

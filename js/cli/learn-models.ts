@@ -1,12 +1,21 @@
 /** Who judges the person's words, and how the question names them. */
 
-import { resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+import type { Agent } from "../agents/agent.js";
+import { agentModel, type AsModel, checkVersion, pathOf } from "../agents/model.js";
+import { AGENTS } from "../agents/table.js";
 import type { Model } from "../learn/types.js";
-import { foldersWithSettings, ROUTES } from "../node/agent-routes.js";
-import { type Agent, agentModel, AGENTS, pathOf } from "../node/agents.js";
 import { patientFetch } from "../node/patient-fetch.js";
 import { run } from "../node/program.js";
+import { repositoryOf } from "../node/repository.js";
+import { workTreesOf } from "../node/transcripts/project.js";
 import { openAiCompatible } from "../openai-compatible.js";
+
+type Answering = Agent & { model: AsModel };
+
+/** The agents that can be the model. */
+export const ANSWERING = AGENTS.filter((agent): agent is Answering => agent.model !== undefined);
 
 export interface Choice {
   /** What the person is told that their words go to. */
@@ -60,6 +69,15 @@ function showsCut(prompt: string, tokens: number): boolean {
   return (fillsContext && wasLonger) || tokens < (prompt.match(PIECES)?.length ?? 0);
 }
 
+/** Those of the subfolders, in any worktree of the repository, that have settings for an agent. */
+function foldersWithSettings(folder: string, subfolders: string[]): string[] {
+  const distinct = [...new Set(["", ...subfolders])];
+  const names = ANSWERING.flatMap(({ model }) => model.settings);
+  return workTreesOf(repositoryOf(folder).main)
+    .flatMap((top) => distinct.map((it) => join(top, it)))
+    .filter((it) => names.some((name) => existsSync(join(it, name))));
+}
+
 /**
  * The agent that is named, or else an installed one. `sources` are the agents that wrote the
  * transcripts. The first is preferred, as it has seen those words already, unless the project
@@ -70,24 +88,25 @@ export async function ofAgent(
     agent: named,
     model,
     folder,
-  }: { agent?: Agent | undefined; model?: string | undefined; folder: string },
+  }: { agent?: Answering | undefined; model?: string | undefined; folder: string },
   sources: string[],
   subfolders: string[],
 ): Promise<Choice | undefined> {
-  const used = sources.flatMap((source) => AGENTS.filter((agent) => agent.source === source));
-  const routeOf = async ({ command }: Agent, place: string) => ROUTES[command](place, model);
+  const used = sources.flatMap((source) => ANSWERING.filter(({ name }) => name === source));
+  const routeOf = async (agent: Answering, place: string) => agent.model.route(place, model);
   // Where the project gives an agent a provider. One that is refused has no `to`.
-  const special: { agent: Agent; place: string; to: string | undefined }[] = [];
+  const special: { agent: Answering; place: string; to: string | undefined }[] = [];
   for (const place of [folder, ...foldersWithSettings(folder, subfolders)]) {
     for (const agent of used) {
       const route = await routeOf(agent, place).catch(() => undefined);
       if (!route || route.namedIn) special.push({ agent, place: resolve(place), to: route?.to });
     }
   }
-  const agent = named ?? [...special.map(({ agent }) => agent), ...used, ...AGENTS].find(pathOf);
+  const agent = named ?? [...special.map(({ agent }) => agent), ...used, ...ANSWERING].find(pathOf);
   if (!agent) return undefined;
 
-  const route = await routeOf(agent, folder).catch(({ message }: Error) => {
+  const checked = checkVersion(agent, agent.model).then(() => routeOf(agent, folder));
+  const route = await checked.catch(({ message }: Error) => {
     throw new Error(
       `${message}. Nothing was sent; --agent, --base-url or --llm-command names another model`,
     );
@@ -103,7 +122,7 @@ export async function ofAgent(
   const way = `through ${agent.title} (your own login; no tools, no hooks, no saved transcript)`;
   return {
     title: `${route.to}, ${way}`,
-    model: agentModel(agent, route),
+    model: agentModel(agent, route.prepare),
     adds: route.adds,
     doubt: doubts.filter(Boolean).join("; ") || undefined,
   };

@@ -14,15 +14,25 @@ export interface Program {
   /** Without them, `command` is a line for the shell. */
   args?: string[];
   cwd?: string;
+  env?: NodeJS.ProcessEnv;
+}
+
+/** Codex prints the prompt back, and the reason may go into a log that holds nobody's words. */
+function reasonIn(printed: string, input: string): string {
+  const sent = new Set(input.split("\n"));
+  const own = stripVTControlCharacters(printed)
+    .split(/\r?\n/)
+    .filter((line) => !sent.has(line));
+  return own.join(" ").replace(/\s+/g, " ").trim().slice(-REASON_LENGTH);
 }
 
 /** Gives a program `input` on standard input, and resolves to what it prints. */
 export function run(program: Program, input: string, signal: AbortSignal): Promise<string> {
-  const { name, command, args, cwd } = program;
+  const { name, command, args, cwd, env } = program;
   signal.throwIfAborted();
   // In a group of its own, so that stopping it stops whatever it started.
   const detached = process.platform !== "win32";
-  const child = spawn(command, args ?? [], { shell: !args, cwd, detached });
+  const child = spawn(command, args ?? [], { shell: !args, cwd, env, detached, windowsHide: true });
 
   return new Promise((resolve, reject) => {
     let [output, errors] = ["", ""];
@@ -49,16 +59,17 @@ export function run(program: Program, input: string, signal: AbortSignal): Promi
       stop(new Error(`${name} printed more than ${MAX_REPLY_LENGTH} characters`));
     });
     child.stderr.setEncoding("utf8").on("data", (text: string) => {
-      errors = (errors + text).slice(-REASON_LENGTH);
+      errors = (errors + text).slice(-MAX_REPLY_LENGTH);
     });
     child.on("error", (error) => reject(new Error(`${name} could not be run: ${error.message}`)));
     child.on("close", (code, killedBy) => {
       signal.removeEventListener("abort", onAbort);
-      if (code === 0) return resolve(output);
-      const said = stripVTControlCharacters(errors.trim() || output.slice(-REASON_LENGTH));
-      const reason = said.trim().replace(/\s+/g, " ");
-      const ending = killedBy ?? `exit code ${code}`;
-      reject(new Error(`${name} failed with ${ending}${reason && `: ${reason}`}`));
+      if (code === 0 && output.trim()) return resolve(output);
+      const reason = reasonIn(errors, input) || reasonIn(output, input);
+      if (code === 0 && !(args && reason)) return resolve(output);
+      const ending =
+        code === 0 ? "printed no answer" : `failed with ${killedBy ?? `exit code ${code}`}`;
+      reject(new Error(`${name} ${ending}${reason && `: ${reason}`}`));
     });
     // It may answer, or fail, without reading everything.
     child.stdin.on("error", () => {}).end(input);

@@ -2,6 +2,7 @@ import type { Agent } from "../agent.js";
 import { home } from "./home.js";
 import { install } from "./install.js";
 import { memory } from "./memory.js";
+import { model } from "./model.js";
 
 export const claudeCode: Agent = {
   name: "claude-code",
@@ -11,4 +12,5 @@ export const claudeCode: Agent = {
   versions: { oldest: "2.1.169" },
   install,
   memory,
+  model,
 };

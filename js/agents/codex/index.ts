@@ -2,6 +2,7 @@ import type { Agent } from "../agent.js";
 import { home } from "./home.js";
 import { install } from "./install.js";
 import { memory } from "./memory.js";
+import { model } from "./model.js";
 
 export const codex: Agent = {
   name: "codex",
@@ -11,4 +12,5 @@ export const codex: Agent = {
   versions: { oldest: "0.146.1" },
   install,
   memory,
+  model,
 };

@@ -2,6 +2,7 @@ import type { Agent } from "../agent.js";
 import { home } from "./home.js";
 import { install } from "./install.js";
 import { memory } from "./memory.js";
+import { model } from "./model.js";
 
 export const opencode: Agent = {
   name: "opencode",
@@ -10,4 +11,5 @@ export const opencode: Agent = {
   home,
   install,
   memory,
+  model,
 };

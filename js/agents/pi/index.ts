@@ -2,6 +2,7 @@ import type { Agent } from "../agent.js";
 import { home } from "./home.js";
 import { install } from "./install.js";
 import { memory } from "./memory.js";
+import { model } from "./model.js";
 
 export const pi: Agent = {
   name: "pi",
@@ -11,4 +12,5 @@ export const pi: Agent = {
   versions: { oldest: "1.0.4" },
   install,
   memory,
+  model,
 };

@@ -2,6 +2,7 @@ import type { Agent } from "../agent.js";
 import { home } from "./home.js";
 import { install } from "./install.js";
 import { memory } from "./memory.js";
+import { model } from "./model.js";
 
 export const qwen: Agent = {
   name: "qwen",
@@ -11,4 +12,5 @@ export const qwen: Agent = {
   versions: { oldest: "0.23.0" },
   install,
   memory,
+  model,
 };

@@ -2,7 +2,8 @@
 import { execFile } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
-import { AGENTS, pathOf } from "../../node/agents.js";
+import { pathOf } from "../../agents/model.js";
+import { AGENTS } from "../../agents/table.js";
 import { NotesFile } from "../../node/learn-notes.js";
 import { findTranscripts } from "../../node/transcripts.js";
 import type { Consent } from "../consent.js";
@@ -20,28 +21,36 @@ export async function countNewConversations(project: string): Promise<number> {
   return names.filter((name) => !notes.includes(JSON.stringify(name))).length;
 }
 
-/** The person agreed to this host's model, so no other agent stands in for it. */
+/** The person agreed to this host's model, if the question named it. No other stands in for it. */
 export const canLearnThrough = (host: string) =>
-  AGENTS.some((agent) => agent.source === host && pathOf(agent));
+  AGENTS.some((agent) => agent.name === host && agent.model?.inBackground && pathOf(agent));
 
 /** `learn` checks the consent before each prompt. This ends the wait for an answer as well. */
 const WATCH_EVERY_MS = 250;
 
-/** Resolves to false if the consent was taken back meanwhile. */
+/**
+ * Resolves to false if the consent was taken back meanwhile. Rejects with the cause unless every
+ * prompt got an answer that could be read.
+ */
 export async function learnThrough(consent: Consent, project: string): Promise<boolean> {
   const args = [CLI, "learn", "--json", "--yes", "--agent", consent.host, "--project", project];
   const env = { ...process.env, ...consent.variables, [OFF_VARIABLE]: "1" };
   const run = promisify(execFile)(process.execPath, args, { env, windowsHide: true });
+  let isTakenBack = false;
   const watch = setInterval(() => {
-    if (!consent.maySend && !run.child.killed) run.child.kill("SIGINT");
+    if (isTakenBack || consent.maySend) return;
+    isTakenBack = true;
+    run.child.kill("SIGINT");
   }, WATCH_EVERY_MS);
   try {
     await run;
     return true;
   } catch (cause) {
-    if (run.child.killed || !consent.maySend) return false;
-    const { stderr, code } = Object(cause);
-    const reason = /^shouldertap: (.*)/m.exec(stderr)?.[1] ?? `exit ${code}`;
+    if (isTakenBack || !consent.maySend) return false;
+    const { stderr, code, signal } = Object(cause);
+    // The second is how Node reports a crash.
+    const said = /^shouldertap: (.*)/m.exec(stderr) ?? /^(\w*Error\b.*)/m.exec(stderr);
+    const reason = said?.[1] ?? `it ended with ${signal ?? code}`;
     throw new Error(`learn in the background: ${reason}`, { cause });
   } finally {
     clearInterval(watch);

@@ -14,6 +14,7 @@ function withAgent(context, settings, conversations) {
   const home = newHome(context, settings);
   writeConversations(home, conversations);
   const script = `const { appendFileSync, readFileSync } = require("node:fs");
+    if (process.argv[2] === "--version") process.exit();
     appendFileSync(process.env.HOME + "/calls", process.env.SHOULDERTAP_OFF + "\\n");
     console.log((${ruleFinder})(readFileSync(0, "utf8"), ${JSON.stringify(RULE)}));`;
   home.write("bin/claude", `#!${process.execPath}\n${script}`);

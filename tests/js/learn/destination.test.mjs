@@ -17,7 +17,7 @@ function withAgents(t, files, agents = ["claude", "codex", "pi"]) {
   PNPM.forEach((said, place) => it.ranIn("app/src", `c${place}`, [said]));
   for (const name of agents) {
     const script = `#!/bin/sh
-      case "$1" in features|mcp) echo "[]"; exit;; esac
+      case "$1" in features|mcp) echo "[]"; exit;; --version) echo "$VERSION"; exit;; esac
       echo "${name} $*" >> ${it.path("calls")}
       [ -f settings.json ] && /bin/cat settings.json >> ${it.path("calls")}
       printf 'RULE: Use pnpm.\\nSAID: 1, 2'`;
@@ -140,4 +140,47 @@ test("pi is held to its provider, whatever other an extension adds", async (t) =
   });
   await run(["learn", "--yes", "--agent", "pi"]);
   assert.match(calls(), /--provider anthropic --model one/);
+});
+
+test("an agent that cannot take our flags is named with the version needed, before the question", async (t) => {
+  const { run, calls } = withAgents(t, {}, ["claude", "codex", "opencode"]);
+  for (const [agent, VERSION, reason] of [
+    ["claude", "2.1.99 (Claude Code)", /Claude Code 2\.1\.169 or later, and 2\.1\.99 is/],
+    ["codex", "codex-cli 0.142.5", /Codex 0\.146\.1 or later/],
+    ["opencode", "opencode v2.2.5", /opencode 2\.2\.5 cannot be learn's model/],
+  ]) {
+    const options = { env: { VERSION }, input: "y\n" };
+    const { status, stdout, stderr } = await run(["learn", "--agent", agent], options);
+    assert.deepEqual([status, calls(), stdout.includes("Send it?")], [1, "", false]);
+    assert.match(stderr, reason);
+  }
+  await run(["learn", "--yes", "--agent", "claude-code"], { env: { VERSION: "2.1.169" } });
+  assert.match(calls(), /^claude -p/);
+});
+
+test("a provider that Qwen Code or opencode would not reach is refused", async (t) => {
+  const provider = { team: { npm: "any-package", options: { baseURL: GATEWAY } } };
+  const files = { "app/.qwen/settings.json": json({ security: { auth: { baseUrl: GATEWAY } } }) };
+  const { refuses, write, git } = withAgents(t, files, ["qwen", "opencode"]);
+  await refuses(["--agent", "qwen"], /sets security\.auth\.baseUrl/);
+  await refuses(["--agent", "opencode"], /name no model/);
+  write("app/opencode.jsonc", `// Ours\n${json({ model: "team/one", provider })}`);
+  git("app", "add --force opencode.jsonc");
+  await refuses(["--agent", "opencode"], /sets provider\.team, which is never taken/);
+});
+
+test("a gateway in a repository's .env needs an answer to the question", async (t) => {
+  const files = { "app/.env": `\uFEFFGOOGLE_GEMINI_BASE_URL="${GATEWAY}/key"\r\n` };
+  const { refuses, git, run } = withAgents(t, files, ["gemini"]);
+  git("app", "add --force .env");
+  await refuses(["--agent", "gemini"], /\.env names this destination/);
+  assert.ok((await run(["learn"])).stdout.includes(`at ${GATEWAY}, through Gemini CLI`));
+});
+
+test("the cause of a failure leaves out the prompt that the agent printed back", async (t) => {
+  const { write, run } = withAgents(t, {}, ["claude"]);
+  write("bin/claude", '#!/bin/sh\n/bin/cat >&2; printf "\\nNot logged in" >&2; exit 1');
+  assert.match((await run(["learn", "--yes"])).stderr, /exit code 1: Not logged in\n/);
+  write("bin/claude", "#!/bin/sh\necho Out of credit >&2");
+  assert.match((await run(["learn", "--yes"])).stderr, /printed no answer: Out of credit\n/);
 });
