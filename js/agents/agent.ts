@@ -1,5 +1,6 @@
 import type { Hooks } from "../runtime/install/command-hooks.js";
 import type { AsModel } from "./model.js";
+import type { Conversations } from "../node/transcripts/search.js";
 
 /** Our part of one file. Both functions work on text, and throw if they cannot parse it. */
 export interface FileChange {
@@ -63,6 +64,7 @@ export interface Agent {
   home: () => string;
   /** `install` and `doctor` name the oldest version that we support to whoever has an older one. */
   versions?: { oldest: string };
+  conversations: Conversations;
   install: Installation;
   /** As this machine and the project in `root` have set it up. */
   memory: (root: string) => MemoryFiles;

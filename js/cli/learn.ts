@@ -15,6 +15,7 @@ import { MAX_LISTED, review } from "./dialogue.js";
 import { count } from "./figures.js";
 import { noteFoundRules } from "./found-rules.js";
 import { HELP, type LearnArguments, readArguments } from "./learn-arguments.js";
+import { askAboutFolders } from "./learn-folders.js";
 import { agrees, judgeAll, printPrompts, type Run, sizeOf } from "./learn-judging.js";
 import { ofAgent } from "./learn-models.js";
 import { printable } from "./printable.js";
@@ -55,9 +56,14 @@ async function run(given: LearnArguments, terminal: Terminal): Promise<number> {
   }
   const file = new NotesFile(folder);
   terminal.progress("Looking for transcripts");
+  // Answers that come through a pipe are meant for the other questions.
+  const mayAsk = terminal.isInteractive && !given.json && !given.yes && !given.dryRun;
   const found = await (paths.length > 0
     ? conversationsIn(paths, folder)
-    : findConversations(folder));
+    : findConversations(folder, {
+        onWarning: (reason) => terminal.tell(`Skipped ${reason}`),
+        ask: mayAsk ? askAboutFolders(terminal) : undefined,
+      }));
 
   const folders = found.map(({ folder }) => folder);
 

@@ -175,7 +175,10 @@ export async function replay(args: string[]): Promise<number> {
   const { paths, options, output } = job;
   let files;
   try {
-    files = await (paths.length > 0 ? transcriptsIn(paths) : findTranscripts(process.cwd()));
+    const onWarning = (reason: string) => complain(`skipped ${reason}`);
+    files = await (paths.length > 0
+      ? transcriptsIn(paths)
+      : findTranscripts(process.cwd(), { onWarning }));
   } catch (error) {
     complain((error as Error).message);
     return 1;

@@ -132,7 +132,7 @@ class History implements Reader {
 
 /** Notices that Claude Code files as the person's messages, with no mark but their wording. */
 const NOTICE =
-  /^(<(task-notification|bash-|local-command)|\{"task_id"|\[Request interrupted by user|Caveat: The messages below|Implement the following plan:\n|Stop hook feedback:|The user wants to clarify these questions|Unknown (slash command|skill):|\[Image[: ][^\]]*\]$)/;
+  /^(<(task-notification|bash-|local-command)|\{"task_id"|\[Request interrupted by user|Caveat: The messages below|Implement the following plan:\n|Stop hook feedback:|The user wants to clarify these questions|Tool loaded\.$|Continue from where you left off\.$|Operation stopped by hook:|Base directory for this skill:|Unknown (slash command|skill):|\[Image[: ][^\]]*\]$)/;
 const SUMMARY = /^This session is being continued from a previous conversation/;
 const REFUSAL =
   /^(?:The user doesn't want to|Permission for this tool use was denied).{0,300}?the user said:\n/;

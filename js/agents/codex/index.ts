@@ -1,4 +1,5 @@
 import type { Agent } from "../agent.js";
+import { conversations } from "./conversations.js";
 import { home } from "./home.js";
 import { install } from "./install.js";
 import { memory } from "./memory.js";
@@ -10,6 +11,7 @@ export const codex: Agent = {
   program: "codex",
   home,
   versions: { oldest: "0.146.1" },
+  conversations,
   install,
   memory,
   model,

@@ -10,6 +10,31 @@ import { entryOf, Teller } from "../../history/teller.js";
 /** A fork may go on with a copy of its parent's `session_meta`, so only the first counts. */
 const isSubAgents = (sessionMeta: Json) => "subagent" in objectOf(sessionMeta.source);
 
+const isBareHeader = (record: Json) =>
+  typeof record.id === "string" &&
+  typeof record.timestamp === "string" &&
+  Object.keys(record).every((key) =>
+    /^(id|timestamp|instructions|git|cwd|originator|cli_version)$/.test(key),
+  );
+
+/** Until September 2025 a rollout was a header and bare items, with marks of state between them. */
+function wrapping(reader: Reader): Reader {
+  const read = reader.read.bind(reader);
+  let isBare: boolean | undefined;
+  /** Only the header has a time. */
+  let began: unknown;
+  reader.read = (record) => {
+    isBare ??= !("payload" in record);
+    if (!isBare || "payload" in record) read(record);
+    else if (isBareHeader(record)) read({ type: "session_meta", payload: record });
+    else if (!("record_type" in record)) {
+      read({ type: "response_item", payload: record, timestamp: record.timestamp ?? began });
+    }
+    if (isBare) began ??= record.timestamp;
+  };
+  return reader;
+}
+
 /** Older versions recorded only the summary. */
 function keptBy({ replacement_history, message }: Json): Json[] {
   if (Array.isArray(replacement_history)) return objectsOf(replacement_history);
@@ -42,11 +67,16 @@ function history(listener: Listener): Reader {
 
 /** An editor's extension puts the open files and the selection before this heading. */
 const REQUEST = /^#+ My request for Codex:/m;
-const NOTICE = /^(# AGENTS\.md instructions|Another language model started to solve this problem)/;
+const EDITOR_ALONE = /^# Context from my IDE setup:[^]*/;
+/** Among them, the prompts that `/review`, `/init` and an accepted plan stand for. */
+const NOTICE =
+  /^(# AGENTS\.md instructions|Another language model started to solve this problem|Review the (current code changes \(staged|code changes (against the base branch|introduced by commit) )|Generate a file named AGENTS\.md that serves as|Implement the plan\.$|Warning: apply_patch was requested via)/;
 
 const typedIn = (content: unknown) =>
   textsOf(content).map((text) =>
-    NOTICE.test(text) ? "" : withoutInjected(text.split(REQUEST).at(-1) ?? ""),
+    NOTICE.test(text)
+      ? ""
+      : withoutInjected(text.split(REQUEST).at(-1) ?? "").replace(EDITOR_ALONE, ""),
   );
 
 const answersIn = (output: unknown) =>
@@ -62,6 +92,8 @@ class PersonsWords implements Reader {
   #questions = new Set<unknown>();
   #turn: string | undefined;
   #inTurn = 0;
+  /** During a review, Codex writes the messages to the reviewer. */
+  #inReview = false;
 
   constructor(private readonly words: Words) {}
 
@@ -71,10 +103,18 @@ class PersonsWords implements Reader {
   read(record: Json): void {
     const payload = objectOf(record.payload);
     const item = objectOf(payload.item);
+    const kind = stringOf(item.type ?? payload.type) ?? "";
     if (record.type === "session_meta") {
       this.words.conversation ??= stringOf(payload.id);
       this.sawSubAgent ??= isSubAgents(payload);
     } else if (record.type === "compacted") this.#say(record, textsOf(payload.message), "summary");
+    else if (/^entered_?review_?mode$/i.test(kind)) {
+      this.#inReview = true;
+      const own = stringOf(objectOf(payload.target ?? item.target).instructions);
+      if (own) this.#say(record, [own]);
+    } else if (/^(exited_?review_?mode|turn_aborted|task_complete)$/i.test(kind))
+      this.#inReview = false;
+    else if (this.#inReview) return;
     else if (payload.type === "task_started") {
       [this.#turn, this.#inTurn] = [stringOf(payload.turn_id), 0];
     } else if (payload.type === "user_message" || item.type === "UserMessage") {
@@ -114,7 +154,10 @@ const LINE_TYPES = new Set<unknown>([
 export const codex: Host = {
   name: "codex",
   title: "Codex",
-  recognises: (record) => LINE_TYPES.has(record.type) && isObject(record.payload),
-  history,
-  words: (words) => new PersonsWords(words),
+  recognises: (record) =>
+    (LINE_TYPES.has(record.type) && isObject(record.payload)) ||
+    isBareHeader(record) ||
+    record.record_type === "state",
+  history: (listener) => wrapping(history(listener)),
+  words: (words) => wrapping(new PersonsWords(words)),
 };

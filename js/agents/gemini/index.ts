@@ -1,4 +1,5 @@
 import type { Agent } from "../agent.js";
+import { conversations } from "./conversations.js";
 import { home } from "./home.js";
 import { install } from "./install.js";
 import { memory } from "./memory.js";
@@ -10,6 +11,7 @@ export const gemini: Agent = {
   program: "gemini",
   home,
   versions: { oldest: "0.26.0" },
+  conversations,
   install,
   memory,
   model,

@@ -1,4 +1,5 @@
 import type { Agent } from "../agent.js";
+import { conversations } from "./conversations.js";
 import { home } from "./home.js";
 import { install } from "./install.js";
 import { memory } from "./memory.js";
@@ -9,6 +10,7 @@ export const opencode: Agent = {
   title: "opencode",
   program: "opencode",
   home,
+  conversations,
   install,
   memory,
   model,
