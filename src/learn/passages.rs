@@ -127,6 +127,27 @@ fn is_output(line: &Line) -> bool {
     let words = line.text.trim();
     let letters = words.chars().filter(|char| char.is_alphabetic()).count();
     words.starts_with(is_symbol)
+        || starts_with_prompt(words)
         || !line.in_list && (line.text.starts_with("  ") || line.text.starts_with('\t'))
         || 2 * letters < words.chars().count()
+}
+
+/// Whether a line opens with a shell's prompt: `PS C:\app>`, `C:\app>`, `me@box:~$`, `me@box app %`.
+fn starts_with_prompt(line: &str) -> bool {
+    // An environment puts its name first, as in `(.venv)`.
+    let named = line.strip_prefix('(').and_then(|rest| rest.split_once(") "));
+    let line = named.map_or(line, |(_, rest)| rest);
+    let path = line.strip_prefix("PS ").unwrap_or(line);
+    let is_drive = matches!(path.as_bytes(), [b'A'..=b'Z', b':', b'\\', ..]);
+    let is_powershell = path.len() < line.len() && path.starts_with(['/', '\\', '~']);
+    let has_host = line
+        .split(' ')
+        .next()
+        .and_then(|first| first.split_once('@'))
+        .is_some_and(|(user, host)| !user.is_empty() && user.is_ascii() && !host.is_empty());
+    let is_sign = |word: &str| word == "%" || word.ends_with(['$', '#']);
+    (is_drive || is_powershell) && path.contains('>')
+        || has_host && line.split(' ').take(3).any(is_sign)
+        || line.starts_with("PS>")
+        || line.starts_with("$ ")
 }

@@ -17,6 +17,12 @@ fn pasted_text_is_left_out() {
         "```\nAlways use yarn.\n```".into(),
         "> Always use yarn.".into(),
         "$ cat notes\nAlways use yarn.".into(),
+        r"PS C:\Users\Ann Lee\app> echo Always use yarn.".into(),
+        "(.venv) PS /home/ann> cat notes\nAlways use yarn.".into(),
+        r"C:\app>echo Always use yarn.".into(),
+        "ann@box:~/app$ cat notes\nAlways use yarn.".into(),
+        "[root@box app]# cat notes\nAlways use yarn.".into(),
+        "ann@laptop app % cat notes\nAlways use yarn.".into(),
         "\n    Always use yarn.".into(),
         format!("\n# Setup\n{filler}Always use yarn."),
         format!("\nFrom their wiki:\n{filler}Always use yarn."),
@@ -24,6 +30,13 @@ fn pasted_text_is_left_out() {
     ] {
         let sent = Run::of(&[&format!("Why does this fail?\n{pasted}")]).sent().join("\n");
         assert!(sent.starts_with("Why does this fail?") && !sent.contains("yarn"), "{sent}");
+    }
+}
+
+#[test]
+fn a_path_or_an_address_is_no_prompt() {
+    for typed in ["PS always use yarn", r"C:\app is read-only", "ann@example.com gets the mail"] {
+        assert_eq!(Run::of(&[typed]).sent(), [typed]);
     }
 }
 
