@@ -11,12 +11,15 @@ async function conversationsIn(folder) {
   const conversations = [];
   for (const name of readdirSync(folder).filter((name) => name.endsWith(".jsonl"))) {
     const file = join(folder, name);
-    const report = await replay(createReadStream(file)).catch((error) => {
+    const report = await replay(createReadStream(file), { everyReminder: true }).catch((error) => {
       if (error.code !== "INVALID_INPUT") throw error;
       console.error(`${name}: ${error.message}`);
     });
     if (!report?.gaps.length) continue;
-    const slower = await replay(createReadStream(file), { reminders: { after: 16 } });
+    const slower = await replay(createReadStream(file), {
+      everyReminder: true,
+      reminders: { after: 16 },
+    });
     const [, date] = /"timestamp": ?"([^"]+)"/.exec(readFileSync(file, "latin1")) ?? [];
     if (!date) throw new Error(`${name} has no timestamp to order it by`);
     const { gaps, versions } = report;

@@ -1,6 +1,12 @@
 /** The two ways to print a replay. */
 
-import type { Mode, ModeCost, Moment, ReplayReport } from "../replay/index.js";
+import {
+  type Mode,
+  type ModeCost,
+  type Moment,
+  type ReplayReport,
+  verdict,
+} from "../replay/index.js";
 import { HOSTS } from "../history/readers.js";
 import { count, figure } from "./figures.js";
 import { printable } from "./printable.js";
@@ -111,6 +117,11 @@ export function textOutput(named: ReadonlySet<string>): Output {
       replayed.push({ file, report });
       if (!named.has(file)) return "";
       const heading = ["", `${file}, by version ${report.rules} of the rules`];
+      if (verdict([report]).hostReminds) {
+        heading.push(
+          "  These are all that the rules give. This agent would get only those in the verdict.",
+        );
+      }
       if (timeline.length > 0) heading.push("  request  event");
       details.push(
         lines([

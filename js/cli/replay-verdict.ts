@@ -1,5 +1,6 @@
 /** The lines that a replay opens with. */
 
+import { withoutCopies } from "../replay/forks.js";
 import { type ReplayReport, type RuleVersion, type Verdict, verdict } from "../replay/index.js";
 import { count, figure } from "./figures.js";
 
@@ -26,7 +27,7 @@ function answer({ reason, versions, withList }: Verdict): string {
       return "No. The lists were nearly always kept up to date.";
     case "stale-not-caught":
       return reminders === 0
-        ? "No. Lists went stale, but version 2 would not have noticed."
+        ? "No. Lists went stale, but version 2 would have sent your agent nothing."
         : `No. ${hits} would have come when a list was stale or lost, which is too few.`;
   }
 }
@@ -42,7 +43,7 @@ function versionLine(version: RuleVersion, { versions, stale }: Verdict): string
 
 export function verdictLines(reports: ReplayReport[]): string[] {
   const found = verdict(reports);
-  const { conversations, withList, gaps, stale, lost, worthIt } = found;
+  const { conversations, withList, gaps, stale, lost } = found;
   const kept = `${figure(withList)} of ${count(conversations, "conversation")} kept a task list.`;
   const worth = `Are reminders worth installing here? ${answer(found)}`;
   if (withList === 0) return [kept, worth];
@@ -55,9 +56,9 @@ export function verdictLines(reports: ReplayReport[]): string[] {
     "",
     '"Stale" is a proxy: the gap ended with several tasks closed at once, or with the list abandoned.',
   ];
-  if (worthIt === "yes" && found.hostReminds) {
+  if (found.hostReminds) {
     lines.push(
-      "Claude Code and Qwen Code remind of idle lists themselves, so they get fewer from us.",
+      "Only the reminders that your agent would get are counted. Some agents send their own instead.",
     );
   }
   return lines;
@@ -65,8 +66,8 @@ export function verdictLines(reports: ReplayReport[]): string[] {
 
 /** Where to look first, among files whose timelines are not shown. */
 export function worstFiles(replayed: Replayed[]): string[] {
-  const rows = replayed
-    .map(({ file, report }) => ({ file, ...verdict([report]) }))
+  const rows = withoutCopies(replayed.map(({ report }) => report))
+    .map((report, place) => ({ file: replayed[place]?.file, ...verdict([report]) }))
     .filter(({ stale, lost }) => stale + lost > 0)
     .sort((one, other) => other.stale + other.lost - one.stale - one.lost)
     .slice(0, MAX_FILES)

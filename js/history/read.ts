@@ -3,7 +3,7 @@
 import { tapError } from "../errors.js";
 import { MalformedRecord, NoConversation, UnreadableFile } from "./faults.js";
 import type { Warning, WarningKind } from "./faults.js";
-import { isObject } from "./reader.js";
+import { dateOf, isObject } from "./reader.js";
 import type { Host, Reader } from "./reader.js";
 import { HOSTS } from "./readers.js";
 import { MAX_RECORD_CHARS, splitRecords } from "./records.js";
@@ -71,6 +71,7 @@ export async function readTranscript(
   let host: Host | undefined;
   let reader: Reader | undefined;
   let skippedLines = 0;
+  let lastTime: unknown;
   const faults: Partial<Record<WarningKind, number>> = {};
   const held: Warning[] = [];
   const tellHeld = () => held.splice(0).forEach((warning) => options.onWarning?.(warning));
@@ -85,6 +86,7 @@ export async function readTranscript(
       host ??= HOSTS.find((host) => host.recognises(record));
       reader ??= host && open(host);
       reader?.read(record);
+      lastTime = host?.timeOf?.(record) ?? record.timestamp ?? lastTime;
     } catch (error) {
       if (!(error instanceof MalformedRecord)) throw error;
       skippedLines++;
@@ -113,5 +115,10 @@ export async function readTranscript(
 
   if (isBlank) throw new NoConversation("no messages found: the file is empty", "empty");
   if (!host) throw whyUnread(faults);
-  return { source: host.name, skippedLines, sawSubAgent: reader?.sawSubAgent ?? false };
+  return {
+    source: host.name,
+    skippedLines,
+    lastTime: dateOf(lastTime),
+    sawSubAgent: reader?.sawSubAgent ?? false,
+  };
 }

@@ -31,6 +31,17 @@ export interface Listener {
   message(entry: Entry): void;
   /** The messages so far are dropped, and those that the compaction left follow. */
   compaction(): void;
+  /** The person took back that many of the latest requests. Their messages stay in the history. */
+  rewind?(requests: number): void;
+}
+
+/** The moment before a request. */
+export interface BeforeRequest {
+  /** The latest reply and all that came after it. */
+  latest: readonly Entry[];
+  /** Requests since the list was written, this one included. */
+  idle: number;
+  isAfterCompaction: boolean;
 }
 
 /** Something that the person wrote, or a summary made at a compaction. */
@@ -68,6 +79,10 @@ export interface Host {
   history(listener: Listener): Reader;
   /** Fills `words`. Blank texts may be among them. */
   words(words: Words): Reader;
+  /** Whether shouldertap, once installed in this host, could remind here. Left out, it always can. */
+  getsReminder?(moment: BeforeRequest): boolean;
+  /** When a record was written, for a host that has no `timestamp`. */
+  timeOf?(record: Json): unknown;
 }
 
 export const isObject = (value: unknown): value is Json =>
@@ -95,15 +110,18 @@ export function parseObject(text: string): Json {
   }
 }
 
-/** All that one record says. Its time is ISO text or milliseconds. */
+/** From ISO text or milliseconds. Anything else gives an invalid date. */
+export const dateOf = (time: unknown) =>
+  new Date(typeof time === "string" || typeof time === "number" ? time : NaN);
+
+/** All that one record says. */
 export function saidOf(
   texts: string[],
   { time, id }: { time: unknown; id: unknown },
   kind: Said["kind"] = "person",
 ): Said {
-  const date = new Date(typeof time === "string" || typeof time === "number" ? time : NaN);
   const text = texts.filter(Boolean).join("\n").trim();
-  return { text, kind, time: date.toJSON() ?? undefined, id: stringOf(id) };
+  return { text, kind, time: dateOf(time).toJSON() ?? undefined, id: stringOf(id) };
 }
 
 export function sizeOf(value: unknown): number {

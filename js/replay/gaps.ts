@@ -8,39 +8,69 @@ export interface Gap {
   last: number;
   /** It ended with two or more tasks closed at once, or with the list abandoned. A proxy. */
   stale: boolean;
+  /** The provider's id of the call that it follows. A fork's copy of the gap has the same one. */
+  after?: string;
 }
 
 export const holds = ({ first, last }: Gap, request: number) => first <= request && request <= last;
 
+/** A write, or the list that a rewind went back to. */
+interface List {
+  request: number;
+  /** By subject, since the ids of a list that is written whole are only places in it. */
+  open: string[];
+  call?: string | undefined;
+}
+
+/** No rewind goes back past as many writes. */
+const MAX_LISTS = 1000;
+
 export class Gaps {
   readonly all: Gap[] = [];
-  #lastWrite = 0;
-  /** By subject, since the ids of a list that is written whole are only places in it. */
-  #open: string[] = [];
+  #lists: List[] = [];
   /** The gap that the latest writes ended, with what was open during it. */
   #ended: { gap: Gap; wasOpen: string[] } | undefined;
 
+  get #list(): List {
+    return this.#lists.at(-1) ?? { request: 0, open: [] };
+  }
+
+  get hasOpenTask(): boolean {
+    return this.#list.open.length > 0;
+  }
+
   /** Takes the open tasks after the reply to `request` has written the list. */
-  wrote(request: number, open: Task[]): void {
-    if (request > this.#lastWrite + 1) {
+  wrote(request: number, tasks: Task[], call: string | undefined): void {
+    if (request > this.#list.request + 1) {
       const gap = this.#add(request, false);
-      this.#ended = gap && { gap, wasOpen: this.#open };
+      this.#ended = gap && { gap, wasOpen: this.#list.open };
     }
-    [this.#lastWrite, this.#open] = [request, open.map(({ subject }) => subject)];
+    const open = tasks.map(({ subject }) => subject);
+    if (this.#lists.push({ request, open, call }) > MAX_LISTS) this.#lists.shift();
     // Tools that close one task a call catch up over several replies in a row.
     if (this.#ended) {
-      const stillOpen = new Set(this.#open);
+      const stillOpen = new Set(open);
       this.#ended.gap.stale = this.#ended.wasOpen.filter((it) => !stillOpen.has(it)).length >= 2;
     }
   }
 
-  end(requests: number, open: Task[]): void {
-    if (requests > this.#lastWrite) this.#add(requests, open.length > 0);
+  /** The requests after `kept`, up to `requests`, were taken back, and left nothing stale. */
+  rewound(kept: number, requests: number): void {
+    this.end(requests, false);
+    for (const gap of this.all) gap.stale &&= gap.last <= kept;
+    this.#lists = this.#lists.filter(({ request }) => request <= kept);
+    this.#lists.push({ request: requests, open: this.#list.open });
+    this.#ended = undefined;
+  }
+
+  end(requests: number, isAbandoned: boolean): void {
+    if (requests > this.#list.request) this.#add(requests, isAbandoned);
   }
 
   #add(last: number, stale: boolean): Gap | undefined {
-    if (this.#open.length === 0) return undefined;
-    const gap = { first: this.#lastWrite + 1, last, stale };
+    if (!this.hasOpenTask) return undefined;
+    const { request, call } = this.#list;
+    const gap = { first: request + 1, last, stale, ...(call && { after: call }) };
     this.all.push(gap);
     return gap;
   }

@@ -13,6 +13,9 @@ export type { Moment, ReplayReport } from "./report.js";
 export { type Verdict, verdict } from "./verdict.js";
 export type { RuleVersion, VersionReport } from "./versions.js";
 
+/** A conversation may well go on after a night. */
+const UNDER_WAY_MS = 24 * 3_600_000;
+
 export interface ReplayOptions extends ReadOptions {
   /**
    * Thresholds for every tap, where what is left out takes each mode's default, and the version
@@ -21,6 +24,8 @@ export interface ReplayOptions extends ReadOptions {
   reminders?:
     Pick<ReminderOptions, "after" | "cooldown" | "backoff" | "limit" | "version"> | undefined;
   dialects?: TapOptions["dialects"];
+  /** Counts every reminder in `versions`, as a program of your own gets them, whatever the host. */
+  everyReminder?: boolean | undefined;
   /** Told the timeline in order. Nothing of it is kept. */
   onMoment?: ((moment: Moment) => void) | undefined;
 }
@@ -32,12 +37,16 @@ export interface ReplayOptions extends ReadOptions {
 export async function replay(bytes: Bytes, options: ReplayOptions = {}): Promise<ReplayReport> {
   const run = new Run(options, (moment) => options.onMoment?.(moment));
   try {
-    const { sawSubAgent, ...file } = await readTranscript(
+    const { sawSubAgent, lastTime, ...file } = await readTranscript(
       bytes,
-      (host) => host.history(run),
+      (host) => {
+        if (!options.everyReminder) run.host = host;
+        return host.history(run);
+      },
       options,
     );
-    if (run.counts.requests > 0) return { ...file, ...run.finish() };
+    const isUnderWay = Math.abs(Date.now() - lastTime.getTime()) < UNDER_WAY_MS;
+    if (run.counts.requests > 0) return { ...file, ...run.finish(isUnderWay) };
     throw sawSubAgent
       ? new NoConversation(
           "no model replies found: those of sub-agents are left out",

@@ -82,14 +82,14 @@ export class ModeRun {
   }
 
   /** Makes one request, and gives the writes that it showed and the reminder that it got. */
-  request(request: number, model: string | undefined): ReminderEvent[] {
+  request(request: number, model: string | undefined, hold = false): ReminderEvent[] {
     const window = this.#window;
     window.slide(this.#last.messages);
     const history = window.entries.map((entry) => entry.message);
     // A tap takes its first history for the past, and would not report the writes in it.
     if (this.#wasEmpty) this.tap.onToolCall(history);
     this.#wasEmpty = window.entries.every(({ kind }) => kind === "other");
-    const sent = this.tap.onPreLlmRequest(history, { model });
+    const sent = this.tap.onPreLlmRequest(history, { model, hold });
 
     const changed = new Map<Placed, unknown>();
     let reusable = this.#last.end;

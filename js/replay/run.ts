@@ -1,6 +1,9 @@
-/** One conversation, told to a sticky tap of each version and to an ephemeral one. */
+/**
+ * One conversation, told to a tap in each mode for the timeline, and to a sticky tap of each
+ * version that reminds only where the host would let it.
+ */
 
-import type { Listener } from "../history/reader.js";
+import type { Entry, Host, Listener } from "../history/reader.js";
 import type { ReminderEvent, Task } from "../types.js";
 import { Gaps } from "./gaps.js";
 import { type Mode, ModeRun, type RunOptions } from "./mode-run.js";
@@ -8,6 +11,12 @@ import type { Moment, ReplayReport } from "./report.js";
 import { byVersion, hitsOf, isAfterCompaction, type RuleVersion } from "./versions.js";
 
 const isOpen = (task: Task) => task.status === "pending" || task.status === "in_progress";
+
+/** A shorter id may be a mere counter, which other conversations have too. */
+const CALL_ID = /"(?:id|call_id|toolCallId)":"([^"\\]{16,200})"/;
+
+/** More than one step holds, so that a file without replies does not fill memory. */
+const MAX_LATEST = 200;
 
 export class Run implements Listener {
   readonly counts = { requests: 0, taskWrites: 0, compactions: 0 };
@@ -22,6 +31,13 @@ export class Run implements Listener {
   /** Moments wait for the first request, as a file without one is refused. */
   readonly #early: Moment[] = [];
   #lastWrite = 0;
+  #latest: Entry[] = [];
+  #isAfterCompaction = false;
+  #wasRewound = false;
+  /** They wait for the next request, which shows the writes in the last reply before them. */
+  readonly #rewinds: [kept: number, requests: number][] = [];
+  /** Set once the transcript has shown whose it is. */
+  host: Pick<Host, "getsReminder"> = {};
 
   constructor(
     options: RunOptions,
@@ -34,12 +50,16 @@ export class Run implements Listener {
         new ModeRun("sticky", { ...options, reminders: { ...options.reminders, version } }),
     );
     this.#rules = options.reminders?.version ?? 1;
-    this.#sticky = this.#versions[this.#rules];
-    const all = [...Object.values(this.#versions), this.#ephemeral];
-    this.#others = all.filter((run) => run !== this.#sticky);
+    this.#sticky = new ModeRun("sticky", {
+      ...options,
+      reminders: { ...options.reminders, version: this.#rules },
+    });
+    this.#others = [...Object.values(this.#versions), this.#ephemeral];
   }
 
   message: Listener["message"] = (entry) => {
+    if (entry.kind === "reply" && this.#latest.at(-1)?.kind !== "reply") this.#latest = [];
+    if (this.#latest.push(entry) > MAX_LATEST) this.#latest.shift();
     for (const run of [this.#sticky, ...this.#others]) run.push(entry);
   };
 
@@ -47,26 +67,39 @@ export class Run implements Listener {
     const request = this.counts.requests + 1;
     const events = this.#sticky.request(request, model);
     this.#tellWrites(events);
+    this.#tellRewinds();
     this.counts.requests = request;
     for (const moment of this.#early.splice(0)) this.#tell(moment);
     this.#tellReminders("sticky", events);
-    for (const run of this.#others) {
-      const events = run.request(request, model);
-      if (run === this.#ephemeral) this.#tellReminders("ephemeral", events);
-    }
+    this.#tellReminders("ephemeral", this.#ephemeral.request(request, model));
+
+    const idle = request - this.#lastWrite;
+    const moment = { latest: this.#latest, idle, isAfterCompaction: this.#isAfterCompaction };
+    // The taps still see a list that was written in a rewound branch.
+    const isTakenBack = this.#wasRewound && !this.#gaps.hasOpenTask;
+    const hold = isTakenBack || this.host.getsReminder?.(moment) === false;
+    for (const run of Object.values(this.#versions)) run.request(request, model, hold);
+    [this.#latest, this.#isAfterCompaction] = [[], false];
+  }
+
+  rewind(requests: number): void {
+    const now = this.counts.requests;
+    this.#rewinds.push([now - requests, now]);
+    this.#wasRewound = true;
   }
 
   compaction(): void {
     this.#close();
+    [this.#latest, this.#isAfterCompaction] = [[], true];
     this.counts.compactions++;
     this.#tell({ request: this.counts.requests + 1, type: "compaction" });
   }
 
-  /** Ends the conversation. */
-  finish(): Omit<ReplayReport, "source" | "skippedLines"> {
+  /** A conversation that is under way has not abandoned its list. */
+  finish(isUnderWay: boolean): Omit<ReplayReport, "source" | "skippedLines"> {
     this.#close();
     const openTasks = this.#openTasks();
-    this.#gaps.end(this.counts.requests, openTasks);
+    this.#gaps.end(this.counts.requests, !isUnderWay);
     const gaps = this.#gaps.all;
     return {
       ...this.counts,
@@ -88,7 +121,12 @@ export class Run implements Listener {
 
   #close(): void {
     this.#tellWrites(this.#sticky.close());
+    this.#tellRewinds();
     for (const run of this.#others) run.close();
+  }
+
+  #tellRewinds(): void {
+    for (const [kept, requests] of this.#rewinds.splice(0)) this.#gaps.rewound(kept, requests);
   }
 
   #openTasks(): Task[] {
@@ -106,7 +144,8 @@ export class Run implements Listener {
     this.counts.taskWrites += tools.length;
     const request = (this.#lastWrite = this.counts.requests);
     const open = this.#openTasks();
-    this.#gaps.wrote(request, open);
+    const reply = this.#latest.filter(({ kind }) => kind === "reply").map((it) => it.message);
+    this.#gaps.wrote(request, open, CALL_ID.exec(JSON.stringify(reply))?.[1]);
     this.#tell({ request, type: "task-write", tools, open: open.length });
   }
 

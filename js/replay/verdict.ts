@@ -1,5 +1,7 @@
 /** Whether reminders are worth installing, going by a project's replayed conversations. */
 
+import { HOSTS } from "../history/readers.js";
+import { withoutCopies } from "./forks.js";
 import type { ReplayReport } from "./report.js";
 import { byVersion, type RuleVersion, type VersionTotals } from "./versions.js";
 
@@ -21,7 +23,7 @@ export interface Verdict {
   /** Compactions that took an open list out of the history. */
   lost: number;
   versions: Record<RuleVersion, VersionTotals & { reminders: number }>;
-  /** Some are from a host with idle reminders of its own, where `install` sends fewer than these. */
+  /** Some are from a host that gets only some reminders, or none. The others are not counted. */
   hostReminds: boolean;
   /** Judged by version 2. */
   worthIt: (typeof ANSWERS)[keyof typeof ANSWERS];
@@ -38,7 +40,8 @@ const MIN_LISTS = 5;
 /** Up to this share of gaps, going stale is rare. */
 const RARE = 1 / 10;
 
-export function verdict(reports: readonly ReplayReport[]): Verdict {
+export function verdict(all: readonly ReplayReport[]): Verdict {
+  const reports = withoutCopies(all);
   const sum = (pick: (report: ReplayReport) => number) =>
     reports.reduce((total, report) => total + pick(report), 0);
   const counts = {
@@ -46,7 +49,9 @@ export function verdict(reports: readonly ReplayReport[]): Verdict {
     withList: sum(({ taskWrites }) => Math.sign(taskWrites)),
     gaps: sum(({ gaps }) => gaps.length),
     stale: sum(({ gaps }) => gaps.filter((gap) => gap.stale).length),
-    hostReminds: reports.some(({ source }) => source === "claude-code" || source === "qwen"),
+    hostReminds: reports.some(({ source }) =>
+      HOSTS.some((it) => it.name === source && it.getsReminder),
+    ),
     lost: sum(({ listsLost }) => listsLost),
     versions: byVersion((version) => ({
       reminders: sum(({ versions }) => versions[version].reminders.length),

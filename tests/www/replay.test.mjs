@@ -6,7 +6,7 @@ import { zstdFrame } from "../js/transcripts/support.mjs";
 import { assertAccessible, pageTest, playTurns, press, see, visit } from "./browser.mjs";
 import { drop, onDisk, PNG, requestsFrom } from "./files.mjs";
 
-const claude = (script) => jsonLines(claudeCode(script));
+const rollout = (script) => jsonLines(codex(script));
 
 /** 14 requests, in which the person speaks, and then the agent closes both its tasks at once. */
 const stale = [
@@ -36,7 +36,7 @@ async function chartOf(text, thresholds) {
 pageTest(
   "a transcript becomes a chart of both versions that follows the sliders",
   async (page, t) => {
-    const text = `${claude([...stale, plan(["<i id=slanted>Ship</i>", "pending"])])}{"cut`;
+    const text = `${rollout([...stale, plan(["<i id=slanted>Ship</i>", "pending"])])}{"cut`;
     const fetched = requestsFrom(page);
     await drop(page, onDisk(t, { "会話.jsonl": text })("会話.jsonl"));
     await chart(page, /15 requests, with 1 stale gap. Version 2 sends 1 reminder,/);
@@ -66,17 +66,23 @@ pageTest(
   },
 );
 
+pageTest("Claude Code's verdict counts only the reminders that it would get", async (page, t) => {
+  await drop(page, onDisk(t, { "a.jsonl": jsonLines(claudeCode(stale)) })("a.jsonl"));
+  await chart(page, /14 requests, with 1 stale gap. Version 2 sends 0 reminders/);
+  await see(page, "Only the reminders that your agent would get are counted");
+});
+
 pageTest("B1: a wrong file names its cause, and costs nothing that was loaded", async (page, t) => {
   const wrong = [
     ["photo.png", PNG, "it is not UTF-8 text"],
     ["empty.jsonl", "", "it is empty"],
     ["notes.txt", "Buy milk", "it is text, but not JSON"],
     ["package.json", '{"name":"app"}', "it is JSON, but neither"],
-    ["cut.jsonl.zst", zstdFrame(claude(stale)).subarray(0, -9), "its Zstandard data is damaged"],
+    ["cut.jsonl.zst", zstdFrame(rollout(stale)).subarray(0, -9), "its Zstandard data is damaged"],
     // It has the name of the one that is loaded.
     ["other/a.jsonl", "", "it is empty"],
   ];
-  const path = onDisk(t, { "a.jsonl": claude(stale), ...Object.fromEntries(wrong) });
+  const path = onDisk(t, { "a.jsonl": rollout(stale), ...Object.fromEntries(wrong) });
   await drop(page, path("a.jsonl"));
   await chart(page, /14 requests/);
   for (const [name, , cause] of wrong) {
@@ -90,10 +96,10 @@ pageTest("B1: a wrong file names its cause, and costs nothing that was loaded", 
 });
 
 pageTest("B2: the sliders work on a transcript that has grown on disk", async (page, t) => {
-  const file = onDisk(t, { "live.jsonl": claude(forgetful) })("live.jsonl");
+  const file = onDisk(t, { "live.jsonl": rollout(forgetful) })("live.jsonl");
   await drop(page, file);
   await chart(page, /21 requests.*version 1 sends 2/);
-  appendFileSync(file, claude([say("And now?"), answer("Nothing.")]));
+  appendFileSync(file, rollout([say("And now?"), answer("Nothing.")]));
   await slide(page, 40);
   await chart(page, /21 requests.*version 1 sends 0/);
 
@@ -103,7 +109,7 @@ pageTest("B2: the sliders work on a transcript that has grown on disk", async (p
 });
 
 pageTest("tabs add to each other's transcripts, and forget them together", async (page, t) => {
-  const path = onDisk(t, { "a.jsonl": claude(stale), "b.jsonl": claude(listless) });
+  const path = onDisk(t, { "a.jsonl": rollout(stale), "b.jsonl": rollout(listless) });
   await visit(page, "Replay");
   const other = await page.context().newPage();
   await other.goto(page.url());
@@ -117,7 +123,7 @@ pageTest("tabs add to each other's transcripts, and forget them together", async
 });
 
 pageTest("a refusal comes into sight", async (page, t) => {
-  const path = onDisk(t, { "a.jsonl": claude(stale), "logo.png": PNG });
+  const path = onDisk(t, { "a.jsonl": rollout(stale), "logo.png": PNG });
   await visit(page, "Replay");
   await drop(page, path("a.jsonl"));
   await page.locator(".kept button").scrollIntoViewIfNeeded();
@@ -129,7 +135,7 @@ pageTest("a refusal comes into sight", async (page, t) => {
 pageTest("B3: Reset everything leaves no file, slider or result behind", async (page, t) => {
   await playTurns(page, 1);
   await visit(page, "Learn");
-  await drop(page, onDisk(t, { "a.jsonl": claude(stale) })("a.jsonl"));
+  await drop(page, onDisk(t, { "a.jsonl": rollout(stale) })("a.jsonl"));
   await see(page, "1 conversation read");
   await visit(page, "Replay");
   await press(page, "Use this chat");
@@ -153,12 +159,12 @@ pageTest("B3: Reset everything leaves no file, slider or result behind", async (
 
 pageTest("B6: a folder gives its transcripts and their verdict", async (page, t) => {
   // More than a folder's reader gives at once.
-  const texts = Array.from({ length: 104 }, (_, at) => claude(at % 4 ? listless : stale));
+  const texts = Array.from({ length: 104 }, (_, at) => rollout(at % 4 ? listless : stale));
   texts.push(jsonLines(codex(stale)));
   const path = onDisk(t, {
     ...Object.fromEntries(texts.slice(0, -1).map((text, at) => [`app/${at}.jsonl`, text])),
     "app/2026/rollout.jsonl.zst": zstdFrame(texts.at(-1)),
-    "app/0/subagents/agent-1.jsonl": claude(stale),
+    "app/0/subagents/agent-1.jsonl": rollout(stale),
     "app/sessions-index.json": '{"version":1}',
     "app/logo.png": PNG,
     "pictures/logo.png": PNG,
@@ -196,7 +202,7 @@ pageTest("B6: a folder gives its transcripts and their verdict", async (page, t)
 });
 
 pageTest("a slow folder shows its progress, and Stop keeps what has been read", async (page, t) => {
-  const text = claude(stale);
+  const text = rollout(stale);
   const path = onDisk(t, { "app/a.jsonl": text, "app/b.jsonl": text, "app/c.jsonl": text });
   await page.evaluate(() => {
     const { arrayBuffer } = Blob.prototype;
@@ -216,7 +222,7 @@ pageTest("a slow folder shows its progress, and Stop keeps what has been read", 
 
 pageTest("B7: a transcript with no tasks gets a sentence, and a no", async (page, t) => {
   await visit(page, "Replay");
-  const file = onDisk(t, { "a.jsonl": claude(listless) })("a.jsonl");
+  const file = onDisk(t, { "a.jsonl": rollout(listless) })("a.jsonl");
   await page.locator(".replay").getByLabel("Choose files").setInputFiles(file);
   await see(page, "The agent kept no task list in this conversation's 3 requests");
   await see(page, "Task reminders are not worth installing here");
@@ -228,7 +234,7 @@ pageTest(
   async (page, t) => {
     const lost = [plan(["長い作業", "in_progress"]), ...work(300), compact("要約"), ...work(2)];
     const script = [...Array(100).fill(stale).flat(), ...lost, ...stale, ...work(284)];
-    const path = onDisk(t, { "長い.jsonl": claude(script), "空.jsonl": "" });
+    const path = onDisk(t, { "長い.jsonl": rollout(script), "空.jsonl": "" });
     await drop(page, path("長い.jsonl"), path("空.jsonl"));
     await chart(page, /2,001 リクエスト/);
     await see(page, "空.jsonl は読み込めませんでした。空のファイルです。");
@@ -262,7 +268,7 @@ pageTest(
 pageTest(
   "what storage has no room for is still shown, and the page says what it keeps",
   async (page, t) => {
-    const path = onDisk(t, { "a.jsonl": claude(stale), "b.jsonl": claude(forgetful) });
+    const path = onDisk(t, { "a.jsonl": rollout(stale), "b.jsonl": rollout(forgetful) });
     const limitStorage = (bytes) =>
       page.evaluate((bytes) => {
         const { put } = Cache.prototype;
@@ -297,7 +303,7 @@ pageTest(
         await caches.open("shouldertap.1.")
       ).put("transcript", new Response(text, { headers }));
       localStorage["shouldertap.1.after"] = "40";
-    }, claude(forgetful));
+    }, rollout(forgetful));
     await visit(page, "Replay");
     for (let reloads = 0; reloads < 2; reloads++) {
       await page.reload();

@@ -6,7 +6,15 @@
 import { MalformedRecord } from "../../history/faults.js";
 import { isObject, objectOf, objectsOf, saidOf, sizeOf } from "../../history/reader.js";
 import { stringOf, textsOf } from "../../history/reader.js";
-import type { Host, Json, Listener, Reader, Said, Words } from "../../history/reader.js";
+import type {
+  BeforeRequest,
+  Host,
+  Json,
+  Listener,
+  Reader,
+  Said,
+  Words,
+} from "../../history/reader.js";
 import { between, withoutCommand, withoutInjected } from "../../history/injected.js";
 import { Recent } from "../../history/recent.js";
 
@@ -47,6 +55,9 @@ function turnOf({ uuid, type, isMeta, message: value }: Json): Turn {
   return { uuid, isReply: type === "assistant", isMeta: isMeta === true, message, blocks, chars };
 }
 
+/** Nobody scrolls back further to rewind. */
+const MAX_LINES = 50_000;
+
 class History implements Reader {
   sawSubAgent = false;
   #replyId: string | undefined;
@@ -55,13 +66,36 @@ class History implements Reader {
   #recent = new Recent<Turn>();
   /** The latest turns before a compaction, which it may keep after its summary. */
   #kept: Turn[] = [];
+  #requests = 0;
+  /** For each line since the last compaction, the requests up to it. */
+  #requestsAt = new Map<unknown, number>();
 
   constructor(private readonly listener: Listener) {}
 
   read(record: Json): void {
     if (typeof record.type !== "string") throw new MalformedRecord("no type");
     if (isSubAgents(record)) this.sawSubAgent = true;
-    else if (record.subtype === "compact_boundary") {
+    else {
+      this.#noticeRewind(record);
+      this.#readOwn(record, record.type);
+      if (this.#requestsAt.size === MAX_LINES) this.#requestsAt.clear();
+      if (record.uuid) this.#requestsAt.set(record.uuid, this.#requests);
+    }
+  }
+
+  /** A rewind leaves no mark, but the next prompt names an earlier line as its parent. */
+  #noticeRewind({ type, message, parentUuid, isMeta, isCompactSummary }: Json): void {
+    if (type !== "user" || isMeta || isCompactSummary || this.#requestsAt.size === 0) return;
+    if (objectsOf(objectOf(message).content).some(isResult)) return;
+    const kept = parentUuid === null ? 0 : this.#requestsAt.get(parentUuid);
+    if (kept === undefined || kept === this.#requests) return;
+    this.end();
+    this.listener.rewind?.(this.#requests - kept);
+  }
+
+  #readOwn(record: Json, type: string): void {
+    if (record.subtype === "compact_boundary") {
+      this.#requestsAt.clear();
       this.end();
       this.listener.compaction();
       const { headUuid } = objectOf(objectOf(record.compactMetadata).preservedSegment);
@@ -73,7 +107,7 @@ class History implements Reader {
       this.#readTurn(turn, true);
       if (record.isCompactSummary !== true) return;
       for (const turn of this.#kept.splice(0)) this.#readTurn(turn, false);
-    } else if (/^\s*(user|assistant)\s*$/i.test(record.type)) {
+    } else if (/^\s*(user|assistant)\s*$/i.test(type)) {
       throw new MalformedRecord('a message whose type is neither "user" nor "assistant"');
     }
   }
@@ -98,7 +132,10 @@ class History implements Reader {
     const goesOn = id === undefined ? this.#answer.blocks.length === 0 : id === this.#replyId;
     if (!goesOn || this.#reply.blocks.length === 0) {
       this.end();
-      if (isNew) this.listener.request(stringOf(message.model));
+      if (isNew) {
+        this.#requests++;
+        this.listener.request(stringOf(message.model));
+      }
       this.#replyId = id;
     }
     for (const block of blocks) this.#reply.blocks.push(block);
@@ -230,10 +267,26 @@ const BOOKKEEPING = new Set<unknown>([
   "api-request-route",
 ]);
 
+export const SUB_AGENTS = ["Task", "Agent"];
+/** From about this idle request on, Claude Code reminds of its own accord. */
+export const OWN_REMINDER = 10;
+
+const waitsForSubAgent = ({ name, input }: Json) =>
+  SUB_AGENTS.includes(stringOf(name) ?? "") && objectOf(input).run_in_background !== true;
+
+/** As in hook.ts, which runs on no ordinary tool. */
+function getsReminder({ latest, idle, isAfterCompaction }: BeforeRequest): boolean {
+  const runsHook =
+    latest.at(-1)?.kind === "prompt" ||
+    latest.some(({ message }) => objectsOf(message.content).some(waitsForSubAgent));
+  return isAfterCompaction || (runsHook && idle < OWN_REMINDER);
+}
+
 export const claudeCode: Host = {
   name: "claude-code",
   title: "Claude Code",
   recognises: (record) => (isTurn(record) && "message" in record) || BOOKKEEPING.has(record.type),
   history: (listener) => new History(listener),
   words: (words) => new PersonsWords(words),
+  getsReminder,
 };

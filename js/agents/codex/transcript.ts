@@ -43,7 +43,20 @@ function keptBy({ replacement_history, message }: Json): Json[] {
 }
 
 function history(listener: Listener): Reader {
-  const teller = new Teller(listener);
+  let requests = 0;
+  /** For each of the person's turns, the requests before it. */
+  const turns: number[] = [];
+  const teller = new Teller({
+    request(model) {
+      requests++;
+      listener.request(model);
+    },
+    message(entry) {
+      if (entry.kind === "prompt" && turns.at(-1) !== requests) turns.push(requests);
+      listener.message(entry);
+    },
+    compaction: () => listener.compaction(),
+  });
   let model: string | undefined;
   return {
     read({ type, payload, metadata }) {
@@ -53,6 +66,10 @@ function history(listener: Listener): Reader {
       if (type === "session_meta") this.sawSubAgent ??= isSubAgents(payload);
       if (this.sawSubAgent) return;
       if (type === "turn_context") model = stringOf(payload.model);
+      if (payload.type === "thread_rolled_back" && Number(payload.num_turns) > 0) {
+        const [kept = requests] = turns.splice(-Number(payload.num_turns));
+        listener.rewind?.(requests - kept);
+      }
       if (type === "compacted") teller.compacted(keptBy(payload).map(entryOf));
       // The summariser's reply is logged among the others.
       if (type === "response_item" && objectOf(metadata).compaction_output !== true) {

@@ -103,4 +103,6 @@ export const copilot: Host = {
     /^(session|user|assistant)\.\w/.test(stringOf(type) ?? "") && isObject(data),
   history,
   words,
+  // shouldertap cannot be installed in it.
+  getsReminder: () => false,
 };

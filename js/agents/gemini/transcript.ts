@@ -150,6 +150,7 @@ export const gemini: Host = {
   name: "gemini",
   title: "Gemini CLI",
   recognises: (record) => "sessionId" in record && "projectHash" in record,
+  timeOf: (record) => record.lastUpdated,
   history: (listener) => new Chat((steps) => tell(steps, new Teller(listener))),
   words: (words) =>
     new Chat((steps, conversation) =>

@@ -74,4 +74,6 @@ export const qwen: Host = {
     "uuid" in record && ("systemPayload" in record || "parts" in objectOf(record.message)),
   history,
   words,
+  // Within a turn Qwen Code reminds by itself. A lone message after a compaction is its summary.
+  getsReminder: ({ latest }) => latest.length > 1 && latest.at(-1)?.kind === "prompt",
 };

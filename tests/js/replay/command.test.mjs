@@ -48,7 +48,7 @@ test("it opens with the verdict, and a folder gets no timelines", () => {
   for (const name of ["a", "b", "c"]) {
     write(
       join(cwd, `stale/${name}.jsonl`),
-      `${jsonLines(claudeCode([...forgetful, say("And?"), answer("No.")]))}{"cut`,
+      `${jsonLines(codex([...forgetful, say("And?"), answer("No.")]))}{"cut`,
     );
   }
   const { status, stdout, stderr } = run(["replay", "stale"]);
@@ -68,7 +68,7 @@ test("it opens with the verdict, and a folder gets no timelines", () => {
 });
 
 test("--rules picks the version that the timeline follows", () => {
-  const input = jsonLines(claudeCode([...forgetful, say("And?"), answer("No.")]));
+  const input = jsonLines(codex([...forgetful, say("And?"), answer("No.")]));
   const [{ rules, timeline, versions }] = JSON.parse(
     run(["replay", "--rules=2", "--json", "-"], input).stdout,
   );

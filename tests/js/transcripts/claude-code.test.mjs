@@ -111,3 +111,10 @@ test("a queued message counts once, and not at all if it was taken back", async 
   ]);
   assert.deepEqual(said, ["Sent later", "Read at once", "Attached"]);
 });
+
+test("the line that follows a tool search is not the person's", async () => {
+  const found = { type: "tool_result", tool_use_id: "t", content: [{ type: "tool_reference" }] };
+  const contents = [[found, { type: "text", text: "Tool loaded." }], "Tool loaded. Now use it."];
+  const records = contents.map((content) => ({ type: "user", message: { role: "user", content } }));
+  assert.deepEqual(await textsOf(records), ["Tool loaded. Now use it."]);
+});

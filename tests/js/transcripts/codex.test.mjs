@@ -64,3 +64,39 @@ test("requests hold what Codex sent, before a compaction and after it, and nothi
   ]);
   assert.deepEqual(requests, [[message("user", "Go")], kept]);
 });
+
+test("the prompt that /review stands for is not the person's, but their own instructions are", async () => {
+  const events = [
+    { type: "user_message", message: "Review the current code changes (staged, unstaged)." },
+    { type: "entered_review_mode", target: { type: "custom", instructions: "Mind the locks." } },
+    { type: "user_message", message: "Look at the diff and list findings." },
+    { type: "exited_review_mode" },
+    { type: "user_message", message: "Fix the first." },
+  ];
+  const records = events.map((payload) => ({ type: "event_msg", payload }));
+  assert.deepEqual(await textsOf(records), ["Mind the locks.", "Fix the first."]);
+});
+
+test("a rollout of bare items is read, without the editor's tabs", async () => {
+  const user = (text) => ({
+    type: "message",
+    role: "user",
+    content: [{ type: "input_text", text }],
+  });
+  const records = [
+    { id: "old", timestamp: "2025-08-20T10:00:00.000Z", instructions: null },
+    { record_type: "state" },
+    user("<environment_context>\n<cwd>/app</cwd>\n</environment_context>"),
+    user(
+      "# Context from my IDE setup:\n## Open tabs:\n- a.ts\n## My request for Codex:\nUse pnpm.",
+    ),
+    { type: "message", role: "assistant", content: [{ type: "output_text", text: "I will." }] },
+  ];
+  const { source, conversation, said } = await wordsOf(records);
+  assert.deepEqual([source, conversation], ["codex", "old"]);
+  assert.deepEqual(
+    said.map(({ text, time }) => [text, time]),
+    [["Use pnpm.", records[0].timestamp]],
+  );
+  assert.equal((await requestsOf(records)).length, 1);
+});

@@ -13,8 +13,7 @@ export function verdictView(reports: ReplayReport[]): Child[] {
       ? t.verdict.silent(version)
       : t.verdict.cost(version, versions[version], stale),
   );
-  const getFewer = worthIt === "yes" && found.hostReminds;
-  const cautions = [t.verdict.proxy, ...(getFewer ? [t.verdict.remindThemselves] : [])];
+  const cautions = [t.verdict.proxy, ...(found.hostReminds ? [t.verdict.remindThemselves] : [])];
   return [
     h("h3", { class: worthIt }, t.verdict.worthIt[worthIt]),
     h("p", {}, t.verdict.sentences(t.verdict.lists(found), t.verdict.why(found))),

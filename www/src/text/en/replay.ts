@@ -25,7 +25,7 @@ export const replay = {
           "The agent never kept a task list that shouldertap can read. Most agents keep one only if their task tools are turned on, and Copilot's SQL list is not read.",
         "lists-kept-current": "The lists were nearly always kept up to date.",
         "too-few-lists": "There are too few task lists to judge by. A whole folder may tell more.",
-        "stale-not-caught": `Lists went stale, but ${reminders === 0 ? "version 2 would not have noticed." : `too few were noticed: ${hits}`}`,
+        "stale-not-caught": `Lists went stale, but ${reminders === 0 ? "version 2 would have sent your agent nothing." : `too few were noticed: ${hits}`}`,
         "stale-lists": `Task lists go stale: ${hits}`,
         "lost-lists": `Compactions hide open task lists: ${hits}`,
       }[reason];
@@ -39,7 +39,7 @@ export const replay = {
       `Rule version ${version} would have sent ${count(cost.reminders, "reminder")} ${stale > 0 ? `and caught ${cost.staleCaught} of ${count(stale, "stale gap")} ` : ""}(about ${count(cost.tokensAdded, "token")}, and ${cost.tokensResent.toLocaleString("en")} resent from cache).`,
     silent: (version: number) => `Rule version ${version} would have sent no reminder.`,
     remindThemselves:
-      "Claude Code and Qwen Code remind of idle lists themselves, so shouldertap sends them fewer.",
+      "Only the reminders that your agent would get are counted. Claude Code and Qwen Code remind of idle lists themselves.",
     proxy:
       "“Stale” is a proxy: the agent then closed several tasks at once, or left the list unfinished. It does not show that work was forgotten, or that a reminder would have helped.",
   },

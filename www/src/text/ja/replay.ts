@@ -32,7 +32,7 @@ export const replay: typeof en = {
       `バージョン ${version} のルールでは、リマインダーは ${reminders} 回（約 ${figure(tokensAdded)} トークン、キャッシュからの再送 ${figure(tokensResent)}）${stale > 0 ? `で、放置 ${stale} 区間のうち ${staleCaught} 区間に届きます` : "です"}。`,
     silent: (version) => `バージョン ${version} のルールでは、リマインダーは送られません。`,
     remindThemselves:
-      "Claude Code と Qwen Code は自分でも更新のないリストを知らせるため、実際に送る回数はこれより少なくなります。",
+      "エージェントに実際に届くリマインダーだけを数えています。Claude Code と Qwen Code は、更新のないリストを自分でも知らせます。",
     proxy:
       "「放置」は代理指標です。あとで複数のタスクをまとめて閉じた場合と、リストを未完了のまま終えた場合を指します。作業を忘れたことや、リマインダーが役立つことを示すものではありません。",
   },
