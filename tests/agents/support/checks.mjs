@@ -111,7 +111,8 @@ export function testNodeChanges(driver, program = driver.name) {
       const last = model.requests.findLast(({ kind }) => kind === "main");
       assert.ok(last.text.includes(TASKS[2].subject), "the task tool ran");
       assert.equal(last.text.includes(STOPPED), !gone);
-      if (gone) assert.doesNotMatch(printed + last.text, /launcher|hook (error|failed)|blocked:/i);
+      const complaints = /.{0,60}(run\.sh|no Node|hook (error|failed)|execution blocked).{0,60}/gi;
+      assert.deepEqual((printed + last.text).match(complaints), null);
     }
   });
 }
