@@ -26,7 +26,7 @@ const summaryIn = (history: Json[]) =>
         textOf(history[at + 1]) === "Got it. Thanks for the additional context!"),
   );
 
-class Chat implements Reader {
+export class Chat implements Reader {
   sawSubAgent = false;
   #id: string | undefined;
   #steps: Step[] = [];

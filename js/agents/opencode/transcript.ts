@@ -10,7 +10,7 @@ import { Recent } from "../../history/recent.js";
 import { entryOf, Teller } from "../../history/teller.js";
 
 /** Gives each message of a main agent's session to `onMessage`. */
-function session(onMessage: (info: Json, parts: Json[]) => void, onId?: (id: unknown) => void) {
+export function session(onMessage: (info: Json, parts: Json[]) => void, onId?: (id: unknown) => void) {
   const reader: Reader = {
     read(record) {
       if (!isObject(record.info)) throw new MalformedRecord("no info");
