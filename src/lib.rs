@@ -13,6 +13,7 @@
 )]
 
 pub mod error;
+pub mod events;
 pub mod fingerprint;
 pub mod format;
 pub mod input;

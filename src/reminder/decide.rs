@@ -2,27 +2,21 @@
 
 use super::follow::Follower;
 use super::log::{Entry, Sent, TaskLog};
-use super::policy::{Policy, Stop};
+use super::policy::{Ending, Policy, STOP_TEXT, Stop, calls_off, marks_interruption, waits};
 use super::{Context, Event};
-use crate::format::{self, Message};
+use crate::format;
 use crate::value::Value;
 
 /// How many items at the end of a reply are searched for its last words.
 const CLOSING_ITEMS: usize = 4;
-/// How much of a message is read to decide on a stop, in UTF-16 units.
-const STOP_TEXT: usize = 50_000;
 
 /// The reminder for the request being made, and the event for it. In sticky mode this spends
 /// nothing: the request is counted when its reply arrives, just as a rebuild counts it.
-pub fn reminder(
-    log: &mut TaskLog,
-    context: &Context<'_>,
-    policy: &Policy,
-) -> (Option<Sent>, Option<Event>) {
+pub fn reminder(log: &mut TaskLog, hold: bool, policy: &Policy) -> (Option<Sent>, Option<Event>) {
     let is_sticky = policy.is_sticky();
     let message = log.messages().iter().rposition(|it| is_sticky || it.from_person);
     let obstacle = (log.now.turn.obstacle())
-        .or((!is_sticky && context.hold).then_some("hold"))
+        .or((!is_sticky && hold).then_some("hold"))
         .or(message.is_none().then_some("no-human-message"));
     let (due, is_continuation) = (log.now.due(policy), log.now.turn.continued);
     let added = obstacle.is_none().then_some(due);
@@ -42,32 +36,36 @@ pub fn reminder(
     (message.zip(text).map(sent), event)
 }
 
-/// Logs a continuation after the last reply, unless the agent may stop. Gives the event for either.
-pub fn stop(
-    follower: &mut Follower,
-    messages: Value<'_>,
-    context: &Context<'_>,
-    policy: &Policy,
-) -> Option<Event> {
-    let Follower { log, inbox, positions, .. } = follower;
+/// What the words at the end of `messages` say.
+pub fn ending(follower: &Follower, messages: Value<'_>, context: &Context<'_>) -> Ending {
+    let Follower { log, positions, .. } = follower;
     let turns = log.messages().iter().zip(&positions.turns).rev();
     let words = |(_, at): (_, &usize)| {
         format::speech(messages, *at, STOP_TEXT).map(|(_, words)| words).unwrap_or_default()
     };
     let items = turns.clone().take_while(|(it, _)| it.is_reply).take(CLOSING_ITEMS);
     let reply = items.map(words).fold(String::new(), |later, words| words + "\n" + &later);
+    let answered = turns.clone().find(|(it, _)| !it.is_reply).map(words).unwrap_or_default();
+    let prompt = turns.clone().find(|(it, _)| it.from_person).map(words).unwrap_or_default();
+    let stop_reason = positions.turns.last().map(|at| messages.at(*at).word("stopReason"));
+    let was_cut = context.aborted || matches!(stop_reason.as_deref(), Some("aborted" | "error"));
+    Ending {
+        is_called_off: was_cut || calls_off(&prompt) || marks_interruption(&answered),
+        waits: waits(&reply),
+    }
+}
+
+/// Logs a continuation after the last reply, unless the agent may stop. Gives the event for either.
+pub fn stop(follower: &mut Follower, ending: Ending, hold: bool, policy: &Policy) -> Option<Event> {
+    let Follower { log, inbox, .. } = follower;
     let state = inbox.preview(log).into_owned();
     let stop = Stop {
         list: &state.tasks.list(),
-        last: positions.turns.last().map(|at| Message::new(messages.at(*at))),
-        reply: &reply,
-        answered: &turns.clone().find(|(it, _)| !it.is_reply).map(words).unwrap_or_default(),
-        prompt: &turns.clone().find(|(it, _)| it.from_person).map(words).unwrap_or_default(),
+        ending,
         has_stopped: state.turn.has_stopped(),
         continuations: state.turn.continuations,
         idle_since_continuation: state.turn.idle_since_continuation,
-        aborted: context.aborted,
-        hold: context.hold,
+        hold,
     };
     // With nothing open, no reminder is held back.
     stop.list.open().next()?;

@@ -6,16 +6,17 @@ use super::context::Agent;
 use super::edits::{self, Request};
 use super::follow::Follower;
 use super::history::MAX_MESSAGES;
-use super::log::{Entry, Sent};
-use super::policy::{MAX_TEXT, Policy};
+use super::log::{Entry, LoggedMessage, Sent};
+use super::policy::{Ending, MAX_TEXT, Policy};
 use super::report::Report;
 use super::said::{Said, said};
 use super::{Context, Edit, Event, News, Saved, decide};
 use crate::error::{Error, Result};
+use crate::fingerprint::Fingerprint;
 use crate::input::Input;
 use crate::tag;
 use crate::tasks::dialect::Dialects;
-use crate::tasks::{Task, read_host_list};
+use crate::tasks::{Task, TaskCall, read_host_list};
 use crate::value::{Kind, Value};
 
 /// The host's own reminders that may wait for a request.
@@ -98,20 +99,7 @@ impl Tracker {
         let Some(news) = self.follow(messages, context)? else {
             return Ok((self.edits_for_other_agent(messages, context), News::default()));
         };
-        let Follower { log, inbox, .. } = &mut self.follower;
-        let is_new = log.ask() || !self.policy.is_sticky();
-        if is_new && (context.hold || !inbox.is_empty()) {
-            inbox.deliver(log);
-            if context.hold && self.policy.is_sticky() {
-                log.push_entry(Entry::Hold);
-            }
-            self.revise();
-        }
-        let (new, event) = decide::reminder(&mut self.follower.log, context, &self.policy);
-        event.into_iter().filter(|_| is_new).for_each(|event| self.tell(event));
-        if !self.policy.is_sticky() {
-            self.revise();
-        }
+        let new = self.reminder(context.hold);
         Ok((self.edits(messages, context, new.as_ref()), news))
     }
 
@@ -126,11 +114,45 @@ impl Tracker {
         };
         let is_continued = |follower: &Follower| follower.log.now.turn.continued;
         if self.policy.settings.enabled && !is_continued(&self.follower) {
-            let event = decide::stop(&mut self.follower, messages, context, &self.policy);
+            let ending = decide::ending(&self.follower, messages, context);
+            let event = decide::stop(&mut self.follower, ending, context.hold, &self.policy);
             event.into_iter().for_each(|event| self.tell(event));
         }
         let goes_on = self.policy.settings.enabled && is_continued(&self.follower);
         Ok((goes_on.then(|| self.edits(messages, context, None)), news))
+    }
+
+    /// The reminder for the request after the step `id`, where the host shows no messages.
+    pub(crate) fn on_step(
+        &mut self,
+        id: Fingerprint,
+        from_person: bool,
+        hold: bool,
+    ) -> Option<String> {
+        let tools = u32::from(!from_person);
+        self.enter(LoggedMessage { fingerprint: id, from_person, tools, ..Default::default() });
+        self.reminder(hold).map(|sent| sent.text.to_string())
+    }
+
+    /// The text that sends a stopping agent on, where the host shows no messages.
+    pub(crate) fn on_turn_end(&mut self, ending: Ending) -> Option<String> {
+        self.enter(LoggedMessage { is_reply: true, ..Default::default() });
+        let event = decide::stop(&mut self.follower, ending, false, &self.policy);
+        event.into_iter().for_each(|event| self.tell(event));
+        self.follower.log.sent().last().map(|sent| sent.text.to_string())
+    }
+
+    /// Takes a task call that has its outcome.
+    pub(crate) fn take_call(&mut self, call: TaskCall) {
+        let Follower { inbox, log, .. } = &mut self.follower;
+        if inbox.report(&call, 0, log) && call.writes() {
+            self.tell_write(&call.tool, call.unread_reason());
+        }
+    }
+
+    /// Notes that the next request holds a sub-agent's report.
+    pub(crate) fn sub_agent_returned(&mut self) {
+        self.follower.notes.awaits_sub_agent = true;
     }
 
     /// Takes messages that hold tool calls or results, or one bare call.
@@ -163,11 +185,14 @@ impl Tracker {
 
     /// Takes the list in the host's own store.
     pub fn set_tasks(&mut self, list: Value<'_>) -> Result<()> {
-        let tasks = read_host_list(Input::argument("list", list))?;
+        self.take_list(read_host_list(Input::argument("list", list))?);
+        Ok(())
+    }
+
+    pub(crate) fn take_list(&mut self, tasks: Vec<Task>) {
         if self.follower.inbox.set_tasks(tasks, &self.follower.log) {
             self.tell_write("", None);
         }
-        Ok(())
     }
 
     /// Takes the host's own reminder for the next request.
@@ -234,6 +259,30 @@ impl Tracker {
         }
         news.events.drain(..).for_each(|event| self.tell(event));
         Ok(Some(news))
+    }
+
+    fn enter(&mut self, message: LoggedMessage) {
+        let news = self.follower.enter(message, message.fingerprint, &self.policy);
+        news.events.into_iter().for_each(|event| self.tell(event));
+    }
+
+    /// The block for the request that the log now leads to.
+    fn reminder(&mut self, hold: bool) -> Option<Sent> {
+        let Follower { log, inbox, .. } = &mut self.follower;
+        let is_new = log.ask() || !self.policy.is_sticky();
+        if is_new && (hold || !inbox.is_empty()) {
+            inbox.deliver(log);
+            if hold && self.policy.is_sticky() {
+                log.push_entry(Entry::Hold);
+            }
+            self.revise();
+        }
+        let (new, event) = decide::reminder(&mut self.follower.log, hold, &self.policy);
+        event.into_iter().filter(|_| is_new).for_each(|event| self.tell(event));
+        if !self.policy.is_sticky() {
+            self.revise();
+        }
+        new
     }
 
     fn edits(&self, messages: Value<'_>, context: &Context<'_>, new: Option<&Sent>) -> Vec<Edit> {

@@ -2,6 +2,7 @@
 
 mod formats;
 mod frozen;
+pub(crate) mod journal;
 pub(crate) mod notes;
 pub mod v1;
 mod v2;

@@ -88,6 +88,17 @@ pub enum Outcome {
 }
 
 impl Change {
+    /// Takes out the descriptions, which no reminder shows.
+    pub fn drop_descriptions(&mut self) {
+        match self {
+            Self::Replace(tasks) | Self::Begin(tasks) | Self::Add(tasks) => {
+                tasks.iter_mut().for_each(|task| task.description.clear());
+            }
+            Self::Update(_, patch) => patch.description = None,
+            _ => {}
+        }
+    }
+
     /// The creation of one task, as most incremental dialects spell it.
     pub fn create(input: Value<'_>, subject_key: &'static str) -> Option<Self> {
         let status = Status::from_word(&input.word("status")).unwrap_or_default();

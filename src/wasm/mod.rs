@@ -11,6 +11,7 @@ mod memory_edit;
 mod project;
 mod reminders;
 mod secret_rules;
+mod timeline;
 
 pub use companion::on_summary_refreshed;
 pub use instance::Core;

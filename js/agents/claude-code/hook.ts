@@ -1,13 +1,10 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { callsIn } from "../../runtime/hooks/calls.js";
-import {
-  type Happening,
-  type Payload,
-  type Protocol,
-  unique,
-} from "../../runtime/hooks/protocol.js";
-import { repliesFrom } from "../../runtime/hooks/transcript.js";
+import type { AgentEvent } from "../../history/events.js";
+import { objectOf, objectsOf } from "../../history/reader.js";
+import { compaction, prompt, result, step, stop, unique } from "../../runtime/hooks/protocol.js";
+import type { Payload, Protocol } from "../../runtime/hooks/protocol.js";
+import { lineStart, readEnd, recordAt, turnsOffTheBranch } from "../../runtime/hooks/transcript.js";
 import { home } from "./home.js";
 
 export const TASK_WRITES = ["TodoWrite", "TaskCreate", "TaskUpdate"];
@@ -16,53 +13,70 @@ export const SUB_AGENTS = ["Task", "Agent"];
 const OWN_REMINDER = 10;
 
 /** Claude Code's own files have what no hook of ours sees: the changes of sub-agents and teams. */
-function storedTasks(session: string): unknown[] | undefined {
+function storedList({ session_id: session }: Payload): AgentEvent[] {
   const list = process.env.CLAUDE_CODE_TASK_LIST_ID || session;
   const folder = join(home(), "tasks", list.replace(/[^\w-]/g, "-"));
-  if (!existsSync(folder)) return undefined;
+  if (!existsSync(folder)) return [];
   try {
-    return readdirSync(folder)
+    const tasks = readdirSync(folder)
       .filter((name) => /^\d+\.json$/.test(name))
       .sort((one, other) => parseInt(one) - parseInt(other))
       .map((name) => JSON.parse(readFileSync(join(folder, name), "utf8")))
       .map(({ id, subject, status }) => ({ id, subject, status }));
+    return [{ type: "list", tasks }];
   } catch {
     // One is being written. The calls that we saw will do.
-    return undefined;
+    return [];
   }
 }
 
+/** The ids of the replies from the last task write on, up to Claude Code's own reminder. */
+function repliesSinceWrite({ transcript_path }: Payload): unknown[] {
+  const { bytes } = readEnd(transcript_path, 0);
+  const call = Math.max(...TASK_WRITES.map((it) => bytes.lastIndexOf(`"name":"${it}","input"`)));
+  const ids = new Set<unknown>();
+  for (let at = call < 0 ? -1 : lineStart(bytes, call); at >= 0 && ids.size < OWN_REMINDER; at++) {
+    at = bytes.indexOf('"type":"assistant"', at);
+    if (at < 0) break;
+    const record = recordAt(bytes, at);
+    if (record?.type === "assistant" && !record.isSidechain) ids.add(Object(record.message).id);
+  }
+  return [...ids];
+}
+
 /** No hook runs on ordinary tools, so the transcript tells how long the list has been idle. */
-function nextRequest({ transcript_path: path, session_id }: Payload): Happening {
-  const replies = repliesFrom(TASK_WRITES, path, OWN_REMINDER);
-  if (replies.length === 0 || replies.length === OWN_REMINDER)
-    return { request: unique(), held: true };
-  // Sub-agents of one reply share the request that follows it.
-  return {
-    idle: replies.length,
-    tasks: storedTasks(session_id),
-    request: `after ${String(replies.at(-1))}`,
-  };
+function stepAfter(event: AgentEvent, payload: Payload): AgentEvent[] {
+  const replies = repliesSinceWrite(payload);
+  if (replies.length === 0 || replies.length === OWN_REMINDER) return [event, step(true)];
+  // Sub-agents of one reply share the step that follows it.
+  const id = event.type === "prompt" ? unique() : `after ${String(replies.at(-1))}`;
+  const idle: AgentEvent = { type: "idle", id, steps: replies.length };
+  return [idle, ...storedList(payload), event, { type: "step", id }];
+}
+
+function isPrompt({ type, message, isMeta, isCompactSummary }: Record<string, unknown>): boolean {
+  const holdsResult = objectsOf(objectOf(message).content).some((it) => it.type === "tool_result");
+  return type === "user" && !holdsResult && !isMeta && !isCompactSummary;
 }
 
 export const protocol: Protocol = {
   listTool: "TodoWrite",
+  undone: (bytes) => turnsOffTheBranch(bytes, isPrompt),
   read(payload) {
-    const tasks = () => storedTasks(payload.session_id);
     switch (payload.hook_event_name) {
       case "PostToolUse": {
-        const calls = callsIn(payload, payload.tool_response);
-        if (!SUB_AGENTS.includes(payload.tool_name ?? "")) return { calls };
+        const ended = result(payload, payload.tool_response);
+        if (!SUB_AGENTS.includes(payload.tool_name ?? "")) return { events: [ended] };
         const isInBackground = Object(payload.tool_response).status === "async_launched";
-        return isInBackground ? undefined : { calls, ...nextRequest(payload) };
+        return isInBackground ? undefined : { events: stepAfter(ended, payload) };
       }
       case "UserPromptSubmit":
-        return { ...nextRequest(payload), request: unique(), prompt: payload.prompt ?? "" };
+        return { events: stepAfter(prompt(payload), payload) };
       case "SessionStart":
         if (payload.source !== "compact") return undefined;
-        return { tasks: tasks(), compaction: unique(), request: unique() };
+        return { events: [...storedList(payload), compaction(), step()] };
       case "Stop":
-        return { tasks: tasks(), stop: payload.last_assistant_message ?? "" };
+        return { events: [...storedList(payload), stop(payload.last_assistant_message)] };
     }
   },
 };

@@ -1,42 +1,55 @@
-import { callsIn } from "../../runtime/hooks/calls.js";
-import { type Payload, type Protocol, unique } from "../../runtime/hooks/protocol.js";
-import { readEnd } from "../../runtime/hooks/transcript.js";
+import { compaction, prompt, result, step, stop, unique } from "../../runtime/hooks/protocol.js";
+import type { Payload, Protocol } from "../../runtime/hooks/protocol.js";
+import { placesOf, readEnd, recordAt } from "../../runtime/hooks/transcript.js";
 
 const STEP_END = '"payload":{"type":"token_count"';
+const TURN_START = '"payload":{"type":"task_started"';
+const ROLLED_BACK = '"payload":{"type":"thread_rolled_back"';
 const RESULT = '_call_output",';
 const CALLS = ["function_call", "custom_tool_call"].map((type) => `"payload":{"type":"${type}"`);
 
 /**
  * The hook runs for each call, also for those inside a script. Calls of one reply have to count
- * once, so the request is named after the place of that reply's first call in the transcript.
+ * once, so the step is named after the place of that reply's first call in the transcript.
  */
-function requestAfter(payload: Payload, readFrom: number) {
+function stepAfter(payload: Payload, readFrom: number) {
   const { bytes, start } = readEnd(payload.transcript_path, readFrom);
   const lastCall = Math.max(0, ...CALLS.map((call) => bytes.lastIndexOf(call)));
   // A provider that reports no usage leaves only the results between two replies.
   const from = Math.max(0, bytes.lastIndexOf(STEP_END), bytes.lastIndexOf(RESULT, lastCall));
   const places = CALLS.map((call) => bytes.indexOf(call, from)).filter((at) => at >= 0);
-  const request = places.length > 0 ? `${start + Math.min(...places)}` : unique();
-  return { request, readFrom: start + from };
+  const id = places.length > 0 ? `${start + Math.min(...places)}` : unique();
+  return { id, readFrom: start + from };
+}
+
+/** Going back is recorded with the number of turns that it drops. */
+function undone(bytes: Buffer): [number, number][] {
+  const [stretches, turns] = [[] as [number, number][], placesOf(TURN_START, bytes)];
+  for (const at of placesOf(ROLLED_BACK, bytes)) {
+    const count = Number(Object(recordAt(bytes, at)?.payload).num_turns);
+    const standing = turns.filter(
+      (turn) => turn < at && !stretches.some(([from, to]) => from <= turn && turn < to),
+    );
+    if (count > 0) stretches.push([standing.at(-count) ?? 0, at]);
+  }
+  return stretches;
 }
 
 export const protocol: Protocol = {
   listTool: "update_plan",
-  read(payload, readFrom) {
+  undone,
+  read(payload, from) {
     switch (payload.hook_event_name) {
-      case "PostToolUse":
-        return {
-          calls: callsIn(payload, payload.tool_response),
-          ...requestAfter(payload, readFrom),
-        };
+      case "PostToolUse": {
+        const { id, readFrom } = stepAfter(payload, from);
+        return { events: [result(payload, payload.tool_response), { type: "step", id }], readFrom };
+      }
       case "UserPromptSubmit":
-        return { request: unique(), prompt: payload.prompt ?? "" };
+        return { events: [prompt(payload), step()] };
       case "SessionStart":
-        return payload.source === "compact"
-          ? { compaction: unique(), request: unique() }
-          : undefined;
+        return payload.source === "compact" ? { events: [compaction(), step()] } : undefined;
       case "Stop":
-        return { stop: payload.last_assistant_message ?? "" };
+        return { events: [stop(payload.last_assistant_message)] };
     }
   },
 };

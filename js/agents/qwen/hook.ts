@@ -1,27 +1,35 @@
 // Qwen Code reminds every few steps, also after a compaction, but only until the turn ends. What
 // is left to us is the person's next prompt. Its `SessionStart` is of no use after a
 // compaction: what a hook adds there goes into the system prompt, a request late.
-import { callsIn } from "../../runtime/hooks/calls.js";
-import { type Protocol, unique } from "../../runtime/hooks/protocol.js";
+import {
+  compaction,
+  prompt,
+  type Protocol,
+  result,
+  step,
+  stop,
+} from "../../runtime/hooks/protocol.js";
+import { turnsOffTheBranch } from "../../runtime/hooks/transcript.js";
 
 export const protocol: Protocol = {
   listTool: "todo_write",
+  undone: (bytes) => turnsOffTheBranch(bytes, ({ type }) => type === "user"),
   escapesTags: true,
   read(payload) {
     switch (payload.hook_event_name) {
       case "PostToolUse": {
         const { llmContent, error } = Object(payload.tool_response);
-        return { calls: callsIn(payload, llmContent, Boolean(error)) };
+        return { events: [result(payload, llmContent, Boolean(error))] };
       }
       case "PostCompact":
-        return { compaction: unique() };
-      case "UserPromptSubmit":
+        return { events: [compaction()] };
+      case "UserPromptSubmit": {
         // It also runs for tool results, which have no submitted prompt.
-        if (payload.submitted_prompt === undefined && !payload.prompt?.trim())
-          return { request: unique(), held: true };
-        return { request: unique(), prompt: payload.prompt ?? "" };
+        const isTyped = payload.submitted_prompt !== undefined || payload.prompt?.trim();
+        return { events: isTyped ? [prompt(payload), step()] : [step(true)] };
+      }
       case "Stop":
-        return { stop: payload.last_assistant_message ?? "" };
+        return { events: [stop(payload.last_assistant_message)] };
     }
   },
 };

@@ -3,33 +3,30 @@
 // The checkpoint only saves time, and any one that was written, or none, gives the same result.
 import { existsSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import type { Snapshot } from "../../types.js";
-import { fileNameOf, hashOf, statePath } from "../places.js";
+import { fileNameOf, statePath } from "../places.js";
 import { appendLine, changedAt, parseLines, PRIVATE, readFrom, readState } from "../state-files.js";
-import { type Happening, unique } from "./protocol.js";
+import { unique } from "./protocol.js";
 
-/** The state after the journal's first `length` bytes. */
+/** The state after the journal's first `length` bytes, with whatever else the core keeps. */
 export interface Checkpoint {
   length: number;
   snapshot?: Snapshot;
-  /** The tap's own word on how many requests may pass before it has something to say. */
-  dueIn: number | null;
-  request?: string | undefined;
-  compaction?: string | undefined;
   readFrom?: number | undefined;
 }
 
-export const START: Checkpoint = { length: 0, dueIn: null };
+export const START: Checkpoint = { length: 0 };
 
-/** Longer than any id that a protocol makes. */
-const MAX_ID = 64;
-
-/** Gemini's compactions are told apart by the end of the summary, which is not ours to keep. */
-export function fingerprinted<It extends { compaction?: string | undefined }>(it: It): It {
-  const { compaction = "" } = it;
-  return compaction.length > MAX_ID ? { ...it, compaction: hashOf(compaction.slice(-2_000)) } : it;
+/** What one run of a hook learnt. */
+interface Line {
+  /** The core's reading of its events. */
+  facts?: unknown;
+  /** Where the next reading of the transcript starts. */
+  readFrom?: number | undefined;
+  /** The log has been told that the checkpoint is from a later release. */
+  isLaterTold?: true;
 }
 
-const happeningsIn = (bytes: Buffer) => parseLines<Happening>(bytes.toString()).map(fingerprinted);
+const linesIn = (bytes: Buffer) => parseLines<Line>(bytes.toString());
 
 export class Journal {
   readonly #lines: string;
@@ -40,9 +37,7 @@ export class Journal {
   constructor(host: string, conversation: string) {
     const path = statePath("conversations", `${host}-${fileNameOf(conversation)}`);
     [this.#lines, this.#checkpoint] = [`${path}.jsonl`, `${path}.json`];
-    this.start = fingerprinted(
-      (this.isNew ? undefined : readState<Checkpoint>(this.#checkpoint)) ?? START,
-    );
+    this.start = (this.isNew ? undefined : readState<Checkpoint>(this.#checkpoint)) ?? START;
   }
 
   get isNew(): boolean {
@@ -51,13 +46,13 @@ export class Journal {
 
   /** Where the last hook left off in the transcript. */
   readFrom(): number {
-    const since = happeningsIn(readFrom(this.#lines, this.start.length));
+    const since = linesIn(readFrom(this.#lines, this.start.length));
     return [this.start, ...since].findLast((it) => it.readFrom !== undefined)?.readFrom ?? 0;
   }
 
-  /** Gives all that happened since `start`, with `happening` last, and the length up to there. */
-  add(happening: Happening): { since: Happening[]; length: number } {
-    const line = { ...happening, run: unique() };
+  /** Gives the lines since `start`, with `learnt` last, and the length up to there. */
+  add(learnt: Line): { since: Line[]; length: number } {
+    const line = { ...learnt, run: unique() };
     appendLine(this.#lines, line);
     const bytes = readFrom(this.#lines, this.start.length);
     const mark = `"run":"${line.run}"}`;
@@ -66,11 +61,11 @@ export class Journal {
       this.save(START);
       throw new Error(`${this.#lines} was cut short, and is read anew from here on`);
     }
-    return { since: happeningsIn(bytes.subarray(0, end)), length: this.start.length + end };
+    return { since: linesIn(bytes.subarray(0, end)), length: this.start.length + end };
   }
 
-  upTo(length: number): Happening[] {
-    return happeningsIn(readFrom(this.#lines, 0).subarray(0, length));
+  upTo(length: number): Line[] {
+    return linesIn(readFrom(this.#lines, 0).subarray(0, length));
   }
 
   /** A file that two hooks wrote at once does not parse, and so counts as none. */

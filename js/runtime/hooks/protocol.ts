@@ -1,4 +1,5 @@
 // What the four hosts with command hooks have in common. All took Claude Code's shape.
+import type { AgentEvent } from "../../history/events.js";
 
 /** A hook's input. Only the first two fields are checked before a protocol reads it. */
 export interface Payload {
@@ -21,41 +22,18 @@ export interface Payload {
   tool_use_id?: string;
 }
 
-export interface Call {
-  name: string;
-  id?: string;
-  input?: unknown;
-  output?: unknown;
-  isError?: boolean;
-}
-
-/** What one run of a hook learnt. The tap is told the fields in this order. */
-export interface Happening {
-  /** Which request since the last task write follows, where no hook runs for those between. */
-  idle?: number | undefined;
-  /** The list in the host's own store. */
-  tasks?: unknown[] | undefined;
-  /** A compaction. It counts once for as long as this is the same. */
-  compaction?: string | undefined;
-  /** Calls that may be about tasks or sub-agents. */
-  calls?: Call[] | undefined;
-  /** A request to the model follows. It counts once for as long as this is the same. */
-  request?: string | undefined;
-  /** The host's own reminder covers that request, so it only counts. */
-  held?: boolean | undefined;
-  /** What the person wrote, if the request follows that. */
-  prompt?: string | undefined;
-  /** The agent's last words, as it stops. */
-  stop?: string | undefined;
+/** What one run of a hook learnt. */
+export interface Reading {
+  events: AgentEvent[];
   /** Where the next reading of the transcript starts. */
-  readFrom?: number | undefined;
-  /** The log has been told that the checkpoint is from a later release. */
-  isLaterTold?: true;
+  readFrom?: number;
 }
 
 export interface Protocol {
-  /** `undefined` for an event that says nothing about tasks. */
-  read: (payload: Payload, readFrom: number) => Happening | undefined;
+  /** `undefined` if the hook has nothing to tell. */
+  read: (payload: Payload, readFrom: number) => Reading | undefined;
+  /** The stretches of a transcript's `bytes` that the person has rewound. */
+  undone: (bytes: Buffer) => [from: number, to: number][];
   /** The tool that writes the whole list, to look for in a conversation that we join late. */
   listTool: string;
   /** What names the conversation, where `session_id` does not. */
@@ -66,3 +44,20 @@ export interface Protocol {
 
 /** For a request or a compaction that no other run of a hook can see. */
 export const unique = () => `${Date.now()}-${process.pid}-${Math.random().toString(36).slice(2)}`;
+
+/** A step that no other run of a hook can see. */
+export const step = (held = false): AgentEvent => ({ type: "step", id: unique(), held });
+
+export const compaction = (): AgentEvent => ({ type: "compaction", id: unique() });
+
+export const prompt = ({ prompt: text = "" }: Payload): AgentEvent => ({ type: "prompt", text });
+
+export const stop = (text: string | null | undefined): AgentEvent => ({
+  type: "stop",
+  text: text ?? "",
+});
+
+export function result(payload: Payload, output: unknown, failed = false): AgentEvent {
+  const { tool_name: name = "", tool_input: input, tool_use_id: id } = payload;
+  return { type: "result", id, name, input, output, failed };
+}

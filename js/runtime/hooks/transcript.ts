@@ -1,7 +1,9 @@
 // Looks at the end of a transcript, as bytes: parsing it would cost more than all the rest.
 import { statSync } from "node:fs";
+import type { Result } from "../../history/events.js";
+import { Tree } from "../../history/tree.js";
 import { readFrom } from "../state-files.js";
-import type { Call } from "./protocol.js";
+import type { Protocol } from "./protocol.js";
 
 const MAX_BYTES = 4 * 1024 * 1024;
 const LINE_BREAK = 10;
@@ -26,31 +28,55 @@ export function recordAt(bytes: Buffer, at: number): Record<string, unknown> | u
   }
 }
 
-/** The last call of `tool`. Inside a string its quotes would be escaped, so no text can pose as one. */
-export function lastCallOf(tool: string, path: string | null | undefined): Call[] {
-  const { bytes } = readEnd(path, 0);
-  for (let at = bytes.length; at > 0; at = lineStart(bytes, at) - 1) {
-    at = bytes.lastIndexOf(`"name":"${tool}"`, at);
-    if (at < 0) break;
-    const record = recordAt(bytes, at);
-    const input = record?.isSidechain ? undefined : inputOf(tool, record);
-    if (input) return [{ name: tool, input, output: "" }];
-  }
-  return [];
+/** Where `text` stands in `bytes`. Inside a string its quotes would be escaped, so none can pose as it. */
+export function placesOf(text: string, bytes: Buffer): number[] {
+  const places = [];
+  for (let at = bytes.indexOf(text); at >= 0; at = bytes.indexOf(text, at + 1)) places.push(at);
+  return places;
 }
 
-/** The ids of Claude Code's replies from the last call of one of `tools` on, up to `limit`. */
-export function repliesFrom(tools: string[], path: string | null | undefined, limit: number) {
-  const { bytes } = readEnd(path, 0);
-  const call = Math.max(...tools.map((tool) => bytes.lastIndexOf(`"name":"${tool}","input"`)));
-  const ids = new Set<unknown>();
-  for (let at = call < 0 ? -1 : lineStart(bytes, call); at >= 0 && ids.size < limit; at++) {
-    at = bytes.indexOf('"type":"assistant"', at);
-    if (at < 0) break;
+/** The last write of the whole list that stands, and the place of a later one that was undone. */
+export function listWrites({ listTool: name, undone }: Protocol, path: string | null | undefined) {
+  const { bytes, start } = readEnd(path, 0);
+  const places = placesOf(`"name":"${name}"`, bytes);
+  const stretches = places.length > 0 ? undone(bytes) : [];
+  let undoneAt: number | undefined;
+  for (const at of places.reverse()) {
     const record = recordAt(bytes, at);
-    if (record?.type === "assistant" && !record.isSidechain) ids.add(Object(record.message).id);
+    const input = record?.isSidechain ? undefined : inputOf(name, record);
+    if (!input) continue;
+    const stands: Result = { name, input, output: "" };
+    if (!stretches.some(([from, to]) => from <= at && at < to)) return { stands, undoneAt };
+    undoneAt ??= start + at;
   }
-  return [...ids];
+  return { undoneAt };
+}
+
+/**
+ * For a transcript whose records name their parents. A rewind goes to just before a prompt, so
+ * whole turns are undone. Within a turn, parallel calls make branches too.
+ */
+export function turnsOffTheBranch(
+  bytes: Buffer,
+  isPrompt: (record: Record<string, unknown>) => boolean,
+): [number, number][] {
+  const [tree, prompts] = [new Tree<number>(), [] as number[]];
+  for (const at of [0, ...placesOf("\n", bytes).map((end) => end + 1)]) {
+    const record = recordAt(bytes, at);
+    if (!record?.uuid || record.isSidechain) continue;
+    // A compaction starts a new root too, and undoes nothing.
+    const opens = isPrompt(record);
+    tree.add(
+      record.uuid,
+      opens ? record.parentUuid : (record.parentUuid ?? record.logicalParentUuid ?? undefined),
+      at,
+    );
+    if (opens) prompts.push(at);
+  }
+  const live = new Set(tree.liveBranch());
+  return prompts.flatMap((at, index) =>
+    live.has(at) ? [] : [[at, prompts[index + 1] ?? Infinity]],
+  );
 }
 
 function inputOf(tool: string, value: unknown): unknown {

@@ -5,9 +5,10 @@ use super::compaction::carry_over;
 use super::earlier::{Earlier, Which};
 use super::locate::{Known, Located};
 use super::{Notes, Saved};
+use crate::fingerprint::Fingerprint;
 use crate::reminder::Context;
 use crate::reminder::history::{Alignment, Positions, Relation, Scan};
-use crate::reminder::log::{Entry, Inbox, TaskLog};
+use crate::reminder::log::{Entry, Inbox, LoggedMessage, TaskLog};
 use crate::reminder::policy::{Counters, Policy};
 use crate::tasks::dialect::Dialects;
 use crate::value::Value;
@@ -119,18 +120,8 @@ impl Follower {
                 append.known = shared;
             }
             Relation::Increment => {
-                let mut start = self.log.state_to_carry(policy);
-                start.counters.sub_agent_returns = self.notes.awaits_sub_agent;
-                let old = std::mem::replace(&mut self.log, TaskLog::starting(start)).into_record();
-                // A client may send the whole history again, as Anthropic's does for each thread.
-                if self.notes.follows_reply.is_none() {
-                    self.earlier.replaced = Some(old);
-                }
-                if std::mem::take(&mut self.notes.awaits_compaction) {
-                    self.inbox.push(Entry::ListHidden, &self.log);
-                    news.tell_history("compaction");
-                }
-                (append.uncounted, news.notable) = (true, true);
+                self.go_out_of_sight(policy, news);
+                append.uncounted = true;
             }
             Relation::Compacted(compaction) => {
                 if had_history {
@@ -144,6 +135,31 @@ impl Follower {
             }
         }
         append.run(scan.turns, (&mut self.log, &mut self.inbox), policy, news);
+    }
+
+    /// Takes the next message of a history that the host keeps to itself, as it follows `reply`.
+    pub fn enter(&mut self, message: LoggedMessage, reply: Fingerprint, policy: &Policy) -> News {
+        let mut news = News::default();
+        self.go_out_of_sight(policy, &mut news);
+        self.log.push_message(LoggedMessage { is_uncounted: true, ..message }, policy);
+        self.notes.take_request(Some(reply), Fingerprint::default());
+        news
+    }
+
+    /// Starts an empty log that goes on from the messages so far, which will not be shown again.
+    fn go_out_of_sight(&mut self, policy: &Policy, news: &mut News) {
+        let mut start = self.log.state_to_carry(policy);
+        start.counters.sub_agent_returns = self.notes.awaits_sub_agent;
+        let old = std::mem::replace(&mut self.log, TaskLog::starting(start)).into_record();
+        // A client may send the whole history again, as Anthropic's does for each thread.
+        if self.notes.follows_reply.is_none() {
+            self.earlier.replaced = Some(old);
+        }
+        if std::mem::take(&mut self.notes.awaits_compaction) {
+            self.inbox.push(Entry::ListHidden, &self.log);
+            news.tell_history("compaction");
+        }
+        news.notable = true;
     }
 
     fn return_to(&mut self, which: Which, policy: &Policy) {

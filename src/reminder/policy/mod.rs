@@ -17,4 +17,6 @@ pub use chosen::Policy;
 pub use counters::Counters;
 pub use due::Due;
 pub use settings::{MAX_TEXT, Options, Settings};
-pub use stop::Stop;
+pub use stop::{Ending, STOP_TEXT, Stop};
+pub use stop_cancels::{calls_off, marks_interruption};
+pub use stop_waits::waits;

@@ -67,8 +67,12 @@ pub fn marks_interruption(text: &str) -> bool {
     MARKERS.iter().any(|marker| text.contains(marker))
 }
 
-/// Whether these words of the person's cancel the job.
-pub fn cancels(words: &str) -> bool {
+/// Whether the person's `prompt` interrupts the agent or cancels its job.
+pub fn calls_off(prompt: &str) -> bool {
+    cancels(prompt) || marks_interruption(prompt)
+}
+
+fn cancels(words: &str) -> bool {
     let mut clauses = words.split(|char| ".,;:!\n—–。、！".contains(char));
     JAPANESE_PHRASES.iter().any(|phrase| words.contains(phrase))
         || clauses.any(|clause| in_english(clause) || in_japanese(clause.trim()))

@@ -1,7 +1,7 @@
 //! Format 2. It has 64-bit fingerprints, and names the version of the rules that it follows.
 
 pub mod memory;
-mod reminders;
+pub mod reminders;
 
 #[derive(serde::Serialize, serde::Deserialize)]
 #[serde(deny_unknown_fields, expecting = "an object")]

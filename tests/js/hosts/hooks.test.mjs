@@ -202,6 +202,84 @@ test("the stop guard is off until it is turned on, and then respects a question"
   assert.ok(await stop("Done."));
 });
 
+test("the stop guard lets an agent stop whose job the person has called off", async (context) => {
+  newHome(context, { hints: false, stopGuard: true });
+  await answerTo("codex", planned());
+  await answerTo("codex", prompted("Never mind, stop here."));
+  await answerTo("codex", used("Bash", {}));
+  const stopped = { hook_event_name: "Stop", last_assistant_message: "Done." };
+  assert.equal(await answerTo("codex", stopped), undefined);
+});
+
+const todos = (content) => ({ todos: [{ content, description: content, status: "pending" }] });
+const linked = (uuid, parentUuid, type, content) => ({
+  uuid,
+  parentUuid,
+  type,
+  message: { content },
+});
+/** For each agent: two turns that write the lists `one` and `two`, and a rewind of the second. */
+const REWINDS = {
+  "claude-code": (name, one, two) => [
+    linked("a", null, "user", "First"),
+    linked("b", "a", "assistant", [{ name, input: one }]),
+    linked("c", "b", "user", "Second"),
+    linked("d", "c", "assistant", [{ name, input: two }]),
+    linked("e", "b", "user", "Instead"),
+    { ...linked("f", null, "system"), logicalParentUuid: "e" },
+  ],
+  qwen: (...lists) => REWINDS["claude-code"](...lists),
+  codex: (name, ...lists) => [
+    ...lists.flatMap((list) => [
+      { payload: { type: "task_started" } },
+      { payload: { type: "function_call", name, arguments: JSON.stringify(list) } },
+    ]),
+    { payload: { type: "thread_rolled_back", num_turns: 1 } },
+  ],
+  gemini: (name, ...lists) => [
+    ...lists.flatMap((args, turn) => [
+      { id: `prompt ${turn}`, type: "user" },
+      { id: `reply ${turn}`, type: "gemini", toolCalls: [{ name, args }] },
+    ]),
+    { $rewindTo: "prompt 1" },
+    { type: "user", content: "A summary" },
+    { type: "gemini", content: [{ text: "Got it. Thanks for the additional context!" }] },
+  ],
+};
+
+for (const [host, rewound] of Object.entries(REWINDS)) {
+  test(`after a rewind, ${host} is shown the list that stands`, async (context) => {
+    const home = newHome(context);
+    const { listTool } = (await load(`agents/${host}/hook.js`)).protocol;
+    const list = host === "codex" ? (step) => planned(step).tool_input : todos;
+    const tell = (payload) => answerTo(host, { ...payload, transcript_path: home.path("log") });
+    const hook_event_name = host === "gemini" ? "AfterTool" : "PostToolUse";
+    for (const it of ["Kept", "Undone"]) await tell(used(listTool, list(it), { hook_event_name }));
+    const records = rewound(listTool, list("Kept"), list("Undone"));
+    home.write("log", records.map((it) => `${JSON.stringify(it)}\n`).join(""));
+    if (host === "qwen") await tell({ hook_event_name: "PostCompact" });
+    const next = { qwen: prompted("Go"), gemini: { hook_event_name: "BeforeAgent" } }[host];
+    const added = contextOf(await tell(next ?? COMPACTED));
+    assert.match(added, /Kept/);
+    assert.doesNotMatch(added, /Undone/);
+  });
+}
+
+test("a journal of format 2 opens whole, with its checkpoint and without", async (context) => {
+  const golden = (name) =>
+    readFileSync(new URL(`../../golden/v2/hooks/${name}`, import.meta.url), "utf8");
+  for (const names of [["codex-one.jsonl"], ["codex-one.jsonl", "codex-one.json"]]) {
+    const home = newHome(context);
+    for (const name of names) home.write(`${STATE}/${name}`, golden(name));
+    const remindedAt = [];
+    for (let step = 1; step <= 30; step++) {
+      const added = contextOf(await answerTo("codex", used("Bash", {})));
+      if (added?.includes("[pending] 請求書を直す")) remindedAt.push(step);
+    }
+    assert.deepEqual(remindedAt, JSON.parse(golden("reminded-at.json")));
+  }
+});
+
 test("the person's prompts are not stored while the stop guard is off", async (context) => {
   const home = newHome(context);
   await answerTo("codex", { hook_event_name: "UserPromptSubmit", prompt: "private" });

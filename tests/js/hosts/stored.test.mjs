@@ -94,7 +94,7 @@ test("of a task call, only what a reminder needs is stored, within a bound", asy
   assert.ok(home.read(JOURNAL).length < 6_000);
 });
 
-test("the stop guard stores a bounded part of each turn, without its secrets", async (context) => {
+test("the stop guard stores none of the words that it reads", async (context) => {
   const home = newHome(context, { hints: false, stopGuard: true });
   const secret = "Zq8vK2xR7mWp4Tn9Lc3H";
   const filler = "and so on ".repeat(10_000);
@@ -103,8 +103,7 @@ test("the stop guard stores a bounded part of each turn, without its secrets", a
   await answerTo("codex", { hook_event_name: "UserPromptSubmit", prompt });
   const last_assistant_message = `${filler}. I used ${secret}.`;
   await answerTo("codex", { hook_event_name: "Stop", last_assistant_message });
-  assert.match(home.read(JOURNAL), /Log in with \[secret\][^]*I used \[secret\]/);
-  assert.ok(!allStored(home).includes(secret) && home.read(JOURNAL).length < 5_000);
+  assert.doesNotMatch(allStored(home), new RegExp(`Log in|I used|and so on|${secret}`));
 });
 
 test("Gemini's summary is not stored, and one that was counts once", async (context) => {
@@ -130,7 +129,8 @@ test("Gemini's summary is not stored, and one that was counts once", async (cont
   assert.doesNotMatch(allStored(home), /private/);
 
   const checkpoint = `${STATE}/conversations/gemini-one.json`;
-  const earlier = { compaction: JSON.stringify(content).slice(-2_000), readFrom: 0 };
+  const compaction = JSON.stringify(content).slice(-2_000);
+  const earlier = { marks: undefined, compaction, readFrom: 0 };
   home.write(checkpoint, JSON.stringify({ ...JSON.parse(home.read(checkpoint)), ...earlier }));
   assert.equal(await prompt(), undefined);
 });
