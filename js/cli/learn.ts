@@ -4,6 +4,7 @@ import { existsSync, statSync } from "node:fs";
 import type { Learner } from "../learn/learner.js";
 import type { Plan } from "../learn/types.js";
 import { openProject } from "../node/index.js";
+import { isBackgroundRun } from "../runtime/consent.js";
 import { NotesFile, stampOf } from "../node/learn-notes.js";
 import { HOST_NAMES } from "../node/memory/hosts.js";
 import { repositoryOf } from "../node/repository.js";
@@ -77,7 +78,8 @@ async function run(given: LearnArguments, terminal: Terminal): Promise<number> {
     const project = openProject(repositoryOf(folder).workTree, {
       memoryFile,
       host,
-      personal: true,
+      // The consent to background runs does not cover the global memory.
+      personal: !isBackgroundRun(),
     });
     learner = await file.open(project, {
       fresh: given.fresh,

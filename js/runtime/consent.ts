@@ -36,6 +36,8 @@ export class Consent {
   }
 }
 
+export const isBackgroundRun = () => Boolean(process.env[VARIABLE]);
+
 /** Ends a background run at once, so that it also stores nothing after an uninstall. */
 export function exitIfConsentIsGone(): void {
   const given = process.env[VARIABLE];
