@@ -1,4 +1,3 @@
-import type { Hooks } from "../runtime/install/command-hooks.js";
 import type { AsModel } from "./model.js";
 import type { Conversations } from "../node/transcripts/search.js";
 
@@ -9,6 +8,19 @@ export interface FileChange {
   add: (text: string | undefined) => string | undefined;
   /** The text without our part, or `undefined` if nothing else is left. */
   remove: (text: string) => string | undefined;
+}
+
+/** Each event, with the tools that it is wanted for, or `""` for all that the event covers. */
+export type Events = Readonly<Record<string, string>>;
+
+/** An agent's command hooks. */
+export interface Hooks {
+  host: string;
+  events: Events;
+  /** Events that only checks need. Their hooks start no Node until a check is on. */
+  checkEvents: readonly string[];
+  /** What goes beside each command, as a time limit does. */
+  fields: object;
 }
 
 /** What `install`, `uninstall` and `doctor` know of an agent's settings. */

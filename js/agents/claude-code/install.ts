@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { SUB_AGENTS, TASK_WRITES } from "./hook.js";
 import { setting, settingIn } from "../../runtime/install/changes.js";
-import { commandHooks, type Events, type Hooks } from "../../runtime/install/command-hooks.js";
-import type { Installation } from "../agent.js";
+import { commandHooks } from "../../runtime/install/command-hooks.js";
+import type { Events, Hooks, Installation } from "../agent.js";
 import { home } from "./home.js";
 
 /** Reminders need no other tools, since Claude Code has its own reminder for idle steps. */

@@ -4,9 +4,9 @@ import { parse } from "smol-toml";
 import { readText } from "../../node/files.js";
 import { target } from "../../node/paths.js";
 import { settingIn } from "../../runtime/install/changes.js";
-import { commandHooks, entriesOf, type Hooks } from "../../runtime/install/command-hooks.js";
+import { commandHooks, entriesOf } from "../../runtime/install/command-hooks.js";
 import { hooksOf, isOurHook } from "../../runtime/install/command-hooks.js";
-import type { FileChange, Installation } from "../agent.js";
+import type { FileChange, Hooks, Installation } from "../agent.js";
 import { home } from "./home.js";
 
 const hooks: Hooks = {
@@ -32,8 +32,10 @@ const configured = (...path: string[]) => valueIn(readText(configFile()), ...pat
 
 const lineBreakOf = (text: string) => (text.includes("\r\n") ? "\r\n" : "\n");
 
-const withTable = (text: string, table: string) =>
-  text + `${/[^\n]$/.test(text) ? "\n" : ""}\n${table}\n`.replaceAll("\n", lineBreakOf(text));
+function withTable(text: string, table: string): string {
+  const gap = text && (text.endsWith("\n") ? "\n" : "\n\n");
+  return text + `${gap}${table}\n`.replaceAll("\n", lineBreakOf(text));
+}
 
 /** Every hook in a file's `hooks`, with the place by which Codex keeps its trust. */
 function listed(events: unknown) {

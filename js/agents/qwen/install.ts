@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { setting, settingIn } from "../../runtime/install/changes.js";
-import { commandHooks, type Hooks } from "../../runtime/install/command-hooks.js";
-import type { Installation } from "../agent.js";
+import { commandHooks } from "../../runtime/install/command-hooks.js";
+import type { Hooks, Installation } from "../agent.js";
 import { home } from "./home.js";
 
 const EVENTS = {

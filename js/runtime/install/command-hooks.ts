@@ -1,20 +1,8 @@
 // Our hooks in a settings file that has Claude Code's shape.
-import type { FileChange } from "../../agents/agent.js";
+import type { FileChange, Hooks } from "../../agents/agent.js";
 import { listItems } from "./changes.js";
 import { nodeAt, treeOf, valueOf } from "./json-text.js";
 import { hookLine } from "./launcher.js";
-
-/** Each event, with the tools that it is wanted for, or `""` for all that the event covers. */
-export type Events = Readonly<Record<string, string>>;
-
-export interface Hooks {
-  host: string;
-  events: Events;
-  /** Events that only checks need. Their hooks start no Node until a check is on. */
-  checkEvents: readonly string[];
-  /** What goes beside each command, as a time limit does. */
-  fields: object;
-}
 
 /** Earlier releases named `main.js`. */
 const OUR_COMMAND = /\.local[\\/]+share[\\/]+shouldertap[\\/].*(main\.js['"]?|run\.sh) hook /;
