@@ -14,6 +14,6 @@ export function bundleHook(modules) {
     platform: "node",
     packages: "external",
     // They are seldom needed, and find other files from their own place.
-    external: ["hooks/core.js", "notices.js"].map((name) => join(modules, "runtime", name)),
+    external: ["hooks/core.js", "hints/turn.js"].map((name) => join(modules, "runtime", name)),
   });
 }

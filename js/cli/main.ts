@@ -7,6 +7,7 @@ const HELP = `Usage: shouldertap COMMAND [options]
 Commands:
   learn [PATH...]     Find the rules that you keep repeating to your agent, and save them
   rules               List saved, waiting and declined rules; reword, move or remove one
+  save, never, later  Answer the hint that your coding agent has just shown
   replay [PATH...]    Say whether task reminders would have helped in past conversations
   hint SUMMARY_FILE   Look in a summary for a rule that project memory does not hold yet
   install [HOST...]   Add shouldertap to your coding agents; uninstall takes it out again
@@ -24,6 +25,10 @@ async function main([command, ...args]: string[]): Promise<number> {
       return (await import("./learn.js")).learn(args);
     case "rules":
       return (await import("./rules.js")).rules(args);
+    case "save":
+    case "never":
+    case "later":
+      return (await import("./hint-reply.js")).replyToHint(command, args);
     case "replay":
       return (await import("./replay.js")).replay(args);
     case "hint":

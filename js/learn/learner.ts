@@ -6,6 +6,7 @@ import { load } from "../load.js";
 import type { TranscriptWords } from "../history/words.js";
 import type { Tap } from "../types.js";
 import { type Core, isSameRule as areSame, LearnCore } from "../wasm/shouldertap.js";
+import type { Known } from "./known.js";
 import type { EnteredAt, Listing, Model, Plan, Standing, Suggestion } from "./types.js";
 
 /** The agents' models all take this much, with room for their own prompt and the reply. */
@@ -96,6 +97,16 @@ export class Learner {
   /** The hints that a model has judged to be rules and that memory lacks, the best first. */
   waiting(tap: Tap, enteredAt?: EnteredAt): Promise<HintRecord[]> {
     return this.#dated(tap, enteredAt, false, (...args) => this.#core.waiting(...args));
+  }
+
+  /** The undecided rules, for `saidAgain`. It changes nothing. */
+  known(): Known[] {
+    return this.#call((core) => this.#core.known(core, this.#layers) as Known[]);
+  }
+
+  /** Makes a known rule a pending hint, unless it has been decided on or memory holds it. */
+  raise(known: Known): HintRecord | undefined {
+    return this.#call((core) => this.#core.raise(core, this.#layers, known) ?? undefined);
   }
 
   /** The rules that are saved, wait or were declined. It changes nothing. */

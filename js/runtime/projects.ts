@@ -16,7 +16,7 @@ import {
 
 /** A notice that was shown in a repository, or a run of `learn` in the background. */
 export interface Past {
-  kind: "hint" | "new-conversations" | "learn";
+  kind: "hint" | "new-conversations" | "learn" | "learn-failed";
   time: number;
   id?: string | undefined;
 }

@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::checking;
+use super::known::Known;
 use super::listing::{Dates, Listed, Scales, Standing};
 use super::notes::{Finding, Notes};
 use super::prompt::{self, Room};
@@ -232,6 +233,31 @@ impl Learner {
         };
         let live = log.pending_hints().filter(|it| it.origin == Origin::Live && !is_held(it));
         ids.iter().filter_map(|id| log.get(id).ok()).chain(live).cloned().collect()
+    }
+
+    /// What [`said_again`](super::said_again) matches a message against. It changes nothing.
+    pub fn known(&self, companion: &mut Companion, layers: &HostLayers) -> Vec<Known> {
+        let layers = companion.masked_layers(layers);
+        Scales::new(&self.notes, &layers, companion.log(), &Dates::new()).known()
+    }
+
+    /// Makes a rule that was said again a pending hint, unless it has been decided on or memory
+    /// holds it. It needs no notes.
+    pub fn raise(
+        &self,
+        companion: &mut Companion,
+        layers: &HostLayers,
+        known: &Known,
+    ) -> Option<Suggestion> {
+        let (layers, dates) = (companion.masked_layers(layers), Dates::new());
+        let mut new =
+            Scales::new(&self.notes, &layers, companion.log(), &dates).still_open(known)?;
+        if known.id.is_none() {
+            let old = companion.log().pending_hints().find(|old| old.content == new.content);
+            new.evidence = old.and_then(|old| old.evidence.clone());
+            new.id = offer(companion, new.clone());
+        }
+        Some(new)
     }
 
     /// The rules that are saved, wait or were declined.

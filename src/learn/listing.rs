@@ -5,6 +5,7 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 
+use super::known::Known;
 use super::notes::{Finding, Notes, Sayings, Transcript};
 use crate::fingerprint::Fingerprint;
 use crate::memory::layers::Layers;
@@ -14,8 +15,11 @@ use crate::project::{Conflict, Kind, Layer, Origin, Status, Suggestion, Suggesti
 use crate::text::matching::{Claim, Written, is_quoted};
 use crate::text::{self, Relation};
 
-const LEAST_CONVERSATIONS: usize = 2;
+pub const LEAST_CONVERSATIONS: usize = 2;
 const MAX_QUOTES: usize = 10;
+/// These bound what a hook reads at each message.
+const MAX_KNOWN: usize = 300;
+const MAX_WORDINGS_READ: usize = 100;
 
 /// When lines entered memory, as ISO 8601 in UTC, as far as the host knows.
 pub type Dates = HashMap<String, String>;
@@ -111,6 +115,43 @@ impl<'a> Scales<'a> {
         // Equals stay in the model's order.
         ranked.sort_by_key(|it| Reverse((it.is_judged, it.sayings.len())));
         ranked
+    }
+
+    /// The undecided findings, also those said only once, and the live hints that wait.
+    pub fn known(&self) -> Vec<Known> {
+        let found = self.notes.findings.iter().map(|it| self.weigh(it.clone(), true));
+        let mut found: Vec<_> = found.filter(|it| it.decision.is_none()).collect();
+        found.sort_by_key(|it| Reverse((it.held_line().is_none(), it.sayings.len())));
+        let learnt = found.iter().take(MAX_KNOWN).map(|it| {
+            let passages = it.finding.passages.iter().rev().take(MAX_WORDINGS_READ);
+            let latest = it.sayings.iter().take(MAX_QUOTES);
+            let transcripts = latest.filter_map(|it| self.transcripts.get(&it.source));
+            Known {
+                conversations: it.sayings.len(),
+                is_held: it.held_line().is_some(),
+                transcripts: transcripts.map(|it| it.name.clone()).collect(),
+                ..Known::new(&it.finding, passages.map(|it| self.notes.evidence.text(*it)))
+            }
+        });
+        let live = self.log.pending_hints().filter(|it| it.origin == Origin::Live).map(|hint| {
+            let it = self.weigh(Finding { rule: hint.words().into(), ..Finding::default() }, true);
+            Known {
+                id: Some(hint.id.clone()),
+                is_held: it.held_line().is_some(),
+                ..Known::new(&it.finding, hint.evidence.as_deref().into_iter())
+            }
+        });
+        learnt.chain(live).collect()
+    }
+
+    /// A known rule as a suggestion, unless it has been decided on or written down since.
+    pub fn still_open(&self, known: &Known) -> Option<Suggestion> {
+        let it = self.weigh(known.finding(), true);
+        if it.decision.is_some() || it.held_line().is_some() {
+            return None;
+        }
+        let Some(id) = &known.id else { return Some(self.suggestion(&it)) };
+        self.log.pending_hints().find(|it| it.id == *id).cloned()
     }
 
     /// Each decision, each hint that waits, and each line of memory that a recurring rule repeats.

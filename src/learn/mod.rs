@@ -5,6 +5,7 @@
 //! Its notes are all that it needs to carry on in another run.
 
 mod checking;
+mod known;
 mod learner;
 mod listing;
 pub(crate) mod notes;
@@ -13,5 +14,6 @@ mod prompt;
 mod reading;
 mod repeats;
 
+pub use known::{Hearing, Known, Repeat, said_again};
 pub use learner::{Learner, Listing, Plan};
 pub use listing::Dates;

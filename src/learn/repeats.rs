@@ -62,7 +62,7 @@ pub fn groups(evidence: &Evidence, are_alike: fn(&Terms, &Terms) -> bool) -> Vec
 }
 
 /// The sentences of a passage that could be instructions, without their lead-ins.
-fn instructions(passage: &str) -> impl Iterator<Item = &str> {
+pub fn instructions(passage: &str) -> impl Iterator<Item = &str> {
     // What follows "see this:" is shown, not said.
     let said = sentences(passage).take_while(|sentence| !sentence.ends_with([':', '：']));
     said.map(without_lead_ins).filter(|sentence| {

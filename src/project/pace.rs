@@ -75,11 +75,14 @@ const DAY: f64 = 24.0 * 60.0 * 60.0 * 1000.0;
 /// A rule has to recur, so fewer conversations would seldom be worth a model's time or the person's.
 const WORTH_LEARNING: u32 = 3;
 const WORTH_TELLING: u32 = 10;
+/// A model that has been mended is tried again within about two months.
+const MAX_LEARN_DOUBLINGS: usize = 6;
 
 /// What a coding agent knows of a project. Times are milliseconds since 1970.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Calendar {
+    /// Oldest first.
     past: Vec<Past>,
     now: f64,
     new_conversations: u32,
@@ -103,7 +106,7 @@ pub struct Due {
 }
 
 impl Calendar {
-    /// At most one run and one line a day.
+    /// At most one run and one line a day. Each failed run in a row doubles the wait for the next.
     pub fn due(&self) -> Due {
         let times = |kind| self.past.iter().filter(move |it| it.kind == kind).map(|it| it.time);
         let days_since = |kind| (self.now - times(kind).fold(0.0, f64::max)) / DAY;
@@ -111,9 +114,16 @@ impl Calendar {
         // Each time that the line goes unheeded, the next waits twice as long.
         let unheeded = times("new-conversations").filter(|time| *time > self.last_learnt).count();
         let has_waited = days_since("new-conversations") >= 3.5 * (unheeded.max(1) as f64).exp2();
+        // A run is noted as it starts and again if it fails, so the last failures pair up with runs.
+        let mut runs = self.past.iter().rev().filter(|it| it.kind.starts_with("learn"));
+        let failures = std::iter::from_fn(|| {
+            runs.next().filter(|it| it.kind == "learn-failed")?;
+            runs.next()
+        });
+        let wait = f64::from(1 << failures.take(MAX_LEARN_DOUBLINGS).count());
         let new = self.new_conversations;
         Due {
-            learn: self.may_learn && new >= WORTH_LEARNING && days_since("learn") >= 1.0,
+            learn: self.may_learn && new >= WORTH_LEARNING && days_since("learn") >= wait,
             hint: may_speak,
             new_conversations: may_speak && has_waited && !self.may_learn && new >= WORTH_TELLING,
         }

@@ -9,6 +9,7 @@ pub mod outline;
 mod pattern;
 mod plain;
 pub mod reply;
+pub mod restating;
 pub mod secrets;
 mod statements;
 mod terms;

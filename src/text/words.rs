@@ -184,7 +184,7 @@ fn starts_in(text: &str, script: Script) -> bool {
     text.starts_with(|char| Script::of(char) == script)
 }
 
-fn stem(word: &str) -> &str {
+pub fn stem(word: &str) -> &str {
     let without = |ending: &&str| word.strip_suffix(ending).filter(|stem| stem.len() >= 3);
     let endings = ["ing", "ies", "ied", "ed", "es", "ly", "s", "e", "y"];
     let stem = endings.iter().find_map(without).unwrap_or(word);

@@ -6,7 +6,7 @@ use wasm_bindgen::prelude::*;
 use super::convert::{JsResult, argument, to_js};
 use super::host::view;
 use super::instance::Core;
-use crate::learn::{Dates, Learner};
+use crate::learn::{self, Dates, Known, Learner};
 use crate::memory::{Companion, HostLayers};
 
 /// One run of learning.
@@ -88,6 +88,15 @@ impl LearnCore {
         step(core, layers, |it, layers| self.0.standings(it, layers, &dates))
     }
 
+    pub fn known(&self, core: &Core, layers: &JsValue) -> JsResult<JsValue> {
+        step(core, layers, |it, layers| self.0.known(it, layers))
+    }
+
+    pub fn raise(&self, core: &Core, layers: &JsValue, known: &JsValue) -> JsResult<JsValue> {
+        let known: Known = argument("known", known)?;
+        step(core, layers, |it, layers| self.0.raise(it, layers, &known))
+    }
+
     pub fn sources(&self) -> JsValue {
         to_js(&self.0.sources())
     }
@@ -95,6 +104,12 @@ impl LearnCore {
     pub fn notes(&self) -> JsValue {
         to_js(&self.0.notes())
     }
+}
+
+/// See [`learn::said_again`].
+#[wasm_bindgen(js_name = saidAgain)]
+pub fn said_again(message: &str, hearing: &JsValue) -> JsResult<JsValue> {
+    Ok(to_js(&learn::said_again(message, &argument("hearing", hearing)?)))
 }
 
 fn step<T: Serialize>(

@@ -1,26 +1,65 @@
 // The lines that the person reads in their coding agent.
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { join, relative } from "node:path";
+import { fileURLToPath } from "node:url";
 import { quote } from "shell-quote";
 import which from "which";
 import { printable } from "../../cli/printable.js";
-import type { HintRecord } from "../../companion/types.js";
+import { isInside } from "../../node/paths.js";
 import { isJapanese } from "./language.js";
-import { CLI } from "./learning.js";
+import type { Raised } from "./raise.js";
+import type { Shown } from "./shown.js";
 
-/** A command that works when pasted, although an install through npx leaves none on PATH. */
+const CLI = fileURLToPath(new URL("../../cli/main.js", import.meta.url));
+
+/** The shortest command that works when pasted, although npx leaves none on PATH. */
 export function command(...args: string[]): string {
-  const found = which.sync("shouldertap", { nothrow: true });
-  return quote([
-    ...(found && !found.includes("node_modules") ? ["shouldertap"] : ["node", CLI]),
-    ...args,
-  ]);
+  return [program(), quote(args)].join(" ");
 }
 
-export function hintLine({ id, content, rule }: HintRecord, host: string): string {
-  const accept = command("hint", "--host", host, "--accept", id) + (rule ? "" : " --rule '…'");
-  const advice = isJapanese(content)
-    ? `保存するにはプロジェクトのフォルダで \`${accept}\` を実行します。不要なら --accept を --dismiss に替えてください。`
-    : `To save it, run \`${accept}\` in the project's folder; to decline, use --dismiss for --accept.`;
-  return printable(`shouldertap: ${content} | ${advice}`);
+function program(): string {
+  const found = which.sync("shouldertap", { nothrow: true });
+  if (found && !found.includes("node_modules")) return "shouldertap";
+  const launcher = [join(homedir(), ".local", "bin", "shouldertap")].find(existsSync);
+  return launcher ? shellPath(launcher) : `node ${shellPath(CLI)}`;
+}
+
+/** A shell expands `~` only outside quotes, and Windows does not at all. */
+function shellPath(path: string): string {
+  const below = relative(homedir(), path);
+  const isPlain = isInside(homedir(), path) && /^[\w./-]+$/.test(below);
+  return isPlain ? `~/${below}` : quote([path]);
+}
+
+function fileTitle(file: string, workTree: string): string {
+  if (isInside(workTree, file)) return relative(workTree, file);
+  return isInside(homedir(), file) ? join("~", relative(homedir(), file)) : file;
+}
+
+/** A live hint does not know how many conversations it came from. */
+export function howOften({ known, conversations: count }: Omit<Raised, "hint">): string {
+  if (isJapanese(known.rule)) return known.id ? "また伝えました" : `${count} 件の会話で伝えました`;
+  return `You have said this ${known.id ? "again" : `in ${count} conversations`}`;
+}
+
+/** In each agent, a message that starts with `!` is run as a command. */
+export function hintLine(raised: Raised, { rule, files, workTree }: Shown): string {
+  const { conflict, rule: hasRule } = raised.hint;
+  const names = files.map((file) => fileTitle(file, workTree));
+  const save = `\`!${command("save")}${hasRule ? "" : " '…'"}\``;
+  const parts = isJapanese(rule)
+    ? [
+        `${howOften(raised)}:「${rule}」`,
+        conflict ? `既存の「${conflict.line}」とは食い違います。` : "",
+        `${save} で ${names.join("、")} に保存します。不要なら save を never に替えてください。`,
+      ]
+    : [
+        `${howOften(raised)}: “${rule}” `,
+        conflict ? `It disagrees with “${conflict.line}” ` : "",
+        `${save} adds it to ${new Intl.ListFormat("en").format(names)}; \`never\` in place of \`save\` declines it.`,
+      ];
+  return printable(`shouldertap: ${parts.join("")}`);
 }
 
 export function newConversationsLine(count: number): string {

@@ -1,6 +1,10 @@
 // One run of a command hook: its input in, its output out.
+import { basename } from "node:path";
+import type { AgentName } from "../../agents/agent.js";
+import type { Screen } from "../hints/screen.js";
+import type { Turn } from "../hints/turn.js";
 import { logError } from "../log.js";
-import { readSettings } from "../settings.js";
+import { readSettings, type Settings } from "../settings.js";
 import type { Payload, Protocol } from "./protocol.js";
 import { remind } from "./remind.js";
 
@@ -11,6 +15,14 @@ export const PROTOCOLS: Readonly<Record<string, () => Promise<{ protocol: Protoc
   qwen: () => import("../../agents/qwen/hook.js"),
 };
 
+const SCREENS: Readonly<Record<string, () => Promise<Screen>>> = {
+  "claude-code": () => import("../../agents/claude-code/screen.js"),
+  codex: () => import("../../agents/codex/screen.js"),
+  gemini: () => import("../../agents/gemini/screen.js"),
+  qwen: () => import("../../agents/qwen/screen.js"),
+};
+
+const PROMPTS = ["UserPromptSubmit", "BeforeAgent"];
 const STOPS = ["Stop", "AfterAgent"];
 
 /** What to print, or `undefined` to stay quiet. */
@@ -22,16 +34,32 @@ export async function answer(host: string, protocol: Protocol, input: string) {
   const text = await remind(host, protocol, payload, settings);
   const isStop = STOPS.includes(hookEventName);
   if (text && isStop) return { decision: "block", reason: text };
-  if (text) return { hookSpecificOutput: { hookEventName, additionalContext: text } };
-
-  // Between turns, when the person is there to read it.
-  const isStart = hookEventName === "SessionStart" && payload.source !== "compact";
-  if (!isStop && !isStart) return undefined;
-  const { takeNotice } = await import("../notices.js");
-  const notice = await takeNotice(host, payload.cwd ?? process.cwd(), settings).catch(
-    (error: unknown) => logError(host, error),
+  const notice = await tellHints(host, payload, settings, !text).catch((error: unknown) =>
+    logError(host, error),
   );
+  if (text) return { hookSpecificOutput: { hookEventName, additionalContext: text } };
   return notice ? { systemMessage: notice.text } : undefined;
+}
+
+/** A notice comes only between turns, when the person is there to read it. */
+async function tellHints(host: string, payload: Payload, settings: Settings, mayShow: boolean) {
+  const { hook_event_name: event, transcript_path: transcript } = payload;
+  const message = PROMPTS.includes(event) && (payload.submitted_prompt ?? payload.prompt);
+  const isStart = event === "SessionStart" && payload.source !== "compact";
+  if (!message && !(mayShow && (isStart || STOPS.includes(event)))) return undefined;
+  const [hints, screen] = await Promise.all([import("../hints/turn.js"), SCREENS[host]?.()]);
+  const turn: Turn = {
+    host: host as AgentName,
+    // Gemini CLI's file names hold only a piece of the id.
+    session: transcript ? basename(transcript) : payload.session_id,
+    folder: payload.cwd ?? process.cwd(),
+    settings,
+    get hasScreen() {
+      return screen?.hasScreen(payload) ?? true;
+    },
+  };
+  if (message) return void (await hints.personSpoke(turn, message));
+  return isStart ? hints.conversationOpened(turn) : hints.turnEnded(turn);
 }
 
 function parse(input: string): Payload {

@@ -7,6 +7,7 @@ import { statePath } from "../places.js";
 import { knownFolders, mainOf, projectState } from "../projects.js";
 
 const IN_A_PROJECT = ["state.json", "summary.md", "decisions.local.json", "learn/notes.json"];
+const OF_HINTS = ["notice.json", "known-rules.json", "shown.json"];
 
 /** Call it before the state folder is removed, because that is where the projects are listed. */
 export function storedWords(): string[] {
@@ -19,7 +20,7 @@ export function storedWords(): string[] {
       (file) => isFile(file) && ![own, dirname(file), file].some(isLink),
     );
   });
-  const notices = known.map((folder) => projectState(folder, "notice.json"));
+  const notices = known.flatMap((folder) => OF_HINTS.map((name) => projectState(folder, name)));
   return [...inProjects, ...[statePath("conversations"), ...notices].filter(existsSync)];
 }
 

@@ -1,5 +1,7 @@
 // Past conversations in which the person repeats a rule, and a scripted judge of them.
 export const RULE = "Use pnpm, never npm.";
+/** A request that says the rule again, in words that no past conversation has. */
+export const SAID_AGAIN = "Add lodash and use pnpm instead of npm.";
 
 /** Writes `count` of them, as Claude Code's transcripts of the home's project. */
 export function writeConversations(home, count) {

@@ -17,7 +17,8 @@ export function recorded(host) {
 export async function startPi({ otherTools = [], ...given } = {}) {
   const [handlers, tools] = [[], [...otherTools]];
   let branch = [];
-  const context = { sessionManager: { getBranch: () => branch }, isIdle: () => true, ...given };
+  const sessionManager = { getBranch: () => branch, getSessionId: () => "one" };
+  const context = { sessionManager, isIdle: () => true, ...given };
   async function emit(name, event = {}) {
     let result;
     for (const it of handlers.filter((it) => it.name === name)) {

@@ -211,7 +211,7 @@ test("pi stops asking and storing as soon as consent is taken back", async (cont
   assert.ok(!existsSync(home.path(state)) || !home.read(state).includes(REPEATED.English.said[0]));
 });
 
-test("without consent pi shows a waiting hint, at the pace that all agents share", async (context) => {
+test("without consent pi shows a hint that is said again, at the pace that all agents share", async (context) => {
   const home = newHome(context, {});
   const { openProject } = await load("node/index.js");
   const project = openProject(home.project, { llm: () => HINT });
@@ -219,22 +219,27 @@ test("without consent pi shows a waiting hint, at the pace that all agents share
   project.save();
   project.dispose();
   const { note, pastOf, projectState } = await load("runtime/projects.js");
-  const { dueHint } = await load("runtime/hints/next-notice.js");
-  const due = () => dueHint({ main: home.project, workTree: home.project });
-  note(home.project, { kind: "new-conversations" });
-  assert.equal(await due(), undefined);
-  rmSync(projectState(home.project, "past.jsonl"));
-
   const dialogs = [];
   const ui = { select: async (title) => (dialogs.push(title), "Later") };
   const pi = await piWithSlowHint(home, { ui });
+  async function say(text) {
+    await pi.emit("input", { text, source: "interactive" });
+    await pi.emit("agent_settled");
+  }
+  const has = (name) => existsSync(projectState(home.project, name));
+  await say("Fix the cart.");
+  await until(() => has("known-rules.json"));
+  note(home.project, { kind: "new-conversations" });
+  await say(RULE);
+  await until(() => has("heard.jsonl"));
+  await settle();
+  assert.deepEqual(dialogs, []);
+
+  rmSync(projectState(home.project, "past.jsonl"));
+  await say(RULE);
   await until(() => dialogs.length > 0);
   assert.ok(dialogs[0].includes(RULE));
-  assert.deepEqual(
-    pastOf(home.project).map(({ id }) => id),
-    [hint.id],
-  );
-  assert.deepEqual([pi.calls, await due()], [[], undefined]);
+  assert.deepEqual([pastOf(home.project).map(({ id }) => id), pi.calls], [[hint.id], []]);
 });
 
 test("pi leaves a later release's state as it is, and logs that once", async (context) => {

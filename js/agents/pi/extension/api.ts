@@ -35,7 +35,7 @@ export interface PiContext {
   modelRegistry: {
     streamSimple(model: object, request: object, options: object): { result(): Promise<Reply> };
   };
-  sessionManager: { getBranch(): Entry[] };
+  sessionManager: { getBranch(): Entry[]; getSessionId(): string };
   isIdle(): boolean;
 }
 
@@ -44,6 +44,7 @@ interface Events {
   session_tree: object;
   session_compact: { compactionEntry: { summary: string } };
   session_shutdown: object;
+  input: { text: string; source: string };
   agent_start: object;
   context_with_system: { messages: Message[] };
   agent_before_settle: {

@@ -1,15 +1,18 @@
-// Hints in pi's dialog: those that wait, and with the person's consent new ones from pi's own
-// model. They are looked for after a turn, and nothing waits for them.
+// Hints in pi's dialog: known rules that the person has just said again, and with their consent
+// new ones from pi's own model. They are looked for after a turn, and nothing waits for them.
 import type { HintMessage, HintRecord, Llm } from "../../../companion/types.js";
 import { openProject, type Project } from "../../../node/index.js";
 import type { Repository } from "../../../node/repository.js";
 import type { TapEvent } from "../../../types.js";
 import { Consent } from "../../../runtime/consent.js";
+import { hear, indexFile, takeRepeats } from "../../../runtime/hints/repeats.js";
+import { mayHint } from "../../../runtime/hints/turn.js";
 import { guarded } from "../../../runtime/in-process/guard.js";
 import { FORMAT } from "../../../runtime/in-process/session.js";
 import { log, logError } from "../../../runtime/log.js";
 import { LOOK_EVERY_MS, noteShown } from "../../../runtime/notices.js";
 import { mark, projectAt, projectChangedAt } from "../../../runtime/projects.js";
+import { changedAt } from "../../../runtime/state-files.js";
 import type { Pi, PiContext } from "./api.js";
 import { askAbout } from "./dialog.js";
 
@@ -17,8 +20,11 @@ class Hints {
   readonly #consent = new Consent("pi");
   /** Stores quotes and asks the model, so it is open only while the person agrees to that. */
   #listener: Project | undefined;
-  #lookedAt = 0;
+  /** What the person typed, and what the model made of it, since the last turn ended. */
+  #typed: string[] = [];
+  #made: string[] = [];
   #dialog = new AbortController();
+  #isIndexStale = true;
   #isClosed = false;
   #lastFault: string | undefined;
 
@@ -28,26 +34,61 @@ class Hints {
     this.#listen(context)?.onPreLlmRequest(messages, { format: FORMAT });
   }
 
+  personSpoke(message: string): void {
+    this.#typed.push(message);
+  }
+
   async look(context: PiContext, ask: (project: Project) => Promise<HintMessage[]>): Promise<void> {
     const listener = this.#listen(context);
-    if (listener && (await ask(listener)).length > 0) this.#lookedAt = 0;
-    const { main } = this.repository;
+    if (listener) this.#made.push(...(await ask(listener)).map(({ hint }) => hint.id));
+    const { main, workTree } = this.repository;
     const mayShow = () => !this.#isClosed && context.isIdle() && this.#consent.mayHint;
-    const isDue = Date.now() - this.#lookedAt >= LOOK_EVERY_MS && projectChangedAt(main) > 0;
-    if (!isDue || !mayShow()) return;
-    this.#lookedAt = Date.now();
-    // Loaded only now, because it brings all of `learn` with it.
-    const { dueHint } = await import("../../../runtime/hints/next-notice.js");
-    const hint = await dueHint(this.repository);
+    if (!mayShow()) return;
+    const made = this.#made.splice(0);
+    const repeats = await this.#repeats(context);
+    this.#isIndexStale ||= made.length > 0;
+    if (made.length + repeats.length === 0 || !(await mayHint(main))) return;
+    const { openFor, raise } = await import("../../../runtime/hints/raise.js");
+    const { howOften } = await import("../../../runtime/hints/wording.js");
+    const project = openFor("pi", workTree);
+    const raised = await raise(project, repeats).finally(() => project.dispose());
+    // A hint that the model has just made is about what the person has just said.
+    const hint = raised
+      ? { ...raised.hint, content: raised.known.id ? raised.hint.content : howOften(raised) }
+      : (await this.#waiting()).find(({ id }) => made.includes(id));
     if (!hint) return;
-    if (!mayShow()) return void (this.#lookedAt = 0);
+    if (!mayShow()) return void this.#made.push(hint.id);
     noteShown("pi", main, { kind: "hint", id: hint.id });
     await this.#ask([hint], context);
   }
 
-  async showPending(context: PiContext): Promise<void> {
+  /** pi has no process in the background, so the index is brought up to date between turns. */
+  async #repeats({ sessionManager }: PiContext) {
+    const [{ main }, typed] = [this.repository, this.#typed.splice(0)];
+    const [changed, indexed] = [projectChangedAt(main), changedAt(indexFile(main))];
+    if (typed.length === 0 || changed === 0) return [];
+    // The model's listener changes the state at every turn, and the notes are slow to read.
+    const { lastLearnt } = await import("../../../runtime/hints/learning.js");
+    const latest = this.#listener ? lastLearnt(main) : changed;
+    if (this.#isIndexStale || latest > indexed || Date.now() - indexed >= LOOK_EVERY_MS) {
+      const { indexKnownRules } = await import("../../../runtime/hints/pending.js");
+      mark(main, "known");
+      await indexKnownRules(this.repository, () => this.#consent.mayHint);
+      this.#isIndexStale = false;
+    }
+    const session = sessionManager.getSessionId();
+    for (const message of typed) await hear(this.repository, session, message, () => true);
+    return takeRepeats(main, session);
+  }
+
+  async #waiting(): Promise<HintRecord[]> {
+    // Loaded only now, because it brings all of `learn` with it.
     const { judgedHints } = await import("../../../runtime/hints/pending.js");
-    const pending = await judgedHints(this.repository.workTree);
+    return judgedHints(this.repository.workTree);
+  }
+
+  async showPending(context: PiContext): Promise<void> {
+    const pending = await this.#waiting();
     if (pending.length === 0) context.ui.notify("No hint waits for a decision.", "info");
     else await this.#ask(pending, context);
   }
@@ -111,6 +152,9 @@ export function addHints(pi: Pi, { cwd, hasUI }: PiContext): void {
     } catch (error) {
       hints.tell(error);
     }
+  });
+  pi.on("input", ({ text, source }) => {
+    if (source !== "extension") hints.personSpoke(text);
   });
   pi.on("agent_settled", ({ aborted }, context) => {
     if (!aborted) void look(context, (project) => project.lookForHint());

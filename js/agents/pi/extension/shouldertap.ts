@@ -1,6 +1,7 @@
 // The extension that package.json names to pi, which lists it under the name of this file.
 import { taskTools } from "../../../task-tools.js";
 import { guarded, settingsFor } from "../../../runtime/in-process/guard.js";
+import { noteWorkTree, projectAt } from "../../../runtime/projects.js";
 import type { Pi, PiContext } from "./api.js";
 import { addHints } from "./hints.js";
 import { addReminders, addStopGuard } from "./reminders.js";
@@ -13,10 +14,12 @@ export default async function shouldertap(pi: Pi): Promise<void> {
   const start = (_: unknown, context: PiContext) => {
     if (hasStarted || isLoadedAlready(pi)) return;
     hasStarted = true;
+    const project = context.cwd ? projectAt(context.cwd) : undefined;
     // Hints come first, so that they are shown the person's messages without reminders.
     if (settings.hints) addHints(pi, context);
     if (settings.reminders) addReminders(pi);
     if (settings.reminders && settings.stopGuard) addStopGuard(pi);
+    if (project) noteWorkTree(project);
   };
   pi.on("session_start", guarded("pi", start));
 }
