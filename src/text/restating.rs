@@ -103,6 +103,11 @@ impl Clause {
                 words.push(Word { stem: stem.0 as u32, weight, denied, target });
             }
         }
+        // "Never commit without tests" denies nothing, and yet it is not "commit the tests".
+        if terms.iter().any(|it| it.role == Role::Unless) && !words.iter().any(|it| it.denied) {
+            let stem = Fingerprint::of("unless").0 as u32;
+            words.push(Word { stem, weight: WORD, denied: false, target: false });
+        }
         let is_verb = |term| ["is", "are", "was", "were"].iter().any(|verb| is(term, verb));
         Self { words, describes: terms.iter().any(is_verb) }
     }
@@ -180,9 +185,11 @@ impl Wordings {
         let usual: Vec<_> = rule.iter().filter(is_usual).collect();
         let mut earlier: Vec<_> = main_clause(&whole).into_iter().collect();
         for (sentence, part) in &parts {
+            // "Make the PR a draft" has a plain verb in place of the rule's own.
+            let verb = rule.first().filter(|_| part.words.first().is_some_and(|it| it.is("make")));
             if sentence.is_enough(&shared(&part.words))
                 && sentence.is_enough(&part.words)
-                && usual.iter().all(|it| it.is_in(&part.words))
+                && usual.iter().all(|it| it.is_in(&part.words) || verb == Some(it))
                 && !part.reverses(&rule)
                 && !earlier.contains(&part.words)
             {

@@ -11,8 +11,14 @@ import {
   testNodeChanges,
   testStopGuard,
 } from "./support/checks.mjs";
-import { checkup, noticeIsLeft } from "./support/checks.mjs";
-import { RULE, ruleFinder, writeConversations } from "./support/repeated-rule.mjs";
+import { checkup, rulesAreKnown } from "./support/checks.mjs";
+import {
+  RULE,
+  ruleFinder,
+  SAID_AGAIN,
+  sayOnScreen,
+  writeConversations,
+} from "./support/repeated-rule.mjs";
 import { count, planning, playStory, startHost, TASKS } from "./support/story.mjs";
 
 test("Claude Code alone reminds, and loses the list at a compaction", async (context) => {
@@ -58,17 +64,13 @@ test(
     const settings = { learnInBackground: true };
     const { home, model } = await startHost(context, driver, { installed: true, settings });
     writeConversations(home, 3);
-    let printed = await driver.say(home, "Hello.", {});
-    await noticeIsLeft(home, driver.name, context.signal);
-    printed += await driver.say(home, "Thanks.", { resume: true });
-    assert.ok(printed.includes(RULE));
+    await driver.say(home, "Hello.", {});
+    await rulesAreKnown(home, context.signal);
+    const printed = await sayOnScreen(driver, home, SAID_AGAIN, context.signal);
+    assert.match(printed.replace(/\s/g, ""), /in4conversations:“Usepnpm,nevernpm\.”/);
     assert.equal(model.requests.filter(({ text }) => text.includes("See ticket 2")).length, 1);
     const { did } = await checkup(home, driver.name);
-    assert.deepEqual(
-      did,
-      { nothing: 6, learn: 1, hint: 1 },
-      "each of the two turns runs three hooks",
-    );
+    assert.deepEqual([did.learn, did.hint], [1, 1]);
   },
 );
 

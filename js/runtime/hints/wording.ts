@@ -7,6 +7,8 @@ import { quote } from "shell-quote";
 import which from "which";
 import { printable } from "../../cli/printable.js";
 import { isInside } from "../../node/paths.js";
+import { commandFile, isCommandOurs } from "../install/launcher.js";
+import { installedPackage } from "../places.js";
 import { isJapanese } from "./language.js";
 import type { Raised } from "./raise.js";
 import type { Shown } from "./shown.js";
@@ -21,8 +23,11 @@ export function command(...args: string[]): string {
 function program(): string {
   const found = which.sync("shouldertap", { nothrow: true });
   if (found && !found.includes("node_modules")) return "shouldertap";
-  const launcher = [join(homedir(), ".local", "bin", "shouldertap")].find(existsSync);
-  return launcher ? shellPath(launcher) : `node ${shellPath(CLI)}`;
+  if (isCommandOurs()) return shellPath(commandFile());
+  // Unlike `node`, the launcher is there whatever the agent's shell has on PATH.
+  const launcher = join(installedPackage(), "launcher", "run.sh");
+  const canLaunch = process.platform !== "win32" && existsSync(launcher);
+  return canLaunch ? `sh ${shellPath(launcher)}` : `node ${shellPath(CLI)}`;
 }
 
 /** A shell expands `~` only outside quotes, and Windows does not at all. */

@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { setTimeout as pause } from "node:timers/promises";
 import { openProject } from "../../../pkg/js/node/index.js";
 import { NO_SYSTEM_NODE } from "./hook-line.mjs";
-import { RULE } from "./repeated-rule.mjs";
+import { RULE, SAID_AGAIN, sayInScript, sayOnScreen } from "./repeated-rule.mjs";
 import { count, planning, startHost, TASKS } from "./story.mjs";
 
 export const IDLE = "Many tasks are open, and none has been updated for a while.";
@@ -129,33 +129,34 @@ export function testStopGuard(driver) {
   });
 }
 
-/** Waits until the search in the background has left something to show, or it was shown. */
-export async function noticeIsLeft(home, host, signal) {
+/** Waits until the search in the background has indexed the project's rules. */
+export async function rulesAreKnown(home, signal) {
   const names = () => readdirSync(home.path(".local/state/shouldertap"), { recursive: true });
-  const isDone = async () => (await checkup(home, host)).did.hint;
-  while (!names().some((name) => name.endsWith("notice.json")) && !(await isDone())) {
-    await pause(500, undefined, { signal });
+  const has = (file) => names().some((name) => name.endsWith(file));
+  while (!has("known-rules.json") || has("notice.json.lock")) {
+    await pause(200, undefined, { signal });
   }
 }
 
 export function testHint(driver) {
   test(
-    `${driver.title} shows a hint to the person, and never to the model`,
-    { timeout: 600_000 },
+    `${driver.title} shows a hint when its rule is said on a screen, and never to the model`,
+    { timeout: 300_000 },
     async (context) => {
       const { home, model } = await startHost(context, driver, { installed: true });
-      const project = openProject(home.project, { llm: () => `You keep saying this: ${RULE}` });
+      const project = openProject(home.project, { llm: () => `HINT: Keep it?\nRULE: ${RULE}` });
       await project.onSummaryRefreshed("Again and again, the person asked for pnpm and not npm.");
       project.save();
       project.dispose();
 
-      const say = driver.sayOnScreen ?? driver.say;
-      let printed = await say(home, "Hello.", {});
-      await noticeIsLeft(home, driver.name, context.signal);
-      printed += await say(home, "Thanks.", { resume: true });
-      assert.equal((await checkup(home, driver.name)).did.hint, 1);
-      assert.ok(printed.includes(RULE));
+      await driver.say(home, "Hello.", {});
+      await rulesAreKnown(home, context.signal);
+      await sayInScript(driver, home, SAID_AGAIN);
+      assert.equal((await checkup(home, driver.name)).did.hint, undefined);
+      const printed = await sayOnScreen(driver, home, SAID_AGAIN, context.signal);
+      assert.match(printed.replace(/\s/g, ""), /saidthisagain:“Usepnpm,nevernpm\.”/);
       assert.ok(model.requests.every(({ text }) => !text.includes(RULE)));
+      assert.match(await home.run("node", [installedCli(home), "save"]), /\+ - Use pnpm/);
     },
   );
 }

@@ -118,9 +118,9 @@ test("save writes only what the hint named, and only while the hint is fresh", a
   rmSync(home.path("project/AGENTS.md"));
   const name = projectState(home.project, "shown.json").slice(home.dir.length);
   const hint = JSON.parse(home.read(name));
-  home.write(name, { ...hint, time: 0 });
+  home.write(name, JSON.stringify({ ...hint, time: 0 }));
   assert.match(await refusal(), /stale.*more than a day/);
-  home.write(name, hint);
+  home.write(name, JSON.stringify(hint));
   assert.equal((await cli(home, ["hint", "--accept", hint.id])).status, 0);
   assert.match(await refusal(), /stale.*decided/);
 });

@@ -60,6 +60,12 @@ const CASES = [
     not: ["run the linter after committing", "commit before running the linter"],
   },
   {
+    rule: "Never commit without tests.",
+    quotes: ["don't commit without tests"],
+    again: ["Please never commit without a test"],
+    not: ["commit the tests", "commit without tests"],
+  },
+  {
     rule: "プルリクエストはドラフトで作成する。",
     quotes: ["PRはドラフトで作って", "プルリクはドラフトにしてください"],
     again: ["カートを直してPRはドラフトで作って", "テストを足して、ドラフトでPRを作成して下さい。"],
