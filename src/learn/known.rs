@@ -85,13 +85,20 @@ pub fn said_again(message: &str, Hearing { known, conversation, heard }: &Hearin
     let repeat = |(place, rule): (usize, &Known)| {
         let since = heard.iter().filter(|it| it.0 == place).map(|it| it.1.as_str());
         let mut new = distinct(since.chain([conversation.as_str()]).collect());
-        new.retain(|it| !rule.transcripts.iter().any(|name| name.contains(it)));
+        new.retain(|it| !rule.transcripts.iter().any(|name| is_named(name, it)));
         Repeat { place, conversations: rule.conversations + new.len() }
     };
     let mut repeats: Vec<_> = known.iter().enumerate().filter(is_said).map(repeat).collect();
     repeats.retain(|it| it.conversations >= super::listing::LEAST_CONVERSATIONS);
     repeats.sort_by_key(|it| Reverse(it.conversations));
     repeats
+}
+
+/// Conversation 1 is not the one in `12.jsonl`.
+fn is_named(transcript: &str, conversation: &str) -> bool {
+    let is_part = |char: char| char.is_ascii_alphanumeric();
+    let around = transcript.rsplit_once(conversation);
+    around.is_some_and(|(before, after)| !before.ends_with(is_part) && !after.starts_with(is_part))
 }
 
 fn requests(passage: &str) -> impl Iterator<Item = Sentence> {
