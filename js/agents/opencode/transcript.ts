@@ -5,21 +5,57 @@ import { MalformedRecord } from "../../history/faults.js";
 import { isObject, objectOf, objectsOf, saidOf } from "../../history/reader.js";
 import { stringOf, textsOf } from "../../history/reader.js";
 import type { Entry, Host, Json, Listener, Reader, Words } from "../../history/reader.js";
-import { withoutInjected } from "../../history/injected.js";
 import { Recent } from "../../history/recent.js";
 import { entryOf, Teller } from "../../history/teller.js";
+import { ownWords } from "./own-words.js";
+
+/** A message of version 2 in the form of version 1, where a compaction is two messages. */
+function asVersion1(message: Json): Json[] {
+  const { id, time, type, text, summary, status, model, content } = message;
+  const from = (role: string, parts: Json[], more?: Json) => ({
+    info: { id, time, role, ...more },
+    parts,
+  });
+  switch (type) {
+    case "user":
+    case "synthetic":
+      return [from("user", [{ type: "text", text, synthetic: type === "synthetic" }])];
+    case "assistant":
+      return [from(type, objectsOf(content).map(asPart), { modelID: objectOf(model).id })];
+    case "compaction":
+      if (status !== "completed") return [];
+      return [
+        from("user", [{ type }]),
+        from("assistant", [{ type: "text", text: summary }], { summary: true }),
+      ];
+    default:
+      return [];
+  }
+}
+
+function asPart(item: Json): Json {
+  if (item.type !== "tool") return item;
+  const state = objectOf(item.state);
+  const [output, error] = [textsOf(state.content).join("\n"), objectOf(state.error).message];
+  return { type: "tool", tool: item.name, callID: item.id, state: { ...state, output, error } };
+}
+
+const isVersion2 = ({ type }: Json) => typeof type === "string";
 
 /** Gives each message of a main agent's session to `onMessage`. */
 export function session(onMessage: (info: Json, parts: Json[]) => void, onId?: (id: unknown) => void) {
   const reader: Reader = {
     read(record) {
-      if (!isObject(record.info)) throw new MalformedRecord("no info");
+      if (!isObject(record.info) && !isVersion2(record)) throw new MalformedRecord("no info");
       if ("messages" in record) {
-        onId?.(record.info.id);
-        reader.sawSubAgent = typeof record.info.parentID === "string";
+        onId?.(objectOf(record.info).id);
+        reader.sawSubAgent = typeof objectOf(record.info).parentID === "string";
       }
       if (reader.sawSubAgent) return;
-      for (const { info, parts } of objectsOf(record.messages ?? [record])) {
+      const messages = objectsOf(record.messages ?? [record]);
+      for (const { info, parts } of messages.flatMap((it) =>
+        isVersion2(it) ? asVersion1(it) : [it],
+      )) {
         onMessage(objectOf(info), objectsOf(parts));
       }
     },
@@ -81,7 +117,7 @@ function words(words: Words): Reader {
         parts.filter((it) => it.type === "text" && !it.synthetic && !it.ignored),
       );
       if (isSummary(info)) words.said.push(saidOf(texts, origin, "summary"));
-      else if (info.role === "user") words.said.push(saidOf(texts.map(withoutInjected), origin));
+      else if (info.role === "user") words.said.push(saidOf(texts.map(ownWords), origin));
       else words.said.push(saidOf(parts.flatMap(answersIn), origin));
     },
     (id) => (words.conversation = stringOf(id)),

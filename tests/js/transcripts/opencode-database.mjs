@@ -9,9 +9,18 @@ export function opencodeDatabase(path) {
   database.exec(`
     PRAGMA locking_mode = EXCLUSIVE;
     PRAGMA journal_mode = WAL;
-    CREATE TABLE IF NOT EXISTS session (id, parent_id, directory, time_created);
+    CREATE TABLE IF NOT EXISTS session (id, parent_id, directory, time_created, time_updated AS (0));
     CREATE TABLE IF NOT EXISTS message (id, session_id, time_created, data);
     CREATE TABLE IF NOT EXISTS part (id, message_id, data);
+  `);
+  return database;
+}
+
+/** Adds the tables of version 2, as an upgrade does. */
+export function upgrade(database) {
+  database.exec(`
+    CREATE TABLE session_v2 (id, parent_id, directory, time_created, time_updated AS (0));
+    CREATE TABLE session_message (id PRIMARY KEY, session_id, type, seq, data);
   `);
   return database;
 }
