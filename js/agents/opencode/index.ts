@@ -11,6 +11,7 @@ export const opencode: Agent = {
   program: "opencode",
   home,
   conversations,
+  versions: { oldest: "1.19.5" },
   install,
   memory,
   model,

@@ -1,5 +1,5 @@
-// The reminders of one session. Both hosts keep the messages that a compaction hides, so nothing
-// is stored: a resume, a fork or a rewind rebuilds the same reminders from the host's own record.
+// The reminders of one session. A resume, a fork or a rewind rebuilds the same reminders from the
+// host's own record and an outline of what a compaction hid, so no state of the tap is stored.
 import { createTap } from "../../index.js";
 import type { Context, Tap, TapEvent, TaskToolName } from "../../types.js";
 import { log } from "../log.js";
@@ -79,10 +79,14 @@ export class Session {
 }
 
 /** The text that sends the agent on, if `history` ends with its stopping short of its tasks. */
-export function continuationOf(host: string, history: readonly unknown[]): string | undefined {
+export function continuationOf(
+  host: string,
+  history: readonly unknown[],
+  tools?: Context["tools"],
+): string | undefined {
   const tap = createTap({ reminders: REMINDER_OPTIONS });
   try {
-    const last = tap.onStop(history, { format: FORMAT })?.at(-1);
+    const last = tap.onStop(history, { format: FORMAT, tools })?.at(-1);
     if (last) log(host, "reminder", "stop");
     return (last as { content: { text: string }[] } | undefined)?.content[0]?.text;
   } finally {

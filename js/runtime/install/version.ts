@@ -6,7 +6,7 @@ import type { Agent } from "../../agents/agent.js";
 import { settingsIn } from "../../agents/settings.js";
 
 /** Some agents take seconds to print their version, so npm's record of it comes first. */
-function versionOf(program: string): string | undefined {
+export function versionOf(program: string): string | undefined {
   const path = which.sync(program, { nothrow: true });
   if (!path) return undefined;
   const manifest = ["..", "../..", "../../.."]

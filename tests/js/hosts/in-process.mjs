@@ -42,10 +42,15 @@ export async function startPi({ otherTools = [], ...given } = {}) {
   return { emit, tools, send };
 }
 
-export async function startOpencode({ session = async () => ({}), directory } = {}) {
+export async function startOpencode({
+  session = async () => ({}),
+  directory,
+  permission = [],
+} = {}) {
   let history = [];
   const prompts = [];
   const client = {
+    app: { agents: async () => ({ data: [{ name: "build", permission }] }) },
     session: {
       get: async () => ({ data: await session() }),
       messages: async () => ({ data: history }),

@@ -1,6 +1,6 @@
 // The pi extension and the opencode plugin, on what the real programs sent with a scripted model.
 import assert from "node:assert/strict";
-import { existsSync, readdirSync, rmSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync, rmSync } from "node:fs";
 import { test } from "node:test";
 import { setTimeout as pause } from "node:timers/promises";
 import { addedAt, COMPACTED, IDLE, PERSON, STOPPED } from "../../agents/support/checks.mjs";
@@ -273,6 +273,18 @@ test("opencode's summariser and sub-agents get no reminder", async (context) => 
   );
 });
 
+test("an agent of opencode that may not use todowrite is not reminded", async (context) => {
+  newHome(context);
+  const { messages } = mainCalls("opencode")[8];
+  async function isReminded(...rules) {
+    const permission = rules.map(([permission, action]) => ({ permission, action, pattern: "*" }));
+    const sent = await (await startOpencode({ permission })).send({ messages });
+    return JSON.stringify(sent) !== JSON.stringify(messages);
+  }
+  assert.equal(await isReminded(["*", "allow"], ["todo*", "deny"]), false);
+  assert.equal(await isReminded(["*", "deny"], ["todowrite", "allow"]), true);
+});
+
 test("opencode's reminder follows a failed tool call, and a prompt", async (context) => {
   newHome(context);
   const { messages } = mainCalls("opencode")[8];
@@ -310,6 +322,23 @@ test("the stop guard is off by default, and spares opencode's plan agent", async
   assert.deepEqual(await promptsAfter(planning), []);
 });
 
+test("opencode 2 is told of its switch for the task tool, and opencode 1 is not", async (context) => {
+  const home = newHome(context);
+  const { install } = await load("agents/opencode/install.js");
+  const { PATH } = process.env;
+  context.after(() => (process.env.PATH = PATH));
+  process.env.PATH = home.path("bin");
+  function whyQuietIn(version) {
+    home.write("bin/opencode", `#!/bin/sh\necho ${version}\n`);
+    chmodSync(home.path("bin/opencode"), 0o755);
+    return install.whyQuiet().join();
+  }
+  assert.equal(whyQuietIn("1.19.5"), "");
+  assert.match(whyQuietIn("opencode v2.2.5"), /"experimental": \{ "todo": true \}/);
+  home.write(".config/opencode/opencode.json", install.taskTools().add(undefined));
+  assert.equal(whyQuietIn("opencode v2.2.5"), "");
+});
+
 test("install and uninstall keep the rest of pi's and opencode's settings", async (context) => {
   const home = newHome(context);
   const settings = '{\n\t"packages": ["npm:other"],\n\t"theme": "dark"\n}\n';
@@ -321,9 +350,7 @@ test("install and uninstall keep the rest of pi's and opencode's settings", asyn
     home.path(".local/share/shouldertap"),
   ]);
   const loader = home.path(".config/opencode/plugins/shouldertap.js");
-  assert.ok(
-    existsSync(JSON.parse(/from (".*");/.exec(home.read(loader.slice(home.dir.length)))[1])),
-  );
+  assert.ok(!home.read(loader.slice(home.dir.length)).includes(home.dir));
   assert.match((await checkup(home, "opencode")).whyQuiet.join(), /Its task tool is off/);
   assert.equal((await cli(home, ["uninstall", "--yes"])).status, 0);
   assert.equal(home.read(".pi/agent/settings.json"), settings);

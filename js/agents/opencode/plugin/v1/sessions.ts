@@ -1,9 +1,13 @@
 // The sessions of one opencode, and their reminders.
-import { type Request, Session, continuationOf } from "../../../runtime/in-process/session.js";
+import { type Request, Session, continuationOf } from "../../../../runtime/in-process/session.js";
 import type { Call, Client, Message } from "./api.js";
 import { isSummary, show, type Shown, withReminders } from "./messages.js";
 
 const CALL_TIMEOUT_MS = 5000;
+const TASK_TOOL = "todowrite";
+
+const matches = (wildcard: string, name: string) =>
+  new RegExp(`^${wildcard.replace(/[^\w*]/g, "\\$&").replaceAll("*", ".*")}$`).test(name);
 
 export class Sessions {
   /** `null` marks a sub-agent's session. */
@@ -19,7 +23,7 @@ export class Sessions {
   async request(id: string, messages: Message[]): Promise<Message[]> {
     const session = await this.#session(id);
     if (!session) return messages;
-    const request = this.#requestOf(id, messages);
+    const request = { ...this.#requestOf(id, messages), tools: await this.#tools(id, messages) };
     const outgoing = await session.request(request);
     return outgoing === request.messages ? messages : withReminders(messages, outgoing);
   }
@@ -35,7 +39,7 @@ export class Sessions {
     const { agent, model } = asked.info;
     // The plan agent may not change files, so it is meant to stop with its tasks open.
     if (agent === "plan" || asked.parts.some(({ metadata }) => metadata?.shouldertap)) return false;
-    const text = continuationOf("opencode", history.flatMap(show));
+    const text = continuationOf("opencode", history.flatMap(show), await this.#tools(id, history));
     if (!text) return false;
     const parts = [{ type: "text", text, synthetic: true, metadata: { shouldertap: true } }];
     const body = { agent, model, variant: model?.variant, parts };
@@ -58,6 +62,25 @@ export class Sessions {
       this.#known.set(id, this.#known.get(id) ?? (parentID ? null : new Session("opencode")));
     }
     return this.#known.get(id) ?? null;
+  }
+
+  /**
+   * opencode does not say which tools a request offers. If the agent may not use `todowrite`, these
+   * are the others that were called, one of which may keep a list in its place.
+   */
+  async #tools(id: string, messages: Message[]): Promise<string[] | undefined> {
+    const asked = messages.findLast(({ info }) => info.role === "user")?.info;
+    const [agents, session] = await Promise.all([
+      this.client.app.agents(callFor(id)),
+      this.client.session.get(callFor(id)),
+    ]);
+    const agent = agents.data.find(({ name }) => name === asked?.agent);
+    const rule = [...(agent?.permission ?? []), ...(session.data.permission ?? [])].findLast(
+      ({ permission }) => matches(permission, TASK_TOOL),
+    );
+    if (rule?.action !== "deny" || rule.pattern !== "*") return undefined;
+    const called = messages.flatMap(({ parts }) => parts.flatMap(({ tool }) => tool ?? []));
+    return [...new Set(called)].filter((tool) => tool !== TASK_TOOL);
   }
 
   async #history(id: string): Promise<Message[]> {

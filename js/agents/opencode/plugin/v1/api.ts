@@ -1,4 +1,4 @@
-// What the plugin uses of opencode. Its own types would bring several packages with them.
+// What the plugin uses of opencode 1. Its own types would bring several packages with them.
 
 export interface Info {
   id: string;
@@ -33,6 +33,13 @@ export interface Message {
   parts: Part[];
 }
 
+/** The last rule that matches a tool decides. `*` in `permission` stands for any text. */
+export interface Permission {
+  permission: string;
+  pattern: string;
+  action: string;
+}
+
 export interface Call {
   path: { id: string };
   throwOnError: true;
@@ -42,9 +49,14 @@ export interface Call {
 /** It calls the opencode that loaded us. */
 export interface Client {
   session: {
-    get(call: Call): Promise<{ data: { parentID?: string } }>;
+    get(call: Call): Promise<{ data: { parentID?: string; permission?: Permission[] } }>;
     messages(call: Call): Promise<{ data: Message[] }>;
     promptAsync(call: Call & { body: object }): Promise<unknown>;
+  };
+  app: {
+    agents(
+      call: Omit<Call, "path">,
+    ): Promise<{ data: { name: string; permission: Permission[] }[] }>;
   };
   tui: { showToast(call: { body: object }): Promise<unknown> };
 }
@@ -56,6 +68,7 @@ export interface Event {
 
 export interface Hooks {
   event?(input: { event: Event }): Promise<unknown>;
+  "chat.message"?(input: { sessionID: string }, output: { parts: Part[] }): Promise<unknown>;
   dispose?(): Promise<unknown>;
   "experimental.session.compacting"?(input: { sessionID: string }): Promise<unknown>;
   "experimental.chat.messages.transform"?(
