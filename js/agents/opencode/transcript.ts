@@ -43,7 +43,10 @@ function asPart(item: Json): Json {
 const isVersion2 = ({ type }: Json) => typeof type === "string";
 
 /** Gives each message of a main agent's session to `onMessage`. */
-export function session(onMessage: (info: Json, parts: Json[]) => void, onId?: (id: unknown) => void) {
+export function session(
+  onMessage: (info: Json, parts: Json[]) => void,
+  onId?: (id: unknown) => void,
+) {
   const reader: Reader = {
     read(record) {
       if (!isObject(record.info) && !isVersion2(record)) throw new MalformedRecord("no info");

@@ -347,7 +347,7 @@ test("install and uninstall keep the rest of pi's and opencode's settings", asyn
   assert.equal((await cli(home, ["install", "--yes"])).status, 0);
   assert.deepEqual(JSON.parse(home.read(".pi/agent/settings.json")).packages, [
     "npm:other",
-    home.path(".local/share/shouldertap"),
+    "~/.local/share/shouldertap",
   ]);
   const loader = home.path(".config/opencode/plugins/shouldertap.js");
   assert.ok(!home.read(loader.slice(home.dir.length)).includes(home.dir));
