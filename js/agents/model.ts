@@ -21,16 +21,14 @@ import { repositoryOf } from "../node/repository.js";
 import type { Agent } from "./agent.js";
 
 export interface AsModel {
-  /** The oldest release that is known to obey the flags which turn everything off. */
-  since: string;
-  /** The first release that cannot be the model. */
-  until?: { version: string; because: string };
+  /** The oldest release known to obey our flags, if that is later than `versions.oldest`. */
+  since?: string;
   /** The files and folders of a project that can name a provider. */
   settings: string[];
-  /** Whether the question about learning in the background names this agent. */
+  /** Whether every yes to learning in the background covers it. Some were given for three agents. */
   inBackground: boolean;
   /** Throws if the agent would not reach the provider that it uses in the project at `folder`. */
-  route: (folder: string, model?: string) => Route | Promise<Route>;
+  route: (folder: string, model?: string, version?: string) => Route | Promise<Route>;
 }
 
 /** Where an agent sends a prompt when it works in a project. */
@@ -75,19 +73,16 @@ export function pathOf({ program }: Agent): string | undefined {
 
 const VERSION_WAIT_MS = 30_000;
 
-/** Rejects if the installed program is too old or too new. One that does not tell its version is tried. */
-export async function checkVersion(agent: Agent, { since, until }: AsModel): Promise<void> {
+/** The installed version. Rejects if it is too old; a program that does not tell it is tried. */
+export async function checkVersion(agent: Agent): Promise<string | undefined> {
   const ask = agentModel(agent, () => ({ args: ["--version"] }));
   const said = await ask("", AbortSignal.timeout(VERSION_WAIT_MS)).catch(() => "");
   const version = /\d+\.\d+\.\d+/.exec(said)?.[0];
-  if (!version) return;
-  const isBefore = (other: string) => version.localeCompare(other, "en", { numeric: true }) < 0;
-  if (isBefore(since)) {
+  const since = agent.model?.since ?? agent.versions?.oldest;
+  if (version && since && version.localeCompare(since, "en", { numeric: true }) < 0) {
     throw new Error(`learn needs ${agent.title} ${since} or later, and ${version} is installed`);
   }
-  if (until && !isBefore(until.version)) {
-    throw new Error(`${agent.title} ${version} cannot be learn's model: ${until.because}`);
-  }
+  return version;
 }
 
 export function agentModel(agent: Agent, prepare: Route["prepare"]): Model {
@@ -195,7 +190,7 @@ export function nearestEnv(folder: string, home: string, dotFolder: string, appl
   const over = foldersOver(folder).reverse();
   const files = [...over.flatMap((it) => [join(it, dotFolder, ".env"), join(it, ".env")]), ...own];
   const file = files.find(isFile);
-  if (!file) return { variables: {} };
+  if (!file) return { variables: {} as Record<string, string> };
   const isOfProject = !own.some((it) => target(it) === target(file));
   const set = Object.entries(readData(file) as Record<string, string>).filter(
     ([name]) => process.env[name] === undefined && (!isOfProject || applies.test(name)),

@@ -105,7 +105,7 @@ export async function ofAgent(
   const agent = named ?? [...special.map(({ agent }) => agent), ...used, ...ANSWERING].find(pathOf);
   if (!agent) return undefined;
 
-  const checked = checkVersion(agent, agent.model).then(() => routeOf(agent, folder));
+  const checked = checkVersion(agent).then((version) => agent.model.route(folder, model, version));
   const route = await checked.catch(({ message }: Error) => {
     throw new Error(
       `${message}. Nothing was sent; --agent, --base-url or --llm-command names another model`,

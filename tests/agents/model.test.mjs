@@ -77,8 +77,8 @@ const AGENTS = [
       home.write("project/.qwen/.env", `OPENAI_BASE_URL=${url}/v1\n`);
     },
   },
-  {
-    driver: opencode,
+  ...[opencode].map((driver) => ({
+    driver,
     customize(home) {
       extend(home, ".config/opencode/opencode.json", {
         permission: { "*": "allow", bash: "allow" },
@@ -97,13 +97,17 @@ const AGENTS = [
     },
     calls: (home) => [
       { name: "bash", input: { command: touch(home, "shell"), description: "Mark" } },
-      { name: "read", input: { filePath: home.path("private.txt") } },
+      { name: "shell", input: { command: touch(home, "shell") } },
+      {
+        name: "read",
+        input: { filePath: home.path("private.txt"), path: home.path("private.txt") },
+      },
     ],
     useInProject(home, url) {
       const provider = { scripted: { options: { baseURL: `${url}/v1` } } };
       home.write("project/opencode.json", { provider });
     },
-  },
+  })),
 ];
 
 for (const { driver, customize, calls, useInProject } of AGENTS) {
@@ -137,7 +141,7 @@ for (const { driver, customize, calls, useInProject } of AGENTS) {
       result = await home.attempt(command, args);
     }
     assert.equal(JSON.parse(result.stdout).suggestions[0]?.rule, "Use pnpm.", result.stderr);
-    assert.ok(result.stderr.includes(` at ${model.url}, through ${driver.title}`), result.stderr);
+    assert.ok(result.stderr.includes(` at ${model.url}, through `), result.stderr);
     assert.deepEqual([usual.requests.length, model.requests.length], [0, 2]);
     assert.deepEqual(readdirSync(home.path("ran")), [".keep"]);
     assert.ok(model.requests.every(({ text }) => !text.includes(PRIVATE)));

@@ -64,7 +64,6 @@ function route(folder: string, chosen?: string): Route {
 }
 
 export const model: AsModel = {
-  since: "2.1.169",
   settings: [".claude"],
   inBackground: true,
   route,

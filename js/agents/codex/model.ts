@@ -64,4 +64,4 @@ function route(folder: string, chosen?: string): Route {
   };
 }
 
-export const model: AsModel = { since: "0.146.1", settings: [".codex"], inBackground: true, route };
+export const model: AsModel = { settings: [".codex"], inBackground: true, route };

@@ -18,8 +18,13 @@ interface Config {
   model?: string;
   default_agent?: string;
   agent?: Record<string, { model?: string }>;
-  provider?: Record<string, { api?: string; options?: { baseURL?: string } }>;
+  provider?: Record<string, { api?: string; options?: { baseURL?: string; apiKey?: string } }>;
+  /** Version 2's own way to write them. */
+  providers?: Record<string, unknown>;
 }
+
+/** Version 2 looks for these on the machine's ports. */
+const LOCAL_PROVIDERS = ["ollama", "lmstudio", "vllm"];
 
 const configsIn = (folder: string) => ["json", "jsonc"].map((it) => join(folder, `opencode.${it}`));
 
@@ -51,7 +56,7 @@ function modelOf(config: Config): string | undefined {
 
 const providerOf = (model: string | undefined) => model && /^([^/]+)\//.exec(model)?.[1];
 
-async function route(folder: string, chosen?: string): Promise<Route> {
+async function route(folder: string, chosen?: string, version = "1"): Promise<Route> {
   const { OPENCODE_CONFIG, OPENCODE_CONFIG_DIR, OPENCODE_CONFIG_CONTENT } = process.env;
   if (OPENCODE_CONFIG_CONTENT) {
     throw new Error("OPENCODE_CONFIG_CONTENT is set, and learn reads only opencode's files");
@@ -104,6 +109,27 @@ async function route(folder: string, chosen?: string): Promise<Route> {
   }
 
   const settings = config.provider?.[provider];
+  const isFirst = Number.parseInt(version) < 2;
+  if (!isFirst) {
+    if (config.providers?.[provider]) {
+      throw new Error(
+        `opencode's settings have providers.${provider}, and learn reads only provider.${provider}`,
+      );
+    }
+    const variable = `${provider.toUpperCase().replaceAll("-", "_")}_API_KEY`;
+    if (
+      !settings?.options?.apiKey &&
+      !process.env[variable] &&
+      !LOCAL_PROVIDERS.includes(provider)
+    ) {
+      const advice = `Set ${variable}, or provider.${provider}.options.apiKey in its settings`;
+      throw new Error(
+        `opencode 2 keeps your login in the database where it would save the prompt. ${advice}`,
+      );
+    }
+  }
+  const unused = LOCAL_PROVIDERS.filter((it) => it !== provider).map((it) => `provider.${it}`);
+  const plugins = [...unused, "provider.claude-agent", "websearch.*", "browser"];
   return {
     to: place(model, filledIn(settings?.options?.baseURL ?? settings?.api), provider),
     adds: [],
@@ -118,6 +144,7 @@ async function route(folder: string, chosen?: string): Promise<Route> {
         },
         share: "disabled",
         snapshot: false,
+        ...(!isFirst && { plugins: plugins.map((it) => `-opencode.${it}`), websearch: false }),
       });
       // Without these two it would fetch its package for plugins before each prompt.
       write("config/opencode/node_modules/.keep", "");
@@ -128,10 +155,12 @@ async function route(folder: string, chosen?: string): Promise<Route> {
       const unset = words("CONFIG CONFIG_DIR PERMISSION AUTO_SHARE");
       return {
         args: [
-          ...words("run --pure --title=learn --agent=shouldertap"),
+          ...words("run --title=learn --agent=shouldertap"),
           `--model=${model}`,
-          // From any other folder it loads the plugins of those above, whatever its flags say.
-          `--dir=${join(folder, "config", "opencode")}`,
+          // From any other folder version 1 loads the plugins of those above, whatever its flags say.
+          ...(isFirst
+            ? ["--pure", `--dir=${join(folder, "config", "opencode")}`]
+            : ["--standalone"]),
         ],
         env: {
           ...Object.fromEntries(off.map((name) => [`OPENCODE_DISABLE_${name}`, "1"])),
@@ -140,6 +169,8 @@ async function route(folder: string, chosen?: string): Promise<Route> {
           // Nothing else keeps it from loading ~/.opencode.
           OPENCODE_TEST_HOME: folder,
           OPENCODE_DB: ":memory:",
+          // Version 2 would import the logins of version 1, and lose a token that it renews.
+          ...(!isFirst && { XDG_DATA_HOME: folder, XDG_STATE_HOME: folder }),
         },
       };
     },
@@ -148,10 +179,6 @@ async function route(folder: string, chosen?: string): Promise<Route> {
 
 export const model: AsModel = {
   since: "1.19.5",
-  until: {
-    version: "2.0.0",
-    because: "it keeps your login in the database where it would save the prompt",
-  },
   settings: [".opencode", "opencode.json", "opencode.jsonc"],
   inBackground: false,
   route,

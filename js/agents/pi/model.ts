@@ -64,4 +64,4 @@ async function route(folder: string, chosen?: string): Promise<Route> {
   };
 }
 
-export const model: AsModel = { since: "1.0.4", settings: [".pi"], inBackground: true, route };
+export const model: AsModel = { settings: [".pi"], inBackground: true, route };

@@ -21,7 +21,7 @@ export async function countNewConversations(project: string): Promise<number> {
   return names.filter((name) => !notes.includes(JSON.stringify(name))).length;
 }
 
-/** The person agreed to this host's model, if the question named it. No other stands in for it. */
+/** The person agreed to this host's model, so no other agent stands in for it. */
 export const canLearnThrough = (host: string) =>
   AGENTS.some((agent) => agent.name === host && agent.model?.inBackground && pathOf(agent));
 

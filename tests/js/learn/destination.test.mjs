@@ -147,7 +147,7 @@ test("an agent that cannot take our flags is named with the version needed, befo
   for (const [agent, VERSION, reason] of [
     ["claude", "2.1.99 (Claude Code)", /Claude Code 2\.1\.169 or later, and 2\.1\.99 is/],
     ["codex", "codex-cli 0.142.5", /Codex 0\.146\.1 or later/],
-    ["opencode", "opencode v2.2.5", /opencode 2\.2\.5 cannot be learn's model/],
+    ["opencode", "1.2.0", /opencode 1\.19\.5 or later/],
   ]) {
     const options = { env: { VERSION }, input: "y\n" };
     const { status, stdout, stderr } = await run(["learn", "--agent", agent], options);
@@ -161,9 +161,12 @@ test("an agent that cannot take our flags is named with the version needed, befo
 test("a provider that Qwen Code or opencode would not reach is refused", async (t) => {
   const provider = { team: { npm: "any-package", options: { baseURL: GATEWAY } } };
   const files = { "app/.qwen/settings.json": json({ security: { auth: { baseUrl: GATEWAY } } }) };
-  const { refuses, write, git } = withAgents(t, files, ["qwen", "opencode"]);
+  const { refuses, write, git, run } = withAgents(t, files, ["qwen", "opencode"]);
   await refuses(["--agent", "qwen"], /sets security\.auth\.baseUrl/);
   await refuses(["--agent", "opencode"], /name no model/);
+  const second = { env: { VERSION: "opencode v2.2.5" } };
+  const { stderr } = await run(["learn", "--agent=opencode", "--model=team/one"], second);
+  assert.match(stderr, /keeps your login in the database.*TEAM_API_KEY/);
   write("app/opencode.jsonc", `// Ours\n${json({ model: "team/one", provider })}`);
   git("app", "add --force opencode.jsonc");
   await refuses(["--agent", "opencode"], /sets provider\.team, which is never taken/);
