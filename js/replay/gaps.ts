@@ -58,8 +58,10 @@ export class Gaps {
   rewound(kept: number, requests: number): void {
     this.end(requests, false);
     for (const gap of this.all) gap.stale &&= gap.last <= kept;
+    // Some hosts keep their tasks outside the conversation, where what was closed stays closed.
+    const latest = new Set(this.#list.open);
     this.#lists = this.#lists.filter(({ request }) => request <= kept);
-    this.#lists.push({ request: requests, open: this.#list.open });
+    this.#lists.push({ request: requests, open: this.#list.open.filter((it) => latest.has(it)) });
     this.#ended = undefined;
   }
 

@@ -36,7 +36,7 @@ async function chartOf(text, thresholds) {
 pageTest(
   "a transcript becomes a chart of both versions that follows the sliders",
   async (page, t) => {
-    const text = `${rollout([...stale, plan(["<i id=slanted>Ship</i>", "pending"])])}{"cut`;
+    const text = `${rollout([...stale, say("Ship it"), plan(["<i id=slanted>Ship</i>", "pending"])])}{"cut`;
     const fetched = requestsFrom(page);
     await drop(page, onDisk(t, { "会話.jsonl": text })("会話.jsonl"));
     await chart(page, /15 requests, with 1 stale gap. Version 2 sends 1 reminder,/);
@@ -232,8 +232,14 @@ pageTest("B7: a transcript with no tasks gets a sentence, and a no", async (page
 pageTest(
   "B9: a long transcript fits a phone whole, with a full legend and reasons in Japanese",
   async (page, t) => {
-    const lost = [plan(["長い作業", "in_progress"]), ...work(300), compact("要約"), ...work(2)];
-    const script = [...Array(100).fill(stale).flat(), ...lost, ...stale, ...work(284)];
+    const lost = [
+      say("次"),
+      plan(["長い作業", "in_progress"]),
+      ...work(300),
+      compact("要約"),
+      ...work(2),
+    ];
+    const script = [...Array(100).fill(stale).flat(), ...lost, ...stale, say("次"), ...work(284)];
     const path = onDisk(t, { "長い.jsonl": rollout(script), "空.jsonl": "" });
     await drop(page, path("長い.jsonl"), path("空.jsonl"));
     await chart(page, /2,001 リクエスト/);

@@ -1,17 +1,9 @@
 import { readdir, stat } from "node:fs/promises";
-import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { DATABASE, type Named, sessionsIn } from "../../agents/opencode/database.js";
 
 const TRANSCRIPT = /\.(jsonl?|jsonl\.zst)$|^opencode[\w.-]*\.db$/i;
 const NOT_SEARCHED = new Set([".git", "node_modules", "subagents", "tool-results"]);
-
-/** The folder that an agent's variable names, which may start with `~`. */
-export const namedBy = (variable: string) =>
-  process.env[variable]?.replace(/^~(?=$|[\\/])/, homedir);
-
-export const agentHome = (variable: string, ...fallback: string[]) =>
-  namedBy(variable) || join(homedir(), ...fallback);
 
 /** What a folder holds, by name. One that is missing holds nothing. */
 export async function entriesOf(folder: string) {

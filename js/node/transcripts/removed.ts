@@ -1,8 +1,10 @@
 /** Whether a conversation whose folder is gone was this repository's. docs/transcripts.md has the rules. */
 
 import { spawnSync } from "node:child_process";
+import { dirname, join, relative, resolve } from "node:path";
 import { projectState } from "../../runtime/projects.js";
 import { appendLine, parseLines, readIfThere } from "../../runtime/state-files.js";
+import { isFile, isInside } from "../paths.js";
 import type { Gone, ProjectFolders } from "./project.js";
 import type { Listed } from "./search.js";
 import { repositoryAt, type Traces, tracesOf } from "./traces.js";
@@ -50,9 +52,19 @@ function commitsAmong(main: string, hashes: string[]): Set<string> {
   return new Set(asked.filter((_, at) => types[at] === "commit"));
 }
 
-type Known = ReturnType<typeof namesOf> & { commits: Set<string> };
+type Known = ReturnType<typeof namesOf> & { main: string; commits: Set<string> };
 
-const NO_TRACES: Traces = { made: [], shown: [], pushed: [] };
+/** Whether most of its files are here too. Every project has a README, so only deeper ones count. */
+function sharesFiles(main: string, folder: string, files: string[]): boolean {
+  const deep = files
+    .map((file) => resolve(folder, file))
+    .filter((file) => isInside(folder, file) && dirname(file) !== folder)
+    .map((file) => relative(folder, file));
+  const shared = deep.filter((file) => isFile(join(main, file))).length;
+  return shared >= 2 && shared * 2 > deep.length;
+}
+
+const NO_TRACES: Traces = { made: [], shown: [], pushed: [], files: [] };
 
 function judge({ place, remote, branch, commit }: Orphan, traces: Traces, known: Known): Finding {
   const { origin, remotes, branches, commits } = known;
@@ -80,7 +92,10 @@ function judge({ place, remote, branch, commit }: Orphan, traces: Traces, known:
   // Worktrees share their remotes, and a clone has one: here neither had any.
   if (hasStart && !origin) return "ours";
   const hasCommit = [...shown, ...made.map(([, hash]) => hash)].some((it) => commits.has(it));
-  return isNear || hasBranch || hasStart || hasCommit || pushedHere ? "unsure" : "no-sign";
+  const hasFiles = place && sharesFiles(known.main, place.folder, traces.files);
+  return isNear || hasFiles || hasBranch || hasStart || hasCommit || pushedHere
+    ? "unsure"
+    : "no-sign";
 }
 
 async function findingsOn(main: string, orphans: Orphan[]) {
@@ -92,7 +107,7 @@ async function findingsOn(main: string, orphans: Orphan[]) {
   );
   const hashes = Object.values(traces).flatMap((it) => [...it.shown, ...it.made.flat()]);
   const commits = commitsAmong(main, [...hashes, ...orphans.flatMap((it) => it.commit ?? [])]);
-  const known = { ...namesOf(main), commits };
+  const known = { ...namesOf(main), main, commits };
   return orphans.map((it) => ({ ...it, finding: judge(it, traces[it.name] ?? NO_TRACES, known) }));
 }
 
@@ -112,8 +127,12 @@ export async function sortOrphans(
 
   const findings = await findingsOn(main, orphans);
   const ours = findings.filter(({ finding }) => finding === "ours");
-  for (const folder of new Set(findings.flatMap(({ place }) => place?.folder ?? []))) {
-    const there = findings.filter(({ place }) => place?.folder === folder);
+  const byFolder = new Map<string, typeof findings>();
+  for (const it of findings) {
+    if (it.place) byFolder.set(it.place.folder, [...(byFolder.get(it.place.folder) ?? []), it]);
+  }
+  // The first questions are those that bring the most.
+  for (const [folder, there] of [...byFolder].sort(([, a], [, b]) => b.length - a.length)) {
     const proven = there.filter(({ finding }) => finding === "ours");
     const open = there.filter(({ finding }) => finding === "unsure" || finding === "no-sign");
     // One path may have held several repositories in turn, so proof carries only along a branch.

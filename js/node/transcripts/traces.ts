@@ -1,4 +1,4 @@
-/** What git printed during a conversation, which tells the repository once the folder is gone. */
+/** What a conversation did and what git printed in it, which tells the repository once the folder is gone. */
 
 import { changedAt, readState, writeState } from "../../runtime/state-files.js";
 import { isFile } from "../paths.js";
@@ -11,12 +11,15 @@ export interface Traces {
   shown: string[];
   /** Where it pushed to. */
   pushed: string[];
+  /** The files that its tools were given. */
+  files: string[];
 }
 
 // They match JSON text, in which a line starts after `"` or `\n`.
 const MADE = /(?:"|\\n)\[([^\s"\\\]]{1,200}) (?:\(root-commit\) )?([0-9a-f]{7,40})\] /g;
 const SHOWN = /(?:"|\\n)(?:commit )?([0-9a-f]{7,40})(?= |\\n)/g;
 const PUSHED = /(?:"|\\n)To ((?:\w+:\/\/|[\w.@-]+:)[^\s"\\]{1,200})\\+[rn] /g;
+const FILE = /"(?:file_path|filePath|path)":"((?:[^"\\]|\\\\){1,400})"/g;
 /** Longer than any match. */
 const OVERLAP = 512;
 const MAX_OF_A_KIND = 40;
@@ -30,6 +33,7 @@ export const repositoryAt = (remote: string) =>
 
 async function scan(name: string): Promise<Traces> {
   const [made, shown, pushed] = [new Map<string, string>(), new Set<string>(), new Set<string>()];
+  const files = new Set<string>();
   const decoder = new TextDecoder();
   let text = "";
   for await (const chunk of openTranscript(name)) {
@@ -37,11 +41,13 @@ async function scan(name: string): Promise<Traces> {
     for (const [, branch = "", hash = ""] of text.matchAll(MADE)) made.set(hash, branch);
     for (const [, hash = ""] of text.matchAll(SHOWN)) shown.add(hash);
     for (const [, remote = ""] of text.matchAll(PUSHED)) pushed.add(repositoryAt(remote));
+    for (const [, json = ""] of text.matchAll(FILE)) files.add(json.replaceAll("\\\\", "\\"));
   }
   return {
     made: [...made].slice(-MAX_OF_A_KIND).map(([hash, branch]) => [branch, hash]),
     shown: [...shown].slice(0, MAX_OF_A_KIND),
     pushed: [...pushed].slice(0, MAX_OF_A_KIND),
+    files: [...files].slice(0, MAX_OF_A_KIND),
   };
 }
 

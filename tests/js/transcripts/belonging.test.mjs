@@ -96,6 +96,15 @@ test("a folder in doubt is asked about once, and no other folder is", async () =
   assert.deepEqual(asked, ["a", "b", "b", "c"]);
 });
 
+test("a folder far away is asked about if its files are this repository's", async () => {
+  newHome();
+  const paths = ["src/export.ts", "src/csv.ts"];
+  for (const path of paths) write(join(app, path), "");
+  const read = paths.map((path) => ({ file_path: join(top, "far/fix", path) }));
+  claudeCode("files", "far/fix", { gitBranch: "fix", read });
+  assert.deepEqual([await found(), await found({ ask: async () => true })], [[], ["files"]]);
+});
+
 test("a removed subfolder of a project without git is the project's", async () => {
   newHome();
   mkdirSync(join(top, "plain"));

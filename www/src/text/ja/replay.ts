@@ -18,7 +18,7 @@ export const replay: typeof en = {
         "lists-kept-current": "リストはほぼ常に最新に保たれています。",
         "too-few-lists":
           "判断するにはタスクリストが少なすぎます。フォルダ全体なら分かるかもしれません。",
-        "stale-not-caught": `リストの放置はありますが、${reminders === 0 ? "バージョン 2 は気づきません" : `${hits}で、少なすぎます`}。`,
+        "stale-not-caught": `リストの放置はありますが、${reminders === 0 ? "バージョン 2 のリマインダーは届きません" : `${hits}で、少なすぎます`}。`,
         "stale-lists": `タスクリストの放置があります。${hits}です。`,
         "lost-lists": `履歴の圧縮で未完了のリストが消えています。${hits}です。`,
       }[reason];
