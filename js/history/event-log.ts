@@ -59,6 +59,7 @@ export class Track {
   #reply: { id: string | undefined; text: string; hasCalls: boolean } | undefined;
   /** A reply without an id ends at the first result or prompt. */
   #isReplying = false;
+  #mayStop = false;
   #replyTime: string | undefined;
   #count = 0;
 
@@ -68,7 +69,7 @@ export class Track {
   ) {}
 
   #add(event: AgentEvent): void {
-    this.events.push({ ...this.now, ...event, ...(this.agent && { agent: this.agent }) });
+    this.events.push(Object.assign(this.agent ? { agent: this.agent } : {}, this.now, event));
   }
 
   #idOr(id: unknown): string {
@@ -92,7 +93,7 @@ export class Track {
       this.#add({ type: "step", id: this.#idOr(id) });
       this.#reply = { id, text: "", hasCalls: false };
     }
-    this.#isReplying = true;
+    this.#isReplying = this.#mayStop = true;
     this.#replyTime = this.now.time;
     this.#reply.text = [this.#reply.text, text].filter(Boolean).join("\n");
   }
@@ -130,16 +131,19 @@ export class Track {
 
   /** The last reply was cut short, by the person, an error or a limit. */
   interrupt(): void {
-    if (this.#reply) this.#reply.text = "";
+    this.#mayStop = false;
   }
 
-  /** The turn is over. That is a stop if the last reply was whole, and had words but no calls. */
-  stop(): void {
-    const { text, hasCalls } = this.#reply ?? {};
-    if (text?.trim() && !hasCalls && !this.agent) {
+  /**
+   * The turn is over. That is a stop if the last reply was whole, and either had words but no calls
+   * or is known to have been followed by the hooks of a stop.
+   */
+  stop(ranHooks = false): void {
+    const { text = "", hasCalls } = this.#reply ?? {};
+    if (this.#mayStop && !this.agent && (ranHooks || (text.trim() && !hasCalls))) {
       this.#add({ type: "stop", text, time: this.#replyTime });
     }
-    this.interrupt();
+    this.#mayStop = false;
   }
 
   end(): void {

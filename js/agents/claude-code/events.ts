@@ -16,7 +16,6 @@ const CUT_SHORT = new Set<unknown>([
   "refusal",
   "model_context_window_exceeded",
 ]);
-const TURN_ENDS = new Set<unknown>(["stop_hook_summary", "turn_duration"]);
 
 class Events implements Reader {
   #seen = new Set<unknown>();
@@ -65,7 +64,8 @@ class Events implements Reader {
     if (type === "assistant") readReply(record, track);
     else if (type === "user") this.#readAnswer(record, track);
     else if (subtype === "compact_boundary") track.compaction(uuid);
-    else if (TURN_ENDS.has(subtype)) track.stop();
+    else if (subtype === "stop_hook_summary") track.stop(true);
+    else if (subtype === "turn_duration") track.stop();
     else if (objectOf(record.attachment).type === "queued_command") {
       track.prompt(wordsIn(claudeCode, record));
     }

@@ -174,6 +174,10 @@ class Events implements Reader {
       this.#statuses.set(id, undefined);
       // Hooks see the calls inside a script, and not the script.
       if (item.name !== "exec") track.call({ id, ...callIn(item, track.now.cwd) });
+    } else if (item.role === "user") {
+      if (this.#isInTurn || textsOf(item.content)[0]?.startsWith("<turn_aborted>"))
+        track.interrupt();
+      track.prompt("");
     } else if (type === "reasoning" || item.role === "assistant") {
       track.reply(undefined, type === "message" ? textsOf(item.content).join("\n") : "");
     }

@@ -112,14 +112,16 @@ export function sessionStamp(name: string): string | undefined {
   return undefined;
 }
 
-/** A session as opencode exports it, but with each message on a line of its own. */
+/** A session as opencode exports it, but with its children, and each message on its own line. */
 export async function* sessionLines(path: string, id = ""): AsyncIterable<Uint8Array> {
   const { database, versions } = opened.get(path) ?? (await reopen(path));
   const line = (json: string) => Buffer.from(`${json}\n`);
   for (const { sessions, read } of versions) {
-    const [session] = database.all(`SELECT parent_id FROM ${sessions} WHERE id = ?`, id);
+    const [session] = database.all(`SELECT parent_id, directory FROM ${sessions} WHERE id = ?`, id);
     if (!session) continue;
-    yield line(JSON.stringify({ info: { id, parentID: session.parent_id }, messages: [] }));
+    const { parent_id: parentID, directory } = session;
+    const children = database.all(`SELECT id FROM ${sessions} WHERE parent_id = ?`, id);
+    yield line(JSON.stringify({ info: { id, parentID, directory, children }, messages: [] }));
     for (const json of read(database, id)) yield line(json);
     return;
   }

@@ -2,7 +2,7 @@
 
 import { CHECK_TAG, type EventLog, timeOf, within, wordsIn } from "../../history/event-log.js";
 import type { Track } from "../../history/event-log.js";
-import { objectOf, stringOf, textsOf } from "../../history/reader.js";
+import { objectOf, objectsOf, stringOf, textsOf } from "../../history/reader.js";
 import type { Json, Reader } from "../../history/reader.js";
 import { opencode, session } from "./transcript.js";
 
@@ -49,7 +49,7 @@ export function events(log: EventLog): Reader {
       const { id, parentID, directory, location, children } = objectOf(record.info);
       if (typeof parentID === "string") agent = stringOf(id);
       log.cwd ??= stringOf(directory ?? objectOf(location).directory);
-      const ids = [children].flat().flatMap((it) => stringOf(it) ?? []);
+      const ids = objectsOf(children).flatMap((child) => stringOf(child.id) ?? []);
       log.subAgents = (name) => ids.map((child) => name.replace(/#\w+$/, `#${child}`));
       messages.read({ ...record, info: { id } });
     },

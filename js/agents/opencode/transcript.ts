@@ -11,7 +11,7 @@ import { ownWords } from "./own-words.js";
 
 /** A message of version 2 in the form of version 1, where a compaction is two messages. */
 function asVersion1(message: Json): Json[] {
-  const { id, time, type, text, summary, status, model, content } = message;
+  const { id, time, type, text, summary, status, model, content, finish, error } = message;
   const from = (role: string, parts: Json[], more?: Json) => ({
     info: { id, time, role, ...more },
     parts,
@@ -21,7 +21,9 @@ function asVersion1(message: Json): Json[] {
     case "synthetic":
       return [from("user", [{ type: "text", text, synthetic: type === "synthetic" }])];
     case "assistant":
-      return [from(type, objectsOf(content).map(asPart), { modelID: objectOf(model).id })];
+      return [
+        from(type, objectsOf(content).map(asPart), { modelID: objectOf(model).id, finish, error }),
+      ];
     case "compaction":
       if (status !== "completed") return [];
       return [
@@ -37,7 +39,13 @@ function asPart(item: Json): Json {
   if (item.type !== "tool") return item;
   const state = objectOf(item.state);
   const [output, error] = [textsOf(state.content).join("\n"), objectOf(state.error).message];
-  return { type: "tool", tool: item.name, callID: item.id, state: { ...state, output, error } };
+  const { ran: start, completed: end } = objectOf(item.time);
+  return {
+    type: "tool",
+    tool: item.name,
+    callID: item.id,
+    state: { ...state, output, error, time: { start, end } },
+  };
 }
 
 const isVersion2 = ({ type }: Json) => typeof type === "string";
