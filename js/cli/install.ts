@@ -45,10 +45,10 @@ const LEARNING = `
 To find rules that you keep repeating, shouldertap can ask a model in the background. \`learn\` runs
 at most once a day in a project, and pi also looks for a hint as you work. Neither saves a rule.
   Sends: excerpts of your own messages and of summaries, from that project's conversations with
-         any agent; its memory files and your global ones; and the rules found or declined so far.
+         any agent; its memory files; and the rules found or declined so far.
          Likely secrets are masked.
-  To:    the model of the agent that you are using then, through the provider or gateway
-         that it is set up with, at your cost.`;
+  To:    the model of the agent that you are using then (Claude Code, Codex or pi), through the
+         provider or gateway that it is set up with, at your cost.`;
 
 const OPTIONS = {
   yes: { type: "boolean", short: "y" },

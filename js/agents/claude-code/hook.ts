@@ -6,6 +6,7 @@ import { compaction, prompt, result, step, stop, unique } from "../../runtime/ho
 import type { Payload, Protocol } from "../../runtime/hooks/protocol.js";
 import { lineStart, readEnd, recordAt, turnsOffTheBranch } from "../../runtime/hooks/transcript.js";
 import { home } from "./home.js";
+import { hasScreen } from "./screen.js";
 
 export const TASK_WRITES = ["TodoWrite", "TaskCreate", "TaskUpdate"];
 export const SUB_AGENTS = ["Task", "Agent"];
@@ -60,6 +61,7 @@ function isPrompt({ type, message, isMeta, isCompactSummary }: Record<string, un
 }
 
 export const protocol: Protocol = {
+  hasScreen,
   listTool: "TodoWrite",
   undone: (bytes) => turnsOffTheBranch(bytes, isPrompt),
   read(payload) {

@@ -1,6 +1,7 @@
 import { compaction, prompt, result, step, stop, unique } from "../../runtime/hooks/protocol.js";
 import type { Payload, Protocol } from "../../runtime/hooks/protocol.js";
 import { placesOf, readEnd, recordAt } from "../../runtime/hooks/transcript.js";
+import { hasScreen } from "./screen.js";
 
 const STEP_END = '"payload":{"type":"token_count"';
 const TURN_START = '"payload":{"type":"task_started"';
@@ -36,6 +37,7 @@ function undone(bytes: Buffer): [number, number][] {
 }
 
 export const protocol: Protocol = {
+  hasScreen,
   listTool: "update_plan",
   undone,
   read(payload, from) {

@@ -9,6 +9,7 @@ import {
   stop,
 } from "../../runtime/hooks/protocol.js";
 import { lineStart, placesOf, readEnd, recordAt } from "../../runtime/hooks/transcript.js";
+import { hasScreen } from "./screen.js";
 
 const REPLY = '"type":"gemini"';
 /** No hook tells of a compaction. In the transcript, this made-up reply follows the summary. */
@@ -37,6 +38,7 @@ const undone = (bytes: Buffer) =>
   });
 
 export const protocol: Protocol = {
+  hasScreen,
   listTool: "write_todos",
   undone,
   escapesTags: true,

@@ -10,8 +10,10 @@ import {
   stop,
 } from "../../runtime/hooks/protocol.js";
 import { turnsOffTheBranch } from "../../runtime/hooks/transcript.js";
+import { hasScreen } from "./screen.js";
 
 export const protocol: Protocol = {
+  hasScreen,
   listTool: "todo_write",
   undone: (bytes) => turnsOffTheBranch(bytes, ({ type }) => type === "user"),
   escapesTags: true,

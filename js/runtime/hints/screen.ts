@@ -1,12 +1,6 @@
 // Whether a person watches the agent that runs a hook. A hook's input does not say.
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import type { Payload } from "../hooks/protocol.js";
-
-/** What an agent's screen.ts exports. */
-export interface Screen {
-  hasScreen: (payload: Payload) => boolean;
-}
 
 /** How the agent was started. */
 export interface Launch {

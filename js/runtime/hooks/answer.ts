@@ -1,7 +1,6 @@
 // One run of a command hook: its input in, its output out.
 import { basename } from "node:path";
 import type { AgentName } from "../../agents/agent.js";
-import type { Screen } from "../hints/screen.js";
 import type { Turn } from "../hints/turn.js";
 import { logError } from "../log.js";
 import { readSettings, type Settings } from "../settings.js";
@@ -13,13 +12,6 @@ export const PROTOCOLS: Readonly<Record<string, () => Promise<{ protocol: Protoc
   codex: () => import("../../agents/codex/hook.js"),
   gemini: () => import("../../agents/gemini/hook.js"),
   qwen: () => import("../../agents/qwen/hook.js"),
-};
-
-const SCREENS: Readonly<Record<string, () => Promise<Screen>>> = {
-  "claude-code": () => import("../../agents/claude-code/screen.js"),
-  codex: () => import("../../agents/codex/screen.js"),
-  gemini: () => import("../../agents/gemini/screen.js"),
-  qwen: () => import("../../agents/qwen/screen.js"),
 };
 
 const PROMPTS = ["UserPromptSubmit", "BeforeAgent"];
@@ -34,7 +26,7 @@ export async function answer(host: string, protocol: Protocol, input: string) {
   const text = await remind(host, protocol, payload, settings);
   const isStop = STOPS.includes(hookEventName);
   if (text && isStop) return { decision: "block", reason: text };
-  const notice = await tellHints(host, payload, settings, !text).catch((error: unknown) =>
+  const notice = await tellHints(host, protocol, payload, settings, !text).catch((error: unknown) =>
     logError(host, error),
   );
   if (text) return { hookSpecificOutput: { hookEventName, additionalContext: text } };
@@ -42,12 +34,18 @@ export async function answer(host: string, protocol: Protocol, input: string) {
 }
 
 /** A notice comes only between turns, when the person is there to read it. */
-async function tellHints(host: string, payload: Payload, settings: Settings, mayShow: boolean) {
+async function tellHints(
+  host: string,
+  protocol: Protocol,
+  payload: Payload,
+  settings: Settings,
+  mayShow: boolean,
+) {
   const { hook_event_name: event, transcript_path: transcript } = payload;
   const message = PROMPTS.includes(event) && (payload.submitted_prompt ?? payload.prompt);
   const isStart = event === "SessionStart" && payload.source !== "compact";
   if (!message && !(mayShow && (isStart || STOPS.includes(event)))) return undefined;
-  const [hints, screen] = await Promise.all([import("../hints/turn.js"), SCREENS[host]?.()]);
+  const hints = await import("../hints/turn.js");
   const turn: Turn = {
     host: host as AgentName,
     // Gemini CLI's file names hold only a piece of the id.
@@ -55,7 +53,7 @@ async function tellHints(host: string, payload: Payload, settings: Settings, may
     folder: payload.cwd ?? process.cwd(),
     settings,
     get hasScreen() {
-      return screen?.hasScreen(payload) ?? true;
+      return protocol.hasScreen(payload);
     },
   };
   if (message) return void (await hints.personSpoke(turn, message));

@@ -36,6 +36,8 @@ export interface Protocol {
   undone: (bytes: Buffer) => [from: number, to: number][];
   /** The tool that writes the whole list, to look for in a conversation that we join late. */
   listTool: string;
+  /** Whether a person watches the agent. */
+  hasScreen: (payload: Payload) => boolean;
   /** What names the conversation, where `session_id` does not. */
   conversation?: (payload: Payload) => string;
   /** The host escapes angle brackets and adds a tag of its own. */
