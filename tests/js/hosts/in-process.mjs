@@ -1,5 +1,6 @@
 // Stand-ins for pi and opencode, which hand our layers what the real programs were recorded to.
 import { readFileSync } from "node:fs";
+import { homedir } from "node:os";
 import { load } from "./support.mjs";
 
 /** The calls of the story: `{ messages, stored, isResumed, isSummariser }`. */
@@ -44,7 +45,7 @@ export async function startPi({ otherTools = [], ...given } = {}) {
 
 export async function startOpencode({
   session = async () => ({}),
-  directory,
+  directory = homedir(),
   permission = [],
 } = {}) {
   let history = [];

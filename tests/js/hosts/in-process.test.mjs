@@ -8,6 +8,7 @@ import { delayed, HINT, REPEATED, RULE, SUMMARY } from "../memory/scripted.mjs";
 import { recorded, startOpencode, startPi } from "./in-process.mjs";
 import { checkup, cli, load, newHome, SETTINGS } from "./support.mjs";
 
+const { projectState } = await load("runtime/projects.js");
 const { readLog } = await load("runtime/log.js");
 const CONSENT = { learnInBackground: true };
 const textOf = (value) => JSON.stringify(value);
@@ -218,7 +219,7 @@ test("without consent pi shows a hint that is said again, at the pace that all a
   const [{ hint }] = await project.onSummaryRefreshed(SUMMARY);
   project.save();
   project.dispose();
-  const { note, pastOf, projectState } = await load("runtime/projects.js");
+  const { note, pastOf } = await load("runtime/projects.js");
   const dialogs = [];
   const ui = { select: async (title) => (dialogs.push(title), "Later") };
   const pi = await piWithSlowHint(home, { ui });
@@ -252,13 +253,12 @@ test("pi leaves a later release's state as it is, and logs that once", async (co
   assert.equal(readLog("pi").filter(({ did }) => did === "error").length, 1);
 });
 
-test("opencode looks for no hint once hints are turned off", async (context) => {
-  const home = newHome(context, {});
+test("opencode looks for no hint while hints are turned off", async (context) => {
+  const home = newHome(context, { hints: false });
   const opencode = await startOpencode({ directory: home.project });
-  home.write(SETTINGS, { hints: false });
   await opencode.stop(mainCalls("opencode")[0].messages);
   await settle();
-  assert.ok(!existsSync(home.path(".local/state/shouldertap")));
+  assert.ok(!existsSync(projectState(home.project, "looked")));
 });
 
 test("opencode's summariser and sub-agents get no reminder", async (context) => {

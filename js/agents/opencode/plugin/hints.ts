@@ -1,7 +1,12 @@
 // Hints in either version of opencode, which shows them as toasts.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { personSpoke, type Turn, turnEnded } from "../../../runtime/hints/turn.js";
+import {
+  conversationOpened,
+  personSpoke,
+  type Turn,
+  turnEnded,
+} from "../../../runtime/hints/turn.js";
 import { installedPackage } from "../../../runtime/places.js";
 import { readSettings } from "../../../runtime/settings.js";
 import { readIfThere } from "../../../runtime/state-files.js";
@@ -30,6 +35,10 @@ const turnAt = (place: Place): Turn => ({
   settings: readSettings(),
   node: nodeProgram(),
 });
+
+/** Has the known rules ready for the first message. A toast this early might not be seen. */
+export const prepareHints = (folder: string) =>
+  conversationOpened(turnAt({ session: "", folder, hasScreen: false }));
 
 export const hear = (place: Place, text: string) => personSpoke(turnAt(place), ownWords(text));
 

@@ -1,6 +1,6 @@
 // The plugin in opencode 1.
 import { guarded, settingsFor } from "../../../../runtime/in-process/guard.js";
-import { hear, HOST, toastAfterTurn } from "../hints.js";
+import { hear, HOST, prepareHints, toastAfterTurn } from "../hints.js";
 import type { Client, Hooks } from "./api.js";
 import { Sessions } from "./sessions.js";
 
@@ -20,6 +20,7 @@ export async function server({
   // `opencode run` ends with the turn, and shows no toast.
   const hasScreen = !process.argv.includes("run");
   const placeOf = (session: string) => ({ session, folder: directory, hasScreen });
+  if (hasScreen) await guarded(HOST, prepareHints)(directory);
 
   const afterTurn = async (id: string) => {
     if (!hasScreen || !(await sessions.isMain(id))) return;

@@ -71,6 +71,7 @@ export interface Service {
 
 /** What a plugin gets in the terminal interface. */
 export interface Screen {
+  location?: { directory: string };
   data: {
     on(type: string, handler: (event: { data: { sessionID: string } }) => unknown): () => void;
     session: {

@@ -1,6 +1,6 @@
 // The part of the plugin that runs in opencode 2's terminal interface, which alone can show a toast.
 import { guarded, settingsFor } from "../../../../runtime/in-process/guard.js";
-import { hear, HOST, toastAfterTurn } from "../hints.js";
+import { hear, HOST, prepareHints, toastAfterTurn } from "../hints.js";
 import type { Screen } from "./api.js";
 
 async function afterTurn({ data, ui }: Screen, session: string): Promise<void> {
@@ -20,6 +20,7 @@ async function afterTurn({ data, ui }: Screen, session: string): Promise<void> {
 
 const setup = guarded(HOST, async (screen: Screen) => {
   if (!(await settingsFor(HOST))) return undefined;
+  if (screen.location) await guarded(HOST, prepareHints)(screen.location.directory);
   return screen.data.on(
     "session.execution.succeeded",
     guarded(HOST, ({ data }) => afterTurn(screen, data.sessionID)),
