@@ -1,14 +1,14 @@
 // The real opencode, against a scripted model.
 import assert from "node:assert/strict";
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { test } from "node:test";
-import { setTimeout as pause } from "node:timers/promises";
 import { openProject } from "../../pkg/js/node/index.js";
-import { HINT, SENTENCE, SUMMARY } from "../js/memory/scripted.mjs";
+import { SUMMARY } from "../js/memory/scripted.mjs";
 import { serveOpencode } from "./drivers/opencode-server.mjs";
 import { opencode } from "./drivers/opencode.mjs";
-import { addedAt, assertAppendOnly, assertHealthy } from "./support/checks.mjs";
+import { addedAt, assertAppendOnly, assertHealthy, rulesAreKnown } from "./support/checks.mjs";
 import { COMPACTED, IDLE, STOPPED, testMoments } from "./support/checks.mjs";
+import { RULE, SAID_AGAIN } from "./support/repeated-rule.mjs";
 import { count, planning, playStory, startHost, TASKS } from "./support/story.mjs";
 
 const idle = (length, part) =>
@@ -87,7 +87,7 @@ test(
       installed: true,
       settings,
     });
-    const project = openProject(home.project, { llm: () => HINT });
+    const project = openProject(home.project, { llm: () => `HINT: Keep it?\nRULE: ${RULE}` });
     await project.onSummaryRefreshed(SUMMARY);
     project.save();
     project.dispose();
@@ -95,17 +95,15 @@ test(
     const server = await serveOpencode(context, home);
     queue.push(planning(opencode));
     await server.say("Fix the shop.");
-    // The search for a hint starts when the agent has stopped for good.
-    const state = home.path(".local/state/shouldertap");
-    const isLeft = () =>
-      readdirSync(state, { recursive: true }).some((it) => /notice.json$/.test(it));
-    while (!isLeft()) await pause(200, undefined, { signal: context.signal });
+    await server.next("session.idle");
+    await server.next("session.idle");
+    await rulesAreKnown(home, context.signal);
     assert.deepEqual(addedAt(ofKind(model.requests, "main"), STOPPED), [3]);
     assert.equal(ofKind(model.requests, "main").length, 3);
 
-    await server.say("Thanks.");
-    assert.ok((await server.next("tui.toast.show")).message.includes(SENTENCE));
-    assert.ok(model.requests.every(({ text }) => !text.includes(SENTENCE)));
+    await server.say(SAID_AGAIN);
+    assert.ok((await server.next("tui.toast.show")).message.includes(RULE));
+    assert.ok(model.requests.every(({ text }) => !text.includes(RULE)));
     assert.ok(!existsSync(home.path("project/AGENTS.md")));
   },
 );

@@ -8,6 +8,7 @@ import { claudeCode } from "./drivers/claude-code.mjs";
 import { codex } from "./drivers/codex.mjs";
 import { gemini } from "./drivers/gemini.mjs";
 import { opencode } from "./drivers/opencode.mjs";
+import { opencode2 } from "./drivers/opencode-2.mjs";
 import { pi } from "./drivers/pi.mjs";
 import { qwen } from "./drivers/qwen.mjs";
 import { Home } from "./support/home.mjs";
@@ -22,7 +23,10 @@ const rules = (name, count = 1) =>
 
 const BIG = `# Shop\n\n## Storage\n\n${rules("big", 1150)}\n## Git Commits\n\n${rules("git")}`;
 
-/** `files` are in the home folder. `machine` has the agents of whoever saves; default: all six. */
+/** The two versions of opencode share a name and their folders, so a home has only one. */
+const WITH_OPENCODE_2 = [claudeCode, opencode2];
+
+/** `files` are in the home folder. `machine` has the agents of whoever saves; default: `agents`. */
 const LAYOUTS = {
   "no file": { files: {} },
   "only CLAUDE.md": { files: { "project/CLAUDE.md": rules("claude") } },
@@ -53,6 +57,15 @@ const LAYOUTS = {
     files: { ".claude/CLAUDE.md": rules("own"), "project/AGENTS.md": rules("agents") },
     scope: "personal",
   },
+  "only CLAUDE.md, with opencode 2": {
+    files: { "project/CLAUDE.md": rules("claude") },
+    agents: WITH_OPENCODE_2,
+  },
+  "the person's own files, with opencode 2": {
+    files: { ".claude/CLAUDE.md": rules("own"), "project/AGENTS.md": rules("agents") },
+    scope: "personal",
+    agents: WITH_OPENCODE_2,
+  },
 };
 
 const SAVE = `
@@ -76,14 +89,20 @@ async function save(home, folder, { machine, scope }) {
 }
 
 /** The layouts that most people have. `--all-layouts` runs the others too. */
-const USUAL = ["only CLAUDE.md", "both files", "the person's own files"];
+const USUAL = [
+  "only CLAUDE.md",
+  "only CLAUDE.md, with opencode 2",
+  "both files",
+  "the person's own files",
+];
 
 for (const [name, layout] of Object.entries(LAYOUTS)) {
   if (!process.env.ALL_LAYOUTS && !USUAL.includes(name)) continue;
   test(`a save reaches every agent and costs none a line: ${name}`, async (context) => {
+    const { agents = AGENTS } = layout;
     const [home, model] = [new Home(), await startModel(() => ({ text: "Done." }))];
     context.after(() => (model.close(), process.env.KEEP_HOMES || home.remove()));
-    for (const agent of AGENTS) agent.setUp(home, model.url);
+    for (const agent of agents) agent.setUp(home, model.url);
     // The driver turns this off, but people have it on.
     delete home.env.OPENCODE_DISABLE_CLAUDE_CODE;
     await home.run("git", ["init", "-q"]);
@@ -101,11 +120,11 @@ for (const [name, layout] of Object.entries(LAYOUTS)) {
     }
 
     const before = new Map();
-    for (const agent of AGENTS) before.set(agent, await marksSentBy(agent));
+    for (const agent of agents) before.set(agent, await marksSentBy(agent));
     const notes = await save(home, root, layout);
     // No line can enter a file that is over Codex's limit without pushing one out, as we say.
     const warning = notes.find(({ kind }) => kind === "codex-limit")?.message ?? "";
-    for (const agent of AGENTS) {
+    for (const agent of agents) {
       const after = await marksSentBy(agent);
       const lost = before.get(agent).filter((mark) => !after.includes(mark));
       if (agent === codex && warning) assert.ok(lost.length <= 2, `${lost}: ${warning}`);

@@ -3,8 +3,8 @@ import { inPrograms, platform } from "../support/programs.mjs";
 export const opencode = {
   name: "opencode",
   title: "opencode",
-  setUp(home, url) {
-    home.link("opencode", inPrograms(`opencode-${platform}`, "bin", "opencode"));
+  setUp(home, url, program = inPrograms(`opencode-${platform}`, "bin", "opencode")) {
+    home.link("opencode", program);
     const provider = (npm, model) => ({
       npm,
       options: { baseURL: `${url}/v1`, apiKey: "scripted" },

@@ -105,7 +105,7 @@ export async function playStory(context, driver, { installed }) {
       remindedAt(parts.resumed[0], parts.resumed).length > 0,
   };
   if (process.env.RESULTS) {
-    const file = join(process.env.RESULTS, `${driver.name}.${installed ? "with" : "alone"}.json`);
+    const file = join(process.env.RESULTS, `${driver.title}.${installed ? "with" : "alone"}.json`);
     const later = model.requests.slice(model.requests.indexOf(parts.compacted[0]));
     const listBackAt = later.filter(({ kind }) => kind === "main").findIndex(mentions) + 1;
     writeFileSync(file, JSON.stringify({ title: driver.title, listBackAt, ...seen }));
