@@ -203,7 +203,8 @@ test(
 
 test("a failing agent is logged, and not asked again the next day", async (context) => {
   const home = withAgent(context, { learnInBackground: true }, 3);
-  home.write("bin/claude", '#!/bin/sh\necho 1 >> "$HOME/calls"; echo "Not logged in" >&2; exit 1');
+  const fails = 'echo 1 >> "$HOME/calls"; echo "Not logged in" >&2; exit 1';
+  home.write("bin/claude", `#!/bin/sh\n[ "$1" = --version ] && exit; ${fails}`);
   assert.equal(await shown(home), undefined);
   rmSync(home.path("project/.shouldertap"), { recursive: true });
   letDaysPass(home, 1.5);
