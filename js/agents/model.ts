@@ -18,7 +18,14 @@ import { readText } from "../node/files.js";
 import { foldersToRoot, isFile, target } from "../node/paths.js";
 import { run } from "../node/program.js";
 import { repositoryOf } from "../node/repository.js";
-import type { Agent } from "./agent.js";
+
+/** What is used here of an agent's descriptor. */
+interface Program {
+  title: string;
+  program: string;
+  versions?: { oldest: string };
+  model?: AsModel;
+}
 
 export interface AsModel {
   /** The oldest release known to obey our flags, if that is later than `versions.oldest`. */
@@ -64,7 +71,7 @@ export const words = (line: string) => line.split(" ");
 export const SYSTEM_PROMPT = "Answer in the form that the message asks for.";
 
 /** Where the agent's program is, if it is installed. */
-export function pathOf({ program }: Agent): string | undefined {
+export function pathOf({ program }: Program): string | undefined {
   // Windows would start a .cmd only through a shell, and looks in the current folder first.
   const found = which.sync(program, { all: true, nothrow: true, pathExt: ".EXE" }) ?? [];
   const folders = (process.env["PATH"] ?? "").split(delimiter).filter(isAbsolute);
@@ -74,7 +81,7 @@ export function pathOf({ program }: Agent): string | undefined {
 const VERSION_WAIT_MS = 30_000;
 
 /** The installed version. Rejects if it is too old; a program that does not tell it is tried. */
-export async function checkVersion(agent: Agent): Promise<string | undefined> {
+export async function checkVersion(agent: Program): Promise<string | undefined> {
   const ask = agentModel(agent, () => ({ args: ["--version"] }));
   const said = await ask("", AbortSignal.timeout(VERSION_WAIT_MS)).catch(() => "");
   const version = /\d+\.\d+\.\d+/.exec(said)?.[0];
@@ -85,7 +92,7 @@ export async function checkVersion(agent: Agent): Promise<string | undefined> {
   return version;
 }
 
-export function agentModel(agent: Agent, prepare: Route["prepare"]): Model {
+export function agentModel(agent: Program, prepare: Route["prepare"]): Model {
   const command = pathOf(agent) ?? agent.program;
   return async (prompt, signal) => {
     const folder = await mkdtemp(join(tmpdir(), "shouldertap-"));

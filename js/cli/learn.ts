@@ -5,6 +5,7 @@ import type { Learner } from "../learn/learner.js";
 import type { Plan } from "../learn/types.js";
 import { openProject } from "../node/index.js";
 import { isBackgroundRun } from "../runtime/consent.js";
+import { sessionStamp } from "../agents/opencode/database.js";
 import { NotesFile, stampOf } from "../node/learn-notes.js";
 import { HOST_NAMES } from "../node/memory/hosts.js";
 import { repositoryOf } from "../node/repository.js";
@@ -116,7 +117,7 @@ async function readTranscripts({ learner, given, terminal }: Run, found: Found[]
   let skipped = 0;
   for (const [place, { name, folder }] of found.entries()) {
     // Taken first: a conversation may go on while it is being read.
-    const stamp = stampOf(name);
+    const stamp = sessionStamp(name) ?? stampOf(name);
     if (learner.hasRead(name, stamp)) continue;
     terminal.progress(`Reading transcript ${place + 1} of ${found.length}`);
     const words = await readWords(openTranscript(name), { signal: terminal.signal }).catch(

@@ -4,7 +4,6 @@ import { rmSync } from "node:fs";
 import { homedir } from "node:os";
 import { fileURLToPath } from "node:url";
 import type { Repository } from "../node/repository.js";
-import type { Turn } from "./hints/turn.js";
 import { log } from "./log.js";
 import { mark, note, projectChangedAt, projectState } from "./projects.js";
 import { changedAt, readState, writeState } from "./state-files.js";
@@ -28,7 +27,10 @@ export const leaveNotice = ({ main }: Repository, notice: Notice) =>
  * Gives the notice that waits for the repository, once and only where there is a screen, and now
  * and then starts the work in the background.
  */
-export async function takeNotice(turn: Turn, project: Repository): Promise<Notice | undefined> {
+export async function takeNotice(
+  turn: { host: string; readonly hasScreen: boolean; node?: string | undefined },
+  project: Repository,
+): Promise<Notice | undefined> {
   const { main } = project;
   const left = changedAt(noticeFile(main));
   const notice = left > 0 && turn.hasScreen ? claim(noticeFile(main)) : undefined;

@@ -9,6 +9,7 @@ use super::{passages, repeats};
 use crate::project::evidence::distinct;
 use crate::text::restating::{Sentence, Wordings};
 
+pub const LEAST_CONVERSATIONS: usize = 2;
 /// How a Japanese sentence ends when it reports or asks what was done.
 const REPORTS: &str = "た たよ たね たか たの たっけ ですか のか";
 
@@ -89,7 +90,7 @@ pub fn said_again(message: &str, Hearing { known, conversation, heard }: &Hearin
         Repeat { place, conversations: rule.conversations + new.len() }
     };
     let mut repeats: Vec<_> = known.iter().enumerate().filter(is_said).map(repeat).collect();
-    repeats.retain(|it| it.conversations >= super::listing::LEAST_CONVERSATIONS);
+    repeats.retain(|it| it.conversations >= LEAST_CONVERSATIONS);
     repeats.sort_by_key(|it| Reverse(it.conversations));
     repeats
 }

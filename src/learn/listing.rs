@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 
-use super::known::Known;
+use super::known::{Known, LEAST_CONVERSATIONS};
 use super::notes::{Finding, Notes, Sayings, Transcript};
 use crate::fingerprint::Fingerprint;
 use crate::memory::layers::Layers;
@@ -15,7 +15,6 @@ use crate::project::{Conflict, Kind, Layer, Origin, Status, Suggestion, Suggesti
 use crate::text::matching::{Claim, Written, is_quoted};
 use crate::text::{self, Relation};
 
-pub const LEAST_CONVERSATIONS: usize = 2;
 const MAX_QUOTES: usize = 10;
 /// These bound what a hook reads at each message.
 const MAX_KNOWN: usize = 300;

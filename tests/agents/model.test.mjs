@@ -5,6 +5,7 @@ import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { test } from "node:test";
 import { gemini } from "./drivers/gemini.mjs";
+import { opencode2 } from "./drivers/opencode-2.mjs";
 import { opencode } from "./drivers/opencode.mjs";
 import { qwen } from "./drivers/qwen.mjs";
 import { Home } from "./support/home.mjs";
@@ -77,7 +78,7 @@ const AGENTS = [
       home.write("project/.qwen/.env", `OPENAI_BASE_URL=${url}/v1\n`);
     },
   },
-  ...[opencode].map((driver) => ({
+  ...[opencode, opencode2].map((driver) => ({
     driver,
     customize(home) {
       extend(home, ".config/opencode/opencode.json", {

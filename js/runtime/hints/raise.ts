@@ -1,18 +1,13 @@
 // Turning a rule that was said again into a hint, against memory and the decisions as they are now.
 import type { AgentName } from "../../agents/agent.js";
-import type { HintRecord } from "../../companion/types.js";
 import { Learner } from "../../learn/learner.js";
 import { openProject, type Project } from "../../node/index.js";
 import type { Repository } from "../../node/repository.js";
 import type { Notice } from "../notices.js";
 import { writeState } from "../state-files.js";
-import type { Repeat } from "./repeats.js";
+import type { Raised, Repeat } from "./repeats.js";
 import { type Shown, shownFile } from "./shown.js";
 import { hintLine } from "./wording.js";
-
-export interface Raised extends Repeat {
-  hint: HintRecord;
-}
 
 /** It has no model, so the person's global memory may be read. */
 export const openFor = (host: AgentName, workTree: string) =>

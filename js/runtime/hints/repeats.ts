@@ -1,6 +1,7 @@
 // Noticing that the person has said a known rule again. It runs at each of their messages, so it
 // reads a small index and never the notes, and it keeps which rule was said but not the message.
 import { rmSync } from "node:fs";
+import type { HintRecord } from "../../companion/types.js";
 import type { Known } from "../../learn/known.js";
 import type { Repository } from "../../node/repository.js";
 import { hashOf } from "../places.js";
@@ -18,6 +19,10 @@ export interface Index {
 export interface Repeat {
   known: Known;
   conversations: number;
+}
+
+export interface Raised extends Repeat {
+  hint: HintRecord;
 }
 
 interface Heard {

@@ -10,7 +10,7 @@ import { isInside } from "../../node/paths.js";
 import { commandFile, isCommandOurs } from "../install/launcher.js";
 import { installedPackage } from "../places.js";
 import { isJapanese } from "./language.js";
-import type { Raised } from "./raise.js";
+import type { Raised } from "./repeats.js";
 import type { Shown } from "./shown.js";
 
 const CLI = fileURLToPath(new URL("../../cli/main.js", import.meta.url));
