@@ -281,7 +281,10 @@ for (const [name, withdraw] of Object.entries(WITHDRAWALS)) {
   test(`${name} ends a background run's wait`, { timeout: 120_000 }, async (context) => {
     const home = withAgent(context, { learnInBackground: true }, 3);
     await cli(home, ["install", "claude-code", "--yes"]);
-    home.write("bin/claude", '#!/bin/sh\necho $$ > "$HOME/calls"; exec /bin/sleep 600');
+    home.write(
+      "bin/claude",
+      '#!/bin/sh\n[ "$1" = --version ] && exit; echo $$ > "$HOME/calls"; exec /bin/sleep 600',
+    );
     const run = home.run("node", [BACKGROUND, "claude-code", home.project]);
     while (!existsSync(home.path("calls"))) await pause(50, undefined, { signal: context.signal });
     await withdraw(home);
@@ -298,7 +301,10 @@ test("a background run reads the consent before each prompt", async (context) =>
   async function promptsIfTheFirst(does) {
     const home = withAgent(context, { learnInBackground: true }, 3);
     home.write(receipt, "{}");
-    home.write("bin/claude", `#!/bin/sh\necho 1 >> "$HOME/calls"; ${does}; echo Pardon?`);
+    home.write(
+      "bin/claude",
+      `#!/bin/sh\n[ "$1" = --version ] && exit; echo 1 >> "$HOME/calls"; ${does}; echo Pardon?`,
+    );
     const env = new Consent("claude-code").variables;
     await cli(home, ["learn", "--json", "--yes", "--agent", "claude"], { env });
     return home.read("calls").trim().split("\n").length;
