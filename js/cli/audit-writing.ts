@@ -8,6 +8,8 @@ import type { Terminal } from "./terminal.js";
 
 export interface Talk {
   repository: Repository;
+  /** The texts of the memory files. A rule is sent with its heading and the lines around it. */
+  memory?: string[];
   usual: ReturnType<Audit["usual"]>;
   /** Runs checks over the project's transcripts. */
   tryOut(checks: Check[]): Promise<CheckReport[]>;
@@ -23,9 +25,13 @@ export interface Talk {
 export interface Written {
   /** Each has one of the rules word for word. A rule has one check at most. */
   checks: Check[];
+  /** A sentence that only describes the project is in neither list. */
   needJudgement: string[];
   outcome: "written" | "declined" | "no-model" | "failed";
 }
+
+/** The sentences of these memory files that could be rules, each once. */
+export declare function rulesIn(memory: string[]): string[];
 
 /** `rules` are those of memory that have no check. Only those never answered are sent. */
 export declare function writeChecks(talk: Talk & { rules: string[] }): Promise<Written>;
