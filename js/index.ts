@@ -2,6 +2,7 @@ export { configure, onPreLlmRequest, onSummaryRefreshed, onToolCall } from "./de
 export { createTap } from "./tap.js";
 export { taskTools } from "./task-tools.js";
 
+export type * from "./checks/types.js";
 export type * from "./companion/types.js";
 export type { TapError } from "./errors.js";
 export type { TaskTool, TaskToolParameters } from "./task-tools.js";

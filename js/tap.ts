@@ -1,3 +1,4 @@
+import type { CheckVerdict } from "./checks/types.js";
 import { createCompanion } from "./companion/index.js";
 import { ADOPT, INTERNALS, type Internals, SHARED } from "./companion/internals.js";
 import type { SharedOption, Sharing } from "./companion/internals.js";
@@ -15,6 +16,7 @@ const EDITOR = { withRule, rewritten, passages, diffOf };
 export function createTap(given?: TapOptions): Tap {
   load();
   const options: TapOptions & SharedOption = readOnce(given);
+  if (options?.checks) options.checkRoot ??= globalThis.process?.cwd?.();
   const core = new Core(options);
   if (options[SHARED]) core.join(options[SHARED].key ?? "");
   return tapOver(core, options);
@@ -53,6 +55,7 @@ function tapOver(core: Core, options: TapOptions, sharing?: Sharing): Tap {
     },
     onStop: <Message>(messages: readonly Message[], context?: unknown) =>
       link.call((core) => onStop(core, messages, context) as Message[] | null),
+    checkToolCall: (call) => link.call((core) => core.checkToolCall(call) as CheckVerdict | null),
     tasks: () => link.call((core) => core.tasks() as Task[]),
     setTasks: (list) => link.call((core) => core.setTasks(list)),
     remind: (text) => link.call((core) => core.remind(text)),

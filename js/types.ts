@@ -1,3 +1,4 @@
+import type { Check, CheckedCall, CheckVerdict } from "./checks/types.js";
 import type { Companion, CompanionEvent, CompanionOptions } from "./companion/types.js";
 
 export type TaskStatus = "pending" | "in_progress" | "blocked" | "completed" | "cancelled";
@@ -81,6 +82,10 @@ export interface TapOptions extends CompanionOptions {
   reminders?: boolean | ReminderOptions | undefined;
   /** The host's own tool names, each with the known tool that it is like: `"Task"` for a sub-agent. */
   dialects?: Readonly<Record<string, string>> | undefined;
+  /** The array that `checks.toml` holds under `check`. */
+  checks?: readonly Check[] | undefined;
+  /** The folder from which the checks' globs start. Default: the working directory. */
+  checkRoot?: string | undefined;
   snapshot?: Snapshot | undefined;
   /** Told what fired or was held back. What it throws is ignored. */
   onEvent?: ((event: TapEvent) => void) | undefined;
@@ -136,6 +141,8 @@ export interface Tap extends Companion {
   onToolCall: <Seen extends ToolCall | readonly unknown[]>(seen: Seen, context?: Context) => Seen;
   /** `null` to let the agent stop, or the array to send (not to store) so that it goes on. */
   onStop: <Message>(messages: readonly Message[], context?: Context) => Message[] | null;
+  /** Call it before a tool runs. `null` means that no rule is at stake. */
+  checkToolCall(call: CheckedCall): CheckVerdict | null;
   tasks: () => Task[];
   /** For a host with its own store. A list that differs from the last counts as a write. */
   setTasks: (list: readonly Task[]) => void;

@@ -12,6 +12,7 @@
     )
 )]
 
+pub mod checks;
 pub mod error;
 pub mod events;
 pub mod fingerprint;

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::checks::{Checker, Verdict};
 use crate::error::Result;
 use crate::format::speech;
 use crate::input::Input;
@@ -11,6 +12,7 @@ use crate::project::evidence::Saying;
 use crate::project::recent::Heard;
 use crate::project::{Change, Project, decisions};
 use crate::reminder::{Context, Edit, News, Said, Tracker};
+use crate::snapshot::checks::Checks;
 use crate::snapshot::{self, v1};
 use crate::value::{Kind, Value};
 
@@ -22,6 +24,8 @@ pub struct Tap {
     pub memory: Side,
     /// Its hints and decisions, for as long as it works on no shared project.
     project: Project,
+    /// Absent without the `checks` option.
+    checker: Option<Checker>,
     /// Whether it stems from a snapshot of format 1 whose messages have not all been seen again.
     has_digests: bool,
 }
@@ -29,14 +33,24 @@ pub struct Tap {
 impl Tap {
     /// A tap with the host's `options`.
     pub fn new(options: Value<'_>) -> Result<Self> {
-        let names = [Tracker::OPTIONS, Side::OPTIONS, &["snapshot", "onEvent"]].concat();
+        let names =
+            [Tracker::OPTIONS, Side::OPTIONS, &["snapshot", "onEvent", "checks", "checkRoot"]]
+                .concat();
         Input::option("options", options).only(&names)?;
         let on_event = options.get("onEvent");
         if on_event.exists() && !on_event.is(Kind::Function) {
             return Err(Input::option("onEvent", on_event).must_be("a function"));
         }
         let stored = options.get("snapshot");
-        let stored = stored.exists().then(|| snapshot::read(stored)).transpose()?;
+        let mut stored = stored.exists().then(|| snapshot::read(stored)).transpose()?;
+        let root = Input::option("checkRoot", options.get("checkRoot")).text(u16::MAX.into())?;
+        let checks = Some(options.get("checks")).filter(|checks| checks.exists());
+        let mut checker = checks.map(|it| Checker::new(it, root.as_slice())).transpose()?;
+        if let Some((saved, checker)) =
+            stored.as_mut().and_then(|it| it.checks.take()).zip(checker.as_mut())
+        {
+            saved.restore(checker);
+        }
         let (mut reminders, memory) =
             stored.map(|it| (it.reminders, (it.conversation, it.project))).unzip();
         let (conversation, project) = memory.unwrap_or_default();
@@ -46,6 +60,7 @@ impl Tap {
             tracker: Tracker::new(options, reminders)?,
             memory: Side::new(options, conversation)?,
             project: Project::of_one_tap(project),
+            checker,
         };
         let decisions = tap.companion(None).masked_decisions(decisions::read(options)?);
         tap.project.loaded_state().suggestions.merge(decisions);
@@ -79,13 +94,21 @@ impl Tap {
     ) -> Result<Vec<Edit>> {
         let context = self.prepare(messages, context)?;
         let answer = self.tracker.on_request(messages, &context)?;
+        self.tell_checks(messages, &answer.1);
         Ok(self.pass_on(messages, answer))
     }
 
     /// Takes task calls that the history does not show.
     pub fn on_tool_call(&mut self, seen: Value<'_>, context: Value<'_>) -> Result<()> {
         let context = self.prepare(seen, context)?;
-        self.tracker.on_tool_call(seen, &context)
+        self.tracker.on_tool_call(seen, &context)?;
+        self.with_checker(|checker| checker.follow(seen));
+        Ok(())
+    }
+
+    /// What to do about a call before it runs.
+    pub fn check_tool_call(&mut self, call: Value<'_>) -> Result<Option<Verdict>> {
+        self.with_checker(|checker| checker.check_call(call)).unwrap_or(Ok(None))
     }
 
     /// The changes that send a stopping agent on, or `None` to let it stop.
@@ -95,8 +118,13 @@ impl Tap {
         context: Value<'_>,
     ) -> Result<Option<Vec<Edit>>> {
         let context = self.prepare(messages, context)?;
-        let answer = self.tracker.on_stop(messages, &context)?;
-        Ok(self.pass_on(messages, answer))
+        let (mut edits, news) = self.tracker.on_stop(messages, &context)?;
+        self.tell_checks(messages, &news);
+        if let (None, Some(checker)) = (&edits, &mut self.checker) {
+            edits = self.tracker.send_on(messages, &context, || checker.on_stop());
+            self.tracker.revise();
+        }
+        Ok(self.pass_on(messages, (edits, news)))
     }
 
     /// All that a new tap needs to go on from here.
@@ -107,7 +135,12 @@ impl Tap {
     /// The same, with a `shared` project in place of the tap's own.
     pub fn snapshot_with(&self, shared: Option<&Project>) -> impl Serialize + use<> {
         let project = shared.unwrap_or(&self.project).state();
-        snapshot::write(&self.tracker.save(), &self.memory.conversation, project)
+        snapshot::write(
+            &self.tracker.save(),
+            &self.memory.conversation,
+            project,
+            self.checker.as_ref().map(Checks::of),
+        )
     }
 
     /// Reads the context of a hook, and finishes the migration of format 1 as far as `seen` allows.
@@ -121,6 +154,27 @@ impl Tap {
             }
         }
         Ok(read)
+    }
+
+    fn tell_checks(&mut self, messages: Value<'_>, news: &News) {
+        self.with_checker(|checker| {
+            checker.follow(messages);
+            checker.next_step();
+            if news.from_person > 0 {
+                checker.next_turn();
+            }
+        });
+    }
+
+    /// A change to where the checks stand makes the snapshot worth storing again.
+    fn with_checker<T>(&mut self, work: impl FnOnce(&mut Checker) -> T) -> Option<T> {
+        let checker = self.checker.as_mut()?;
+        let before = checker.watch.clone();
+        let result = work(checker);
+        if checker.watch != before {
+            self.tracker.revise();
+        }
+        Some(result)
     }
 
     fn pass_on<T>(&mut self, messages: Value<'_>, (output, news): (T, News)) -> T {

@@ -19,8 +19,10 @@ export interface Result extends Call {
 type Kind =
   /** The person spoke. */
   | { type: "prompt"; text: string }
-  /** A call is about to run. */
-  | ({ type: "call" } & Call)
+  /** A call is about to run. `reply` names the model's reply that made it, where that is known. */
+  | ({ type: "call"; reply?: string | undefined } & Call)
+  /** All calls of a reply have ended. */
+  | { type: "batch" }
   | ({ type: "result" } & Result)
   /** A step ended, so a request to the model follows. It counts once while `id` is the same. */
   | { type: "step"; id: string; /** The agent's own reminder covers it. */ held?: boolean }
@@ -33,7 +35,7 @@ type Kind =
   /** The person went back past a write of the task list. `stands` is the write before that. */
   | { type: "rewind"; id: string; stands?: Result | undefined }
   /** The main agent ended its turn by itself, with these words. An interruption is no stop. */
-  | { type: "stop"; text: string };
+  | { type: "stop"; text: string; /** It was sent on in this turn already. */ again?: boolean | undefined };
 
 /** When and where something happened, as far as the agent tells. */
 export interface Circumstances {

@@ -6,7 +6,7 @@ import { isInside, isLink, target } from "./paths.js";
 import { repositoryOf } from "./repository.js";
 
 /** All is the person's own, this list included, but for what people write by hand. */
-const IGNORED = "*\n!foundation.md\n";
+const IGNORED = "*\n!foundation.md\n!checks.toml\n";
 
 /**
  * Our own files for one project. All worktrees and subfolders of a repository share those in its

@@ -1,8 +1,8 @@
 /** Which project a folder belongs to. It starts no git and loads no package, as hooks need it. */
 
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { foldersToRoot, isFile, target } from "./paths.js";
+import { foldersToRoot, isFile, isFolder, target } from "./paths.js";
 
 export interface Repository {
   /** The top of the work tree that holds the folder. Outside a repository, the folder itself. */
@@ -17,6 +17,16 @@ export function repositoryOf(folder: string): Repository {
   const common = commonGitFolder(workTree);
   if (common === undefined) return { workTree, main: workTree };
   return { workTree, main: basename(common) === ".git" ? dirname(common) : common };
+}
+
+/** `main` and the worktrees that git has on record for it. */
+export function workTreesOf(main: string): string[] {
+  const records = join(existsSync(join(main, ".git")) ? join(main, ".git") : main, "worktrees");
+  const linked = (isFolder(records) ? readdirSync(records) : [])
+    .map((name) => join(records, name, "gitdir"))
+    .filter(isFile)
+    .map((file) => dirname(resolve(dirname(file), readFileSync(file, "utf8").trim())));
+  return [main, ...linked];
 }
 
 /** Only a linked worktree has one. A submodule is a repository of its own. */

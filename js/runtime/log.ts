@@ -6,7 +6,7 @@ import { appendLine, makePrivate, parseLines, readIfThere } from "./state-files.
 export interface LogEntry {
   time: string;
   /** `task-write` shows that the host's task tools are on. `notice` is a line that is no hint. */
-  did: "nothing" | "task-write" | "reminder" | "hint" | "notice" | "learn" | "error";
+  did: "nothing" | "task-write" | "reminder" | "check" | "hint" | "notice" | "learn" | "error";
   /** The reason for a reminder or for silence, or the cause of an error. */
   detail?: string | undefined;
 }

@@ -59,6 +59,7 @@ pub struct IdleSteps {
 enum EventType {
     Prompt,
     Call,
+    Batch,
     Result,
     Step,
     Idle,
@@ -74,7 +75,7 @@ impl Fact {
         let id = || Self::id(event.get("id"));
         let fact = match Input::argument("event.type", event.get("type")).parse()? {
             EventType::Prompt => Self::of_prompt(event.get("text")),
-            EventType::Call => return Ok(Vec::new()),
+            EventType::Call | EventType::Batch => return Ok(Vec::new()),
             EventType::Result if event.get("refused").is(Kind::True) => return Ok(Vec::new()),
             EventType::Result => {
                 return Ok(Self::of_result(event, event.get("failed").is(Kind::True), dialects));

@@ -122,6 +122,29 @@ impl Tracker {
         Ok((goes_on.then(|| self.edits(messages, context, None)), news))
     }
 
+    /// Sends an agent on that has ended its turn by itself, if there is an `objection` to that.
+    pub(crate) fn send_on(
+        &mut self,
+        messages: Value<'_>,
+        context: &Context<'_>,
+        objection: impl FnOnce() -> Option<String>,
+    ) -> Option<Vec<Edit>> {
+        let turn = &self.follower.log.now.turn;
+        if context.agent != Agent::Main || context.hold || !turn.has_stopped() {
+            return None;
+        }
+        if !turn.continued {
+            let Ending { is_called_off, waits } = decide::ending(&self.follower, messages, context);
+            let text = (!is_called_off && !waits).then(objection)??;
+            let Follower { log, inbox, .. } = &mut self.follower;
+            log.ask();
+            inbox.deliver(log);
+            log.push_entry(Entry::Continue(format!("{}\n{text}\n{}", tag::OPEN, tag::CLOSE)));
+            self.revise();
+        }
+        Some(self.edits(messages, context, None))
+    }
+
     /// The reminder for the request after the step `id`, where the host shows no messages.
     pub(crate) fn on_step(
         &mut self,
@@ -329,7 +352,7 @@ impl Tracker {
         }
     }
 
-    fn revise(&mut self) {
+    pub(crate) fn revise(&mut self) {
         self.revision = self.revision.wrapping_add(1);
     }
 }

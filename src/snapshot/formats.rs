@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::checks::Checks;
 use super::frozen::Frozen;
 use super::v1::memory_digests::replace_digests;
 use super::{v1, v2, v3};
@@ -20,13 +21,15 @@ pub struct Contents {
     pub conversation: Conversation,
     /// Evidence, hints and decisions.
     pub project: State,
+    pub(crate) checks: Option<Checks>,
 }
 
 /// The snapshot to store.
-pub fn write(
+pub(crate) fn write(
     reminders: &Saved,
     conversation: &Conversation,
     project: &State,
+    checks: Option<Checks>,
 ) -> impl Serialize + use<> {
     let memory =
         v3::Memory { project: Frozen::freeze(project), conversation: Frozen::freeze(conversation) };
@@ -34,6 +37,7 @@ pub fn write(
         version: 3,
         reminders: Frozen::freeze(reminders),
         memory,
+        checks,
         _adapter: Default::default(),
     }
 }
@@ -41,9 +45,10 @@ pub fn write(
 /// The `stored` snapshot, or else an empty one, with another `project` in it.
 pub fn with_project(stored: Value<'_>, project: &State) -> Result<impl Serialize + use<>> {
     let stored = stored.exists().then(|| read(stored)).transpose()?;
-    let empty = || (Saved { rules: 1, ..Saved::default() }, Conversation::default());
-    let (reminders, conversation) = stored.map_or_else(empty, |it| (it.reminders, it.conversation));
-    Ok(write(&reminders, &conversation, project))
+    let empty = || (Saved { rules: 1, ..Saved::default() }, Conversation::default(), None);
+    let (reminders, conversation, checks) =
+        stored.map_or_else(empty, |it| (it.reminders, it.conversation, it.checks));
+    Ok(write(&reminders, &conversation, project, checks))
 }
 
 /// Reads a snapshot of any released format.
@@ -51,6 +56,7 @@ pub fn read(snapshot: Value<'_>) -> Result<Contents> {
     // The version comes first: a later format would otherwise be reported as damage.
     let Count::<0>(version) = Input::stored("snapshot.version", snapshot.get("version")).parse()?;
     let snapshot = Input::stored("snapshot", snapshot);
+    let mut checks = None;
     let (reminders, (conversation, project)): (Saved, (Conversation, State)) = match version {
         1 => {
             let v1::Snapshot { reminders, memory, .. } = snapshot.parse()?;
@@ -61,7 +67,9 @@ pub fn read(snapshot: Value<'_>) -> Result<Contents> {
             (reminders.thaw(), (memory.conversation.thaw(), memory.project.into()))
         }
         3 => {
-            let v2::Snapshot::<v3::Memory> { reminders, memory, .. } = snapshot.parse()?;
+            let v2::Snapshot::<v3::Memory> { reminders, memory, checks: stored, .. } =
+                snapshot.parse()?;
+            checks = stored;
             (reminders.thaw(), (memory.conversation.thaw(), memory.project.thaw()))
         }
         _ => {
@@ -70,7 +78,7 @@ pub fn read(snapshot: Value<'_>) -> Result<Contents> {
         }
     };
     let conversation = Conversation { upgrade: Some(replace_digests), ..conversation };
-    let mut contents = Contents { reminders, conversation, project };
+    let mut contents = Contents { reminders, conversation, project, checks };
     if !contents.reminders.records().all(|record| record.is_sound()) {
         return Err(Code::BadSnapshot.error("snapshot.reminders is damaged: entries out of place"));
     }

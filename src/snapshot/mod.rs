@@ -1,5 +1,6 @@
 //! What hosts store, in each format that was released. The latest is written, and all are read.
 
+pub(crate) mod checks;
 mod formats;
 mod frozen;
 pub(crate) mod journal;
@@ -8,4 +9,5 @@ pub mod v1;
 mod v2;
 mod v3;
 
-pub use formats::{Contents, read, with_project, write};
+pub(crate) use formats::write;
+pub use formats::{Contents, read, with_project};

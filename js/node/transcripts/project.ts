@@ -1,11 +1,11 @@
 /** Which working folders are one project's. */
 
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { workTreesSeen } from "../../runtime/projects.js";
-import { isFile, isInside, target } from "../paths.js";
-import { repositoryOf } from "../repository.js";
+import { isInside, target } from "../paths.js";
+import { repositoryOf, workTreesOf } from "../repository.js";
 
 /** A working folder that no longer exists. */
 export interface Gone {
@@ -29,16 +29,6 @@ function namesIn(folder: string): string[] {
   } catch {
     return [];
   }
-}
-
-/** `main` and the worktrees that git has on record for it. */
-export function workTreesOf(main: string): string[] {
-  const records = join(existsSync(join(main, ".git")) ? join(main, ".git") : main, "worktrees");
-  const pointers = namesIn(records).map((name) => join(records, name, "gitdir"));
-  const linked = pointers
-    .filter(isFile)
-    .map((file) => dirname(resolve(dirname(file), readFileSync(file, "utf8").trim())));
-  return [main, ...linked];
 }
 
 /** Without git, only its contents tell a project from a folder of projects such as `~/code`. */

@@ -5,4 +5,4 @@ import { initSync } from "../../wasm/shouldertap.js";
 
 initSync({ module: readFileSync(new URL("../../wasm/shouldertap_bg.wasm", import.meta.url)) });
 
-export { Timeline } from "../../wasm/shouldertap.js";
+export { Checker, Timeline, validateChecks } from "../../wasm/shouldertap.js";

@@ -11,6 +11,8 @@ import { unique } from "./protocol.js";
 export interface Checkpoint {
   length: number;
   snapshot?: Snapshot;
+  /** In a journal of checks, where they stand. */
+  watch?: unknown;
   readFrom?: number | undefined;
 }
 

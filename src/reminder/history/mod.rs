@@ -9,4 +9,4 @@ mod scan;
 pub use align::{Alignment, OVERLAP, align};
 pub use positions::Positions;
 pub use relation::{Clues, Compaction, Relation};
-pub use scan::{MAX_MESSAGES, Scan, Scanned};
+pub use scan::{MAX_MESSAGES, Scan, Scanned, is_unique};

@@ -80,7 +80,7 @@ impl<'a> Scanned<'a> {
 
 /// Whether the id of a reply's first call tells that reply from any other. Some servers number the
 /// calls anew in each reply, from 0 or 1, and some give all the same short id.
-fn is_unique(id: &str) -> bool {
+pub fn is_unique(id: &str) -> bool {
     let is_long = id.len() >= 16;
     let digits = id.bytes().rev().take_while(u8::is_ascii_digit).count();
     let (stem, number) = id.as_bytes().split_at(id.len() - digits);
