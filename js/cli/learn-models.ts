@@ -8,8 +8,7 @@ import { AGENTS } from "../agents/table.js";
 import type { Model } from "../learn/types.js";
 import { patientFetch } from "../node/patient-fetch.js";
 import { run } from "../node/program.js";
-import { repositoryOf } from "../node/repository.js";
-import { workTreesOf } from "../node/transcripts/project.js";
+import { repositoryOf, workTreesOf } from "../node/repository.js";
 import { openAiCompatible } from "../openai-compatible.js";
 
 type Answering = Agent & { model: AsModel };

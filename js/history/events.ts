@@ -35,7 +35,11 @@ type Kind =
   /** The person went back past a write of the task list. `stands` is the write before that. */
   | { type: "rewind"; id: string; stands?: Result | undefined }
   /** The main agent ended its turn by itself, with these words. An interruption is no stop. */
-  | { type: "stop"; text: string; /** It was sent on in this turn already. */ again?: boolean | undefined };
+  | {
+      type: "stop";
+      text: string;
+      /** It was sent on in this turn already. */ again?: boolean | undefined;
+    };
 
 /** When and where something happened, as far as the agent tells. */
 export interface Circumstances {

@@ -25,7 +25,8 @@ export interface Stored {
   key: string;
 }
 
-export const projectChecksFile = (workTree: string) => join(workTree, ".shouldertap", "checks.toml");
+export const projectChecksFile = (workTree: string) =>
+  join(workTree, ".shouldertap", "checks.toml");
 
 export const personalChecksFile = () => join(dirname(settingsFile()), "checks.toml");
 

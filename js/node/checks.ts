@@ -48,7 +48,11 @@ export function turnOff(repository: Repository, checks: Check[], isPersonal = fa
   changeAllowed(repository, isPersonal, (keys) => keys.filter((key) => !gone.includes(key)));
 }
 
-function changeAllowed(repository: Repository, isPersonal: boolean, change: (keys: string[]) => string[]) {
+function changeAllowed(
+  repository: Repository,
+  isPersonal: boolean,
+  change: (keys: string[]) => string[],
+) {
   const file = allowedFile(repository, isPersonal);
   makeFolderOf(file);
   withLock(switchFile(), () => {
@@ -56,7 +60,9 @@ function changeAllowed(repository: Repository, isPersonal: boolean, change: (key
     if (keys.length > 0) writeText(file, JSON.stringify({ keys }), { isPrivate: true });
     else rmSync(file, { force: true });
     const projects = statePath("projects");
-    const folders = existsSync(projects) ? readdirSync(projects).map((it) => join(projects, it)) : [];
+    const folders = existsSync(projects)
+      ? readdirSync(projects).map((it) => join(projects, it))
+      : [];
     const isAnyOn = [statePath(), ...folders].some((it) => existsSync(join(it, basename(file))));
     if (isAnyOn) writeText(switchFile(), "", { isPrivate: true });
     else rmSync(switchFile(), { force: true });
@@ -72,7 +78,9 @@ export function tomlOf({ rule, when, unless, after, needs }: Check): string {
     return readsBetterRaw ? `'${value}'` : stringify({ value }).trim().slice("value = ".length);
   }
   const fields = (table: object) =>
-    Object.entries(table).flatMap(([key, it]) => (it === undefined ? [] : `${key} = ${inline(it)}`));
+    Object.entries(table).flatMap(([key, it]) =>
+      it === undefined ? [] : `${key} = ${inline(it)}`,
+    );
   return ["[[check]]", ...fields({ rule, when, unless, after, needs }), ""].join("\n");
 }
 
@@ -86,7 +94,8 @@ export function replaceCheck({ file, key }: Stored, check: Check | undefined): v
     const [lines, entries] = [text.split("\n"), entriesIn(text, file)];
     const at = entries.findIndex((it) => it.key === key);
     const start = (entries[at]?.line ?? 0) - 1;
-    if (!lines[start]?.includes("[[")) throw tapError("CONFLICT", `${file} has changed; edit it by hand`);
+    if (!lines[start]?.includes("[["))
+      throw tapError("CONFLICT", `${file} has changed; edit it by hand`);
     let end = (entries[at + 1]?.line ?? lines.length + 1) - 1;
     while (/^\s*(#|$)/.test(lines[end - 1] ?? "end")) end--;
     lines.splice(start, end - start, ...(check ? tomlOf(check).trimEnd().split("\n") : []));

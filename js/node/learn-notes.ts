@@ -9,8 +9,7 @@ import { Learner } from "../learn/learner.js";
 import type { Tap } from "../types.js";
 import { readJson, readText, writeText } from "./files.js";
 import { isFile, isLink, target } from "./paths.js";
-import { repositoryOf } from "./repository.js";
-import { workTreesOf } from "./transcripts/project.js";
+import { repositoryOf, workTreesOf } from "./repository.js";
 
 const NOTES = join(".shouldertap", "learn", "notes.json");
 /**

@@ -3,7 +3,13 @@ import { readFileSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import type { CheckVerdict } from "../checks/types.js";
 import type { AgentEvent } from "../history/events.js";
-import { checksText, entriesIn, isAnyCheckOn, outcomesFile, withSwitches } from "../node/check-files.js";
+import {
+  checksText,
+  entriesIn,
+  isAnyCheckOn,
+  outcomesFile,
+  withSwitches,
+} from "../node/check-files.js";
 import { isFile, target } from "../node/paths.js";
 import { type Repository, repositoryOf, workTreesOf } from "../node/repository.js";
 import { forgetOldConversations, Journal } from "./hooks/journal.js";
@@ -55,7 +61,8 @@ async function ask(host: string, conversation: string, folder: string, events: A
     const { since, length } = journal.add({ facts });
     const { verdict, spoke, wentAhead } = checker.take(since) as Answer;
     journal.save({ watch: checker.checkpoint(), length });
-    if (spoke.length + wentAhead.length > 0) appendLine(outcomesFile(repository), { spoke, wentAhead });
+    if (spoke.length + wentAhead.length > 0)
+      appendLine(outcomesFile(repository), { spoke, wentAhead });
     if (verdict) log(host, "check");
     return verdict;
   } catch (error) {
