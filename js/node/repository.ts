@@ -2,7 +2,7 @@
 
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { foldersToRoot, isFile, isFolder, target } from "./paths.js";
+import { foldersToRoot, isFile, target } from "./paths.js";
 
 export interface Repository {
   /** The top of the work tree that holds the folder. Outside a repository, the folder itself. */
@@ -22,7 +22,7 @@ export function repositoryOf(folder: string): Repository {
 /** `main` and the worktrees that git has on record for it. */
 export function workTreesOf(main: string): string[] {
   const records = join(existsSync(join(main, ".git")) ? join(main, ".git") : main, "worktrees");
-  const linked = (isFolder(records) ? readdirSync(records) : [])
+  const linked = (existsSync(records) ? readdirSync(records) : [])
     .map((name) => join(records, name, "gitdir"))
     .filter(isFile)
     .map((file) => dirname(resolve(dirname(file), readFileSync(file, "utf8").trim())));
