@@ -1,6 +1,7 @@
 import type { LanguageModelMiddleware } from "ai";
 import type { Llm } from "../companion/types.js";
 import type { TaskToolName } from "../types.js";
+import { checkedTools } from "./ai-sdk/checked-tools.js";
 import { contextOf, isKept, threadOf } from "./ai-sdk/context.js";
 import { markOf, type OnReply, replyOf, watch } from "./ai-sdk/replies.js";
 import { type TaskTool, toolsFor } from "./ai-sdk/task-tools.js";
@@ -21,6 +22,8 @@ export type AiSdkAdapter = LanguageModelMiddleware &
   Controls & {
     /** For `tools`. Give the conversation's key if it has one; without, they read the history. */
     taskTools: (key?: string) => Record<TaskToolName, TaskTool>;
+    /** The same tools under `checks`. Give the conversation's key, as for `taskTools`. */
+    checked: <Tools extends object>(tools: Tools, key?: string) => Tools;
   };
 
 /** Language-model middleware for the AI SDK and Mastra: give it to `wrapLanguageModel`. */
@@ -34,6 +37,7 @@ export function shouldertap(options: AiSdkOptions = {}): AiSdkAdapter {
     ...adapter.controls,
     specificationVersion: "v3",
     taskTools: (key = adapter.fixedKey) => toolsFor(adapter, key),
+    checked: (tools, key) => checkedTools(adapter, tools, key),
 
     async transformParams({ params, model }) {
       const { agent, compacted } = params.providerOptions?.shouldertap ?? {};

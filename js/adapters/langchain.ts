@@ -1,10 +1,12 @@
-import { Command } from "@langchain/langgraph";
+import { Command, isGraphBubbleUp } from "@langchain/langgraph";
 import {
   type AgentMiddleware,
   AIMessage,
   type BaseMessage,
   type DynamicStructuredTool,
   tool,
+  ToolInvocationError,
+  ToolMessage,
   type ToolRuntime,
 } from "langchain";
 // LangChain derives a new schema from ours for every model call, which costs far more with v4.
@@ -95,6 +97,8 @@ export function shouldertap({
     },
   };
 
+  if (adapter.hasChecks) middleware.wrapToolCall = checking(adapter);
+
   if (continueOnStop) {
     middleware.afterAgent = {
       canJumpTo: ["model"],
@@ -120,6 +124,46 @@ export function shouldertap({
   // The private field is no part of the agent's type.
   const hooks = middleware as unknown as AgentMiddleware<undefined, undefined, unknown, []>;
   return { ...hooks, ...adapter.controls, taskTools: () => toolsFor(adapter) };
+}
+
+function checking(
+  adapter: Adapter<LangChainRequest, ChatModel>,
+): NonNullable<AgentMiddleware["wrapToolCall"]> {
+  return async (request, handler) => {
+    const { toolCall, state, runtime } = request;
+    const { name, args: input, id = "" } = toolCall;
+    const origin = { ...originOf(runtime), checkpoint: checkpointOf(state) };
+    const history = state.messages.slice(0, state.messages.findLastIndex(AIMessage.isInstance));
+    const scope = { key: adapter.keyOf(origin), history, format: "langchain", origin };
+    const verdict = await adapter.checkToolCall({ name, input, id }, scope);
+    if (verdict?.pause) return new ToolMessage({ name, tool_call_id: id, content: verdict.text });
+    try {
+      const result = await handler(request);
+      if (verdict) addNote(result, id, verdict.text);
+      return result;
+    } catch (error) {
+      if (isGraphBubbleUp(error) || runtime.signal?.aborted) throw error;
+      if (ToolInvocationError.isInstance(error)) throw error;
+      // A tool's error goes to the model, but one that passes through middleware ends the run,
+      // unless it is of this class. The words are those that LangChain would have used.
+      const message = `${error}\n Please fix your mistakes.`;
+      const passed = new ToolInvocationError(error, toolCall);
+      throw Object.assign(passed, { message, cause: error });
+    }
+  };
+}
+
+function addNote(result: ToolMessage | Command, id: string, text: string): void {
+  // A tool that changes the state too gives its message inside a command.
+  for (const message of [Object(result).update?.messages ?? result].flat()) {
+    if (!ToolMessage.isInstance(message)) continue;
+    if (message.tool_call_id !== id || message.status === "error") continue;
+    const { content } = message;
+    message.content =
+      typeof content === "string" ? `${content}\n\n${text}` : [...content, { type: "text", text }];
+    // A checkpoint is written from these.
+    message.lc_kwargs = { ...message.lc_kwargs, content: message.content };
+  }
 }
 
 function originOf(request: LangChainRequest): Origin<LangChainRequest> {

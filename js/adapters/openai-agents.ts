@@ -1,4 +1,11 @@
-import type { AgentInputItem, FunctionTool, Model, ModelRequest, RunContext } from "@openai/agents";
+import type {
+  AgentInputItem,
+  FunctionTool,
+  Model,
+  ModelRequest,
+  RunContext,
+  Tool,
+} from "@openai/agents";
 import type { Llm } from "../companion/types.js";
 import { taskTools } from "../index.js";
 import { LastReplies, replyMark } from "./request/last-replies.js";
@@ -20,6 +27,11 @@ export interface OpenAIAgentsAdapter extends Model, Controls {
   conversation: (key: string) => OpenAIAgentsAdapter;
   /** For `tools`. They are shown no history, so they need the conversation's key. */
   taskTools: (key?: string | ((context: RunContext) => string)) => FunctionTool[];
+  /** The same tools, with the function tools under `checks`. They too need the key. */
+  checked: <Tools extends Tool<never>[]>(
+    tools: Tools,
+    key?: string | ((context: RunContext) => string),
+  ) => Tools;
 }
 
 /** What the wrappers for all conversations of one model have in common. */
@@ -90,6 +102,17 @@ function wrap(shared: Shared, key: string | undefined): OpenAIAgentsAdapter {
     getRetryAdvice: (failure) => model.getRetryAdvice?.(failure),
     conversation: (key) => wrap(shared, key),
     taskTools: (given = key ?? adapter.fixedKey) => toolsFor(adapter, given),
+    checked(tools, given = key ?? adapter.fixedKey) {
+      if (!given)
+        throw tapError("INVALID_OPTION", "checked needs a key: call it on model.conversation(key)");
+      // A tool with an output schema can give no text in place of its result.
+      const each = tools.map((tool) =>
+        adapter.hasChecks && tool.type === "function" && !tool.outputSchema
+          ? withChecks(adapter, tool as FunctionTool, given)
+          : tool,
+      );
+      return each as typeof tools;
+    },
 
     async getResponse(request) {
       const { outgoing, replied } = await prepare(request);
@@ -155,6 +178,49 @@ function modelToLlm(candidate: object): Llm | undefined {
       if (event.type === "response_done") usage = event.response.usage;
     }
     return { text, usage };
+  };
+}
+
+/** Guardrails, because the SDK finds a tool's parser by its `invoke`, which must stay the same. */
+function withChecks(
+  adapter: Shared["adapter"],
+  tool: FunctionTool,
+  key: string | ((context: RunContext) => string),
+): FunctionTool {
+  const notes = new WeakMap<object, string>();
+  const answer = (message?: string) => ({
+    behavior: message ? { type: "rejectContent" as const, message } : { type: "allow" as const },
+  });
+  const before: NonNullable<FunctionTool["inputGuardrails"]>[number] = {
+    type: "tool_input",
+    name: "shouldertap",
+    async run({ context, toolCall }) {
+      const verdict = await adapter.checkToolCall(
+        { name: toolCall.name, input: toolCall.arguments, id: toolCall.callId },
+        { key: typeof key === "function" ? key(context) : key, format: "openai-agents" },
+      );
+      if (verdict && !verdict.pause) notes.set(toolCall, verdict.text);
+      return answer(verdict?.pause ? verdict.text : undefined);
+    },
+  };
+  const after: NonNullable<FunctionTool["outputGuardrails"]>[number] = {
+    type: "tool_output",
+    name: "shouldertap",
+    async run({ toolCall, output }) {
+      const note = notes.get(toolCall);
+      // A guardrail can only give text, which would cost the model an image or a file.
+      const isMedia = [output].flat().some((part) => ["image", "file"].includes(Object(part).type));
+      if (!note || isMedia) return answer();
+      return answer(
+        `${typeof output === "string" ? output : JSON.stringify(output ?? null)}\n\n${note}`,
+      );
+    },
+  };
+  // Ours come last: the first guardrail that rejects keeps the rest from running.
+  return {
+    ...tool,
+    inputGuardrails: [...(tool.inputGuardrails ?? []), before],
+    outputGuardrails: [...(tool.outputGuardrails ?? []), after],
   };
 }
 

@@ -13,6 +13,18 @@ interface Turn {
   context: { messages: readonly unknown[] };
 }
 
+interface Call {
+  assistantMessage: unknown;
+  toolCall: { id: string; name: string };
+  args: unknown;
+  context: { messages: readonly unknown[] };
+}
+
+interface EndedCall extends Call {
+  result: { content: unknown[]; structuredContent?: unknown };
+  isError: boolean;
+}
+
 /** What the adapter uses of pi's `Agent`. */
 export interface PiAgent {
   readonly state: {
@@ -23,6 +35,8 @@ export interface PiAgent {
   sessionId?: string | undefined;
   transformContext?(messages: unknown[], signal?: AbortSignal): Promise<unknown[]>;
   finishTurn?(turn: Turn, signal?: AbortSignal): unknown;
+  beforeToolCall?(call: Call, signal?: AbortSignal): Promise<unknown>;
+  afterToolCall?(call: EndedCall, signal?: AbortSignal): Promise<unknown>;
   hasQueuedMessages(): boolean;
   getApiKey?(provider: string): unknown;
 }
@@ -66,6 +80,7 @@ export function shouldertap({ continueOnStop, ...options }: PiOptions = {}): PiA
     const { transformContext, finishTurn } = agent;
     agent.transformContext = async (messages, signal) =>
       transform((await transformContext?.(messages, signal)) ?? messages, agent);
+    if (adapter.hasChecks) attachChecks(adapter, agent);
     if (!continueOnStop) return agent;
     agent.finishTurn = async (turn, signal) => {
       const decision = await finishTurn?.(turn, signal);
@@ -83,6 +98,35 @@ export function shouldertap({ continueOnStop, ...options }: PiOptions = {}): PiA
     attach,
     taskTools: (agent: PiAgent) => toolsFor(adapter, agent),
   });
+}
+
+function attachChecks(adapter: Adapter<PiRequest, PiAgent>, agent: PiAgent): void {
+  const { beforeToolCall, afterToolCall } = agent;
+  const notes = new WeakMap<object, string>();
+  agent.beforeToolCall = async (call, signal) => {
+    const own = await beforeToolCall?.(call, signal);
+    if (Object(own).block) return own;
+    const { assistantMessage, toolCall, args, context } = call;
+    const history = context.messages.slice(0, context.messages.lastIndexOf(assistantMessage));
+    const origin = stepOf(history, agent);
+    const verdict = await adapter.checkToolCall(
+      { name: toolCall.name, input: args, id: toolCall.id },
+      { key: adapter.keyOf(origin), history, format: "pi", origin },
+    );
+    if (verdict?.pause) return { block: true, reason: verdict.text };
+    if (verdict) notes.set(toolCall, verdict.text);
+    return own;
+  };
+  agent.afterToolCall = async (call, signal) => {
+    const own = await afterToolCall?.(call, signal);
+    const text = notes.get(call.toolCall);
+    const { content, isError = call.isError } = Object(own);
+    if (!text || isError) return own;
+    // pi drops the structured content when the content is replaced without it.
+    const kept = content ? {} : { structuredContent: call.result.structuredContent };
+    const noted = [...(content ?? call.result.content), { type: "text", text }];
+    return { ...kept, ...Object(own), content: noted };
+  };
 }
 
 function stepOf<Message>(messages: readonly Message[], agent: PiAgent | undefined) {

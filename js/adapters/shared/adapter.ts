@@ -1,3 +1,4 @@
+import type { CheckVerdict } from "../../checks/types.js";
 import type { Context, Tap, TaskToolName, ToolCall } from "../../types.js";
 import type { Attempt, Conversation } from "./conversation.js";
 import { tapError } from "../../errors.js";
@@ -5,6 +6,7 @@ import { Hints } from "./hints.js";
 import { takeHeard } from "./projects.js";
 import type { SharedProject } from "../../project.js";
 import { Pool } from "./pool.js";
+import { Recent } from "./recent.js";
 import { type ModelToLlm, tapOptionsOf } from "./settings.js";
 import type { Checkpoint } from "./store.js";
 import type { AdapterOptions, Controls, Reply } from "./types.js";
@@ -55,6 +57,18 @@ export interface TaskScope {
   checkpoint?: Checkpoint | undefined;
 }
 
+export interface CheckScope<Request> {
+  key: string | undefined;
+  /** The history before the reply that made the call, if the host shows it. */
+  history?: readonly unknown[] | undefined;
+  format: string;
+  /** There if the host shows its tools whose call it is. */
+  origin?: Origin<Request> | undefined;
+}
+
+/** What became of a request: its key's tap took it as a step, or did not, or `enabled` said no. */
+type Standing = "followed" | "aside" | "off";
+
 /** The conversation that a reply is for, and its stored id at the time of the request. */
 interface Asked {
   conversation: Conversation;
@@ -65,12 +79,19 @@ interface Asked {
 export class Adapter<Request, Model = never> {
   readonly #options: AdapterOptions<Request, Model>;
   readonly #hints: Hints;
+  /** For each key's last request. Kept only if there are checks. */
+  readonly #standings: Recent<Standing> | undefined;
   readonly pool: Pool;
 
   constructor(options: AdapterOptions<Request, Model>, host: Host) {
     this.pool = new Pool(options, tapOptionsOf(options, host.modelToLlm));
     this.#options = options;
     this.#hints = new Hints(this.pool, options, host.summaryOf);
+    if (options.checks?.length) this.#standings = new Recent(options.maxConversations);
+  }
+
+  get hasChecks(): boolean {
+    return this.#standings !== undefined;
   }
 
   readonly controls: Controls = {
@@ -89,10 +110,13 @@ export class Adapter<Request, Model = never> {
   /** Never rejects: on a fault the request goes out with what is known. */
   async request<Message>(step: Step<Request, Message>): Promise<Outgoing<Message>> {
     const untouched = { messages: step.messages as Message[] };
+    const stands = (standing: Standing) => this.#standings?.set(this.keyOf(step) ?? "", standing);
+    stands("aside");
     if (this.isSubAgent(step)) return untouched;
     const key = this.keyOf(step);
     try {
       const enabled = this.#options.enabled ? await this.#enabled(key, step.request) : true;
+      if (enabled !== true) stands("off");
       if (enabled === false) return untouched;
       const context = enabled === "unknown" ? { ...step.context, hold: true } : step.context;
       if (key === undefined) {
@@ -100,7 +124,10 @@ export class Adapter<Request, Model = never> {
       }
       let heard: SharedProject | undefined;
       const send = (conversation: Conversation, attempt: Attempt) => {
+        const count = () => (this.hasChecks ? conversation.replica.tap.status().requests : 0);
+        const before = count();
         const messages = conversation.request(step.messages, context, attempt);
+        if (enabled === true) stands(count() === before ? "aside" : "followed");
         heard?.dispose();
         heard = takeHeard(conversation.replica.tap);
         return { messages, conversation, isOffline: attempt.isOffline };
@@ -158,6 +185,36 @@ export class Adapter<Request, Model = never> {
     } catch (error) {
       this.pool.fault(key, "request", error);
       return `Error: ${error instanceof Error ? error.message : "the task list is unavailable"}`;
+    }
+  }
+
+  /** Never rejects: on any fault, the store's too, there is no verdict and the call runs. */
+  async checkToolCall(
+    call: Parameters<Tap["checkToolCall"]>[0],
+    { key, history, format, origin }: CheckScope<Request>,
+  ): Promise<CheckVerdict | null> {
+    const standing = key === undefined ? undefined : this.#standings?.get(key);
+    try {
+      if (!this.hasChecks || standing === "off") return null;
+      const isMain = !origin || !this.isSubAgent(origin);
+      if (key !== undefined && standing === "followed" && isMain) {
+        const check = ({ isOver, replica }: Conversation, { isOffline }: Attempt) =>
+          isOffline || isOver ? null : replica.tap.checkToolCall(call);
+        return await this.pool.step(key, check, origin?.checkpoint);
+      }
+      // A tap that does not see this agent's steps would pause every retry, so the history decides.
+      if (!history) return null;
+      const isEnabled = origin
+        ? (await this.#enabled(key, origin.request)) === true
+        : !this.#options.enabled || standing === "aside";
+      const check = (tap: Tap) => {
+        tap.onPreLlmRequest(history, { format });
+        return tap.checkToolCall(call);
+      };
+      return isEnabled ? this.pool.fresh(check, { isHeard: false }) : null;
+    } catch (error) {
+      this.pool.fault(key, "request", error);
+      return null;
     }
   }
 

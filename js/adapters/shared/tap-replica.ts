@@ -221,6 +221,6 @@ function unstorable(options: TapOptions, refusal: Error): TapInstance {
     throw refusal;
   };
   const refused = Object.fromEntries(HOST_CHANGES.map((name) => [name, refuse]));
-  Object.assign(instance.tap, refused, { onStop: () => null });
+  Object.assign(instance.tap, refused, { onStop: () => null, checkToolCall: () => null });
   return instance;
 }

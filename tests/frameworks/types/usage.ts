@@ -24,7 +24,11 @@ export async function aiSdk() {
     onHint: (hint, key) => middleware.withTap(key, (tap) => tap.dismiss(hint.hint.id)),
   });
   const model = wrapLanguageModel({ model: claude, middleware });
-  const result = await generateText({ model, prompt: "Go.", tools: middleware.taskTools("a") });
+  const result = await generateText({
+    model,
+    prompt: "Go.",
+    tools: middleware.checked(middleware.taskTools("a"), "a"),
+  });
   result.staticToolResults[0]?.output satisfies string | undefined;
   const settings = { model, prompt: "Go.", tools: middleware.taskTools("a") };
   for await (const each of untilDone(generateText, settings)) each.text satisfies string;
@@ -52,7 +56,11 @@ export async function langchain() {
 export function openaiAgents(responses: OpenAIResponsesModel) {
   const model = forAgents(responses, { llm: responses }).conversation("a");
   new Runner({ model });
-  return new Agent<{ user: string }>({ name: "main", model, tools: model.taskTools() });
+  return new Agent<{ user: string }>({
+    name: "main",
+    model,
+    tools: model.checked(model.taskTools()),
+  });
 }
 
 export function pi(options: AgentOptions) {
