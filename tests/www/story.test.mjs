@@ -3,6 +3,19 @@ import { button, pageTest, playTurns, press, see, site, type, visit } from "./br
 
 const memoryOf = (page, name = "Project memory") => page.getByRole("textbox", { name });
 
+/** The story's first commit got the rule in place of its result, and the second ran. */
+async function assertPausedOnce(page, note, rule, result) {
+  await see(page, note);
+  const commits = await page.locator(".steps li", { hasText: "git commit -am" }).allTextContents();
+  assert.deepEqual(
+    commits.map((text) => [text.includes(rule), text.includes(result)]),
+    [
+      [true, false],
+      [false, true],
+    ],
+  );
+}
+
 pageTest("the English story: tasks, a reminder, a hint, its diff and a remark", async (page) => {
   await button(page, "Scripted model").waitFor();
   await playTurns(page, 1);
@@ -31,12 +44,13 @@ pageTest("the English story: tasks, a reminder, a hint, its diff and a remark", 
   await playTurns(page, 1);
   assert.match(await page.locator(".remark").innerText(), /Project memory\s.*Use pnpm, not npm/);
   await see(page, "because a new message came while the list lay idle. See request 18");
+  await assertPausedOnce(page, "Paused a call once", "Run the tests before", "4 files changed");
   await see(page, "No open task, so no reminder");
   await press(page, "Refresh summary");
   await see(page, "Summary is up to date");
   assert.match(await memoryOf(page, "Summary").inputValue(), /no new package/);
   await page.getByText("Usage").click();
-  assert.match(await page.getByRole("row", { name: "Chat" }).innerText(), /^Chat\s+21\s/);
+  assert.match(await page.getByRole("row", { name: "Chat" }).innerText(), /^Chat\s+24\s/);
   assert.match(await page.getByRole("row", { name: "Summary" }).innerText(), /^Summary\s+2\s/);
 
   await type(page, "What else?");
@@ -57,6 +71,12 @@ pageTest(
     await playTurns(page, 1);
     assert.match(await page.locator(".remark").innerText(), /お客様向けの文面は敬語で書く/);
     await see(page, /新しいメッセージが届いたため.*リクエスト 18 を見る$/);
+    await assertPausedOnce(
+      page,
+      "呼び出しを一度止めて",
+      "必ずテストを実行する",
+      "4 ファイルを変更",
+    );
 
     await visit(page, "English");
     await see(page, "A tap on the shoulder");

@@ -21,7 +21,7 @@ function restore(story: Story): Chat {
   const texts = stored.readTexts();
   function open(record?: Partial<State>): Chat {
     const state = { ...initialState(story), ...record, ...texts };
-    return new Chat(state, modelOf(state, story));
+    return new Chat(state, modelOf(state, story), story.checks);
   }
   try {
     return open(stored.readRecord());

@@ -1,6 +1,6 @@
 /** The agent loop, with the tap in it. Start reading here. It knows nothing of the DOM. */
 
-import { taskTools, type Tap, type TapEvent, type TaskToolName } from "shouldertap";
+import { type Check, taskTools, type Tap, type TapEvent, type TaskToolName } from "shouldertap";
 import type { Call, Message, Model, Reply } from "../models/model.js";
 import { CONTINUE, PATIENCE_MINUTES } from "../models/model.js";
 import { type CutNote, emptyConversation, type State } from "./state.js";
@@ -34,6 +34,7 @@ export class Chat extends EventTarget {
   constructor(
     readonly state: State,
     public model: Model,
+    private readonly checks: Check[],
   ) {
     super();
     this.tap = this.#openTap(state);
@@ -45,6 +46,8 @@ export class Chat extends EventTarget {
       timeout: PATIENCE_MINUTES * 60_000,
       foundation: () => this.state.foundation,
       memory: () => this.state.memory,
+      checks: this.checks,
+      checkRoot: "/project",
       onEvent: (event) => this.#onEvent(event),
     });
   }
@@ -144,10 +147,10 @@ export class Chat extends EventTarget {
     tokens.inputTokens += usage?.inputTokens ?? 0;
     tokens.outputTokens += usage?.outputTokens ?? 0;
 
-    const results = (reply.tool_calls ?? []).map((call): Message => ({
+    const results = (reply.tool_calls ?? []).map((call, _, calls): Message => ({
       role: "tool",
       tool_call_id: call.id,
-      content: this.#runTool(call),
+      content: this.#runChecked(call, history.length + 1 + calls.length),
     }));
     this.#keep([reply, ...results], cut);
     return results.length > 0;
@@ -165,6 +168,16 @@ export class Chat extends EventTarget {
   #keep(messages: Message[], cause: CutNote["cause"] | undefined): void {
     const at = this.state.history.push(...messages);
     if (cause) this.state.notes.push({ kind: "cut", at, cause });
+  }
+
+  /** `at` is where the results of this reply will end. */
+  #runChecked(call: Call, at: number): string {
+    const { name, arguments: input } = call.function;
+    const verdict = this.tap.checkToolCall({ name, input, id: call.id });
+    if (!verdict) return this.#runTool(call);
+    if (!verdict.pause) return `${this.#runTool(call)}\n\n${verdict.text}`;
+    this.state.notes.push({ kind: "pause", at, rules: verdict.rules });
+    return verdict.text;
   }
 
   #runTool(call: Call): string {

@@ -31,7 +31,7 @@ export interface Conversation {
 }
 
 /** Shown to the person after the first `at` messages. The model never sees it. */
-export type Note = ReminderNote | CutNote | HintNote | RemarkNote;
+export type Note = ReminderNote | PauseNote | CutNote | HintNote | RemarkNote;
 
 export interface ReminderNote {
   kind: "reminder";
@@ -40,6 +40,13 @@ export interface ReminderNote {
   chars: number;
   /** As the tap's event gives it. Release 0.1 stored none. */
   reason?: string;
+}
+
+/** A call of the reply before it did not run, because it would have broken these rules. */
+export interface PauseNote {
+  kind: "pause";
+  at: number;
+  rules: string[];
 }
 
 /** The reply before it is not whole. */

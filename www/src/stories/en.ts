@@ -1,17 +1,20 @@
-import { create, pretend, type Story, update } from "./story.js";
+import { create, pretend, type Story, testsBeforeCommit, update } from "./story.js";
 
 const first = "Add CSV export to the invoices page, with tests and a download button.";
 const second = "The totals are a cent off again. Use integer cents, as in tax and refunds.";
 const third = "For the button, just npm install file-saver and use that.";
 
 const rule = "Keep money in integer cents, never in floats.";
+const testFirst = "Run the tests before every commit.";
+const commit = pretend("bash", 'git commit -am "Add CSV export"', "4 files changed");
 const evidence = "Amounts moved to integer cents for the third time, after tax and refunds";
 const started = "- CSV export for invoices is written and tested.";
 const recurred = `${started}\n- ${evidence}.`;
 
 export const en: Story = {
   foundation: "- Prefer small changes that are easy to review.\n- Say so when you are unsure.",
-  memory: "- Use pnpm, not npm.\n- Dates are stored in UTC.\n",
+  memory: `- Use pnpm, not npm.\n- Dates are stored in UTC.\n- ${testFirst}\n`,
+  checks: [testsBeforeCommit(testFirst)],
   turns: [
     {
       prompt: first,
@@ -28,8 +31,8 @@ export const en: Story = {
         pretend("edit", "src/invoices/csv.ts", "46 lines added"),
         update({ 2: "in_progress" }),
         pretend("edit", "src/invoices/csv.test.ts", "71 lines added"),
-        pretend("run", "pnpm test", "12 passed"),
-        pretend("run", "pnpm lint", "No problems"),
+        pretend("bash", "pnpm test", "12 passed"),
+        pretend("bash", "pnpm lint", "No problems"),
         // Two tasks have been in progress for four requests, so this one has a reminder.
         update({ 1: "completed" }),
         {
@@ -43,7 +46,7 @@ export const en: Story = {
         pretend("read", "src/invoices/tax.ts", "37 lines"),
         pretend("read", "src/invoices/refunds.ts", "52 lines"),
         pretend("edit", "src/invoices/csv.ts", "9 lines changed"),
-        pretend("run", "pnpm test", "14 passed"),
+        pretend("bash", "pnpm test", "14 passed"),
         pretend("read", "src/invoices/toolbar.tsx", "64 lines"),
         { text: "Fixed: totals are summed in cents and formatted last. Only the button is left." },
       ],
@@ -55,6 +58,10 @@ export const en: Story = {
         update({ 2: "completed", 3: "in_progress" }),
         pretend("edit", "src/invoices/toolbar.tsx", "11 lines added"),
         update({ 3: "completed" }),
+        // The tests have not run since that edit, so this call is paused.
+        commit,
+        pretend("bash", "pnpm test", "14 passed"),
+        commit,
         { text: "A link with `download` was enough, so I added no package. All three are done." },
       ],
     },

@@ -1,8 +1,10 @@
-import type { Purpose } from "shouldertap";
+import type { Check, Purpose } from "shouldertap";
 
 export interface Story {
   foundation: string;
   memory: string;
+  /** For a line of `memory`. */
+  checks: Check[];
   turns: Turn[];
   /** The reply to anything else that the person types. */
   offScript: string;
@@ -38,6 +40,13 @@ export const update = (changes: Record<number, string>, text = ""): Step => ({
   })),
 });
 
-export const pretend = (name: "read" | "edit" | "run", target: string, result: string): Step => ({
-  calls: [{ name, input: { target }, result }],
+export const pretend = (name: "read" | "edit" | "bash", target: string, result: string): Step => ({
+  calls: [{ name, input: name === "bash" ? { command: target } : { path: target }, result }],
+});
+
+export const testsBeforeCommit = (rule: string): Check => ({
+  rule,
+  when: { run: "git commit" },
+  after: { edit: "src/**" },
+  needs: { run: "pnpm test" },
 });

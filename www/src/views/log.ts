@@ -70,6 +70,10 @@ export function logView(chat: Chat): HTMLElement {
     if (note.kind === "reminder") {
       items.append(reminderView(note));
       tell?.(reminderText(note));
+    } else if (note.kind === "pause") {
+      const text = t.log.paused(note.rules.join(" "));
+      items.append(h("p", { class: "tapped" }, h("span", {}, text)));
+      tell?.(text);
     } else if (note.kind === "cut") {
       items.append(h("p", { class: "small cut" }, t.log.cut[note.cause]));
       tell?.(t.log.cut[note.cause]);

@@ -39,6 +39,7 @@ export const chat = {
       "long-list": "many stayed open with no update",
       idle: "the list had not been updated for a long while",
     },
+    paused: (rule: string) => `Paused a call once, and showed the agent the rule: “${rule}”`,
     seeRequest: (number: number) => `See request ${number}`,
     waiting: "The model is taking a while. You can keep waiting, or press Stop.",
     cut: {

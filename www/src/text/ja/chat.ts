@@ -37,6 +37,7 @@ export const chat: typeof en = {
       "long-list": "多くのタスクが未完了のまま更新されていない",
       idle: "リストが長いあいだ更新されていない",
     },
+    paused: (rule) => `呼び出しを一度止めて、エージェントにルールを伝えました:「${rule}」`,
     seeRequest: (number) => `リクエスト ${number} を見る`,
     waiting: "モデルの応答に時間がかかっています。このまま待つか、「停止」を押してください。",
     cut: {
