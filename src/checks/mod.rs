@@ -18,6 +18,7 @@ pub(crate) mod sighting;
 mod tools;
 pub(crate) mod watch;
 mod wording;
+pub mod writing;
 
 pub use audit::{Audit, Report, Usual};
 pub use check::{Check, read_checks};

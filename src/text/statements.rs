@@ -13,6 +13,7 @@ pub struct Statement {
     pub prose: bool,
     /// Whether it stands under a heading such as "Don't".
     pub forbidden: bool,
+    pub block: Block,
 }
 
 /// The statements of a text, with wrapped lines joined again.
@@ -34,7 +35,7 @@ pub fn statements(text: &str) -> Vec<Statement> {
         } else if !fence {
             forbidden = if block == Block::Code { forbidden } else { forbids(words) };
             let text = words.trim_start_matches(['#', ' ']).into();
-            found.push(Statement { text, prose, forbidden: false });
+            found.push(Statement { text, prose, forbidden: false, block });
         }
     }
     push_sentences(&paragraph, forbidden, &mut found);
@@ -64,6 +65,6 @@ fn push_sentences(paragraph: &str, forbidden: bool, found: &mut Vec<Statement>) 
         matches!(char, '。' | '！' | '？') || after_stop && char.is_whitespace()
     });
     for sentence in sentences.map(str::trim).filter(|it| it.contains(char::is_alphanumeric)) {
-        found.push(Statement { text: sentence.into(), prose: true, forbidden });
+        found.push(Statement { text: sentence.into(), prose: true, forbidden, block: Block::Text });
     }
 }

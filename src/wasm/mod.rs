@@ -2,6 +2,7 @@
 //!
 //! All are synchronous and none calls back into the host's code, except through its getters.
 
+mod check_writing;
 mod checks;
 mod companion;
 mod convert;
