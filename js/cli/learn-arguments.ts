@@ -7,6 +7,7 @@ import { ANSWERING, type Choice, ofCommand, ofServer } from "./learn-models.js";
 const AGENT_NAMES = ANSWERING.map(({ program }) => program).join(", ");
 /** Less would leave no room for excerpts beside the task. */
 export const LEAST_PROMPT_TOKENS = 2_000;
+export const ANSWER_SECONDS = 900;
 
 export const HELP = `Usage: shouldertap learn [options] [PATH...]
 
@@ -21,7 +22,7 @@ Model (default: a coding agent that you have installed):
   --llm-command COMMAND  A command that reads a prompt and prints the answer
   --offline              No model: list the most repeated instructions, unjudged
   --prompt-size N        The most tokens in one prompt (default ${PROMPT_TOKENS})
-  --timeout N            Seconds to wait for each answer (default 900)
+  --timeout N            Seconds to wait for each answer (default ${ANSWER_SECONDS})
   --yes                  Send without asking. It never saves a rule
   --ask-again            Send what a model has answered already. Its rules and your decisions stay
   --dry-run              Print what would be sent, and stop
@@ -107,7 +108,7 @@ export function readArguments(args: string[]) {
     offline: isOffline,
     askAgain: values["ask-again"],
     promptTokens: number("prompt-size", LEAST_PROMPT_TOKENS, PROMPT_TOKENS),
-    seconds: number("timeout", 1, 900),
+    seconds: number("timeout", 1, ANSWER_SECONDS),
     limit: number("limit", 1, json ? 30 : 5),
     yes: values.yes,
     dryRun: values["dry-run"],

@@ -25,29 +25,58 @@ export interface Run {
   keep(): void;
 }
 
-export function printPrompts(learner: Learner, { prompts }: Plan): void {
-  for (let part = 0; part < prompts; part++) {
-    console.log(learner.prompt(part).split("\n").map(printable).join("\n"));
-  }
+/** What a command that asks a model needs of its arguments. */
+interface Asking {
+  given: Pick<LearnArguments, "json" | "yes" | "seconds">;
+  terminal: Terminal;
 }
 
-export const sizeOf = ({ tokens, prompts }: Plan) =>
+export const printPrompt = (prompt: string) =>
+  console.log(prompt.split("\n").map(printable).join("\n"));
+
+export function printPrompts(learner: Learner, { prompts }: Plan): void {
+  for (let part = 0; part < prompts; part++) printPrompt(learner.prompt(part));
+}
+
+export const sizeOf = ({ tokens, prompts }: Pick<Plan, "tokens" | "prompts">) =>
   `about ${count(Number(tokens.toPrecision(2)), "token")} in ${count(prompts, "prompt")}`;
 
+export function agrees(run: Run, plan: Plan, choice: Choice) {
+  const excerpts = `${count(plan.passages, "excerpt")} from ${count(plan.conversations, "conversation")}`;
+  return agreesToSend(run, choice, {
+    command: "learn",
+    purpose: "A model can pick out the rules in what you told your agent.",
+    sends: [
+      `${excerpts}, project memory, your global memory, and`,
+      "the rules found or declined so far; likely secrets are masked",
+    ],
+    size: sizeOf(plan),
+    view: () => printPrompts(run.learner, plan),
+  });
+}
+
+interface Sending {
+  command: string;
+  purpose: string;
+  /** Lines that name all that is sent. */
+  sends: string[];
+  size: string;
+  view(): void;
+}
+
 /** Says what would be sent and where, and tells whether the person agrees. */
-export async function agrees({ learner, given, terminal }: Run, plan: Plan, choice: Choice) {
+export async function agreesToSend({ given, terminal }: Asking, choice: Choice, sending: Sending) {
   const { title, adds = [], doubt } = choice;
   const tell = given.json ? (line: string) => terminal.tell(line) : say;
-  const excerpts = `${count(plan.passages, "excerpt")} from ${count(plan.conversations, "conversation")}`;
-  tell("A model can pick out the rules in what you told your agent.");
-  tell(`  Sends: ${excerpts}, project memory, your global memory, and`);
-  tell("         the rules found or declined so far; likely secrets are masked");
+  tell(sending.purpose);
+  sending.sends.forEach((line, place) => tell(`  ${place === 0 ? "Sends:" : "      "} ${line}`));
   if (adds.length > 0) tell(`  Also:  ${adds.join(", ")}, which the agent adds unmasked`);
-  tell(`  Size:  ${sizeOf(plan)}`);
+  tell(`  Size:  ${sending.size}`);
   tell(`  To:    ${title}`);
   if (doubt) tell(`  Note:  ${doubt}`);
   if (given.yes && doubt) {
-    throw new Error(`nothing was sent: ${doubt}. To agree, run learn without --yes and --json`);
+    const remedy = `To agree, run ${sending.command} without --yes and --json`;
+    throw new Error(`nothing was sent: ${doubt}. ${remedy}`);
   }
   if (given.yes) return true;
   while (!given.json) {
@@ -55,7 +84,7 @@ export async function agrees({ learner, given, terminal }: Run, plan: Plan, choi
     const answer = await terminal.choose(question, ["yes", "no", "view"], "no");
     if (answer === "no" || answer === "yes") return answer === "yes";
     if (answer === undefined) break;
-    printPrompts(learner, plan);
+    sending.view();
   }
   tell(`Nothing was sent.${doubt ? "" : " To agree without being asked, add --yes."}`);
   return false;
@@ -94,12 +123,21 @@ export async function judgeAll(run: Run, plan: Plan, model: Model, size = run.gi
 }
 
 /** One call. Whatever could be read of its answer is stored at once. */
-async function judge(
-  { learner, terminal, given, keep }: Run,
-  part: number,
+async function judge(run: Run, part: number, place: string, model: Model) {
+  const isRead = await awaitAnswer(run, place, model, (model, signal) =>
+    run.learner.judge(part, model, signal),
+  );
+  run.keep();
+  return isRead;
+}
+
+/** Runs `ask` with a clock on the screen, until the time is up or the person stops it. */
+export async function awaitAnswer<Answer>(
+  { terminal, given }: Asking,
   place: string,
   model: Model,
-) {
+  ask: (model: Model, signal: AbortSignal) => Answer | Promise<Answer>,
+): Promise<Answer> {
   terminal.rest();
   const doing = `Waiting for the answer to ${place}`;
   if (process.stderr.isTTY) terminal.progress(doing);
@@ -116,13 +154,7 @@ async function judge(
     return model(prompt, signal);
   };
   try {
-    const isRead = await learner.judge(
-      part,
-      unlessStopped,
-      AbortSignal.any([terminal.signal, timeout]),
-    );
-    keep();
-    return isRead;
+    return await ask(unlessStopped, AbortSignal.any([terminal.signal, timeout]));
   } catch (error) {
     if (!timeout.aborted) throw error;
     throw new Error("the model did not answer in time; see --timeout", { cause: error });

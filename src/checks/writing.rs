@@ -138,8 +138,27 @@ pub fn rules_in(memory: &str) -> Vec<String> {
     statements(memory).into_iter().filter(|it| it.prose).map(|it| it.text).collect()
 }
 
+/// An item under "Don't" gets that title in front, as alone it would say the opposite.
 fn statements(memory: &str) -> Vec<Statement> {
-    text::statements(memory.trim_start_matches('\u{feff}'))
+    let memory = memory.trim_start_matches('\u{feff}');
+    let mut all = text::statements(memory);
+    let items = text::lines(memory).filter_map(|line| text::list_marker(line.trim()));
+    let mut items: Vec<_> = items.map(|(_, words)| words).collect();
+    items.sort_unstable();
+    let is_item = |sentence: &str| {
+        let next = items.partition_point(|item| *item < sentence);
+        items.get(next).is_some_and(|item| item.starts_with(sentence))
+            || items.get(next.wrapping_sub(1)).is_some_and(|item| sentence.starts_with(item))
+    };
+    let mut title = String::new();
+    for it in all.iter_mut().filter(|it| it.block != Block::Code) {
+        if !it.prose {
+            title = it.text.trim_matches(['*', ':', '：', ' ']).into();
+        } else if it.forbidden && is_item(&it.text) {
+            it.text = format!("{title}: {}", it.text);
+        }
+    }
+    all
 }
 
 /// Asks for checks for `rules`, which it numbers from 1.
@@ -202,8 +221,10 @@ impl<'a> Page<'a> {
                 .collect();
             let has_rule = numbered.iter().any(|(_, number)| number.is_some());
             for (place, (statement, number)) in numbered.iter().enumerate().filter(|_| has_rule) {
-                let mut near =
-                    numbered.iter().take(place + NEIGHBOURS + 1).skip(place.saturating_sub(NEIGHBOURS));
+                let mut near = numbered
+                    .iter()
+                    .take(place + NEIGHBOURS + 1)
+                    .skip(place.saturating_sub(NEIGHBOURS));
                 let start = match (number, statement.block) {
                     (Some(number), _) => format!("[{number}] "),
                     (_, Block::Heading) => "## ".into(),
