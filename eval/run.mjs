@@ -1,16 +1,16 @@
-// Measures the memory hints (see docs/memory.md for what each part shows), `onStop`, the rules and `learn`.
+// Measures the memory hints (see docs/memory.md for what each part shows), `onStop`, the rules, `learn` and checks.
 import { parseArgs } from "node:util";
 import { build } from "../scripts/build.mjs";
 
-const HELP = `Usage: npm run eval -- [options] [duplicates] [hints] [histories] [stops] [moments] [learn]
+const HELP = `Usage: npm run eval -- [options] [duplicates] [hints] [histories] [stops] [moments] [learn] [checks]
 
-With no part named, runs every part that the options allow.
+With no part named, runs every part that the options allow, except checks.
 
   --data DIR       Holds similarity/ (for duplicates) and histories/ (for histories)
-  --transcripts DIR  Claude Code transcripts (for stops, moments and learn)
+  --transcripts DIR  Claude Code transcripts (for stops, moments, learn and checks)
   --labels FILE    Which of their replies wait, by hash; by default eval/cases/stops.json
   --rules FILE     The rules that recur in them (for learn)
-  --work DIR       Holds their project's memory, and gets the prompts and answers (for learn)
+  --work DIR       Holds their project's memory, and gets the prompts and answers (for learn and checks)
   --base-url URL   An OpenAI-compatible server answers; the key is read from $OPENAI_API_KEY
   --model NAME     Its model
   --prompts FILE   Write the prompts instead, one {"id", "messages"} a line, in no telling order
@@ -42,6 +42,7 @@ const ALLOWED = {
   stops: values.transcripts,
   moments: values.transcripts,
   learn: values.transcripts && values.rules && values.work,
+  checks: positionals.includes("checks") && values.transcripts && values.work,
 };
 const usable = (part) => Object.hasOwn(ALLOWED, part) && ALLOWED[part];
 const parts = positionals.length > 0 ? positionals : Object.keys(ALLOWED).filter(usable);
