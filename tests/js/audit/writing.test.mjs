@@ -82,7 +82,7 @@ test("the model writes checks, and mends one after seeing its masked alarms", as
   const { checks, needJudgement, prompts, told } = await project(t).run([FIRST, mended]);
   assert.deepEqual(checks, [{ rule: PIP, when: { run: "pip install" } }, CHECKS[1]]);
   assert.deepEqual(needJudgement, [NAMES]);
-  assert.match(prompts[0], /## Packages\n\[2\] Never use pip\.\n[^]*Tools: Bash \(2\)/);
+  assert.match(prompts[0], /## Packages\n\[2\] Never use pip\.\n[^]*pip list \(1\)/);
   assert.match(prompts[1], /Alarms: 2\.\n- pip list\n- pip install tea --password \[secret\]/);
   assert.doesNotMatch(prompts.join(), /hunter2|TOOL OUTPUT|one\.jsonl/);
   assert.match(told, /4 sentences[^]*usual commands[^]*alarms[^]*To: +a scripted model/);
