@@ -11,7 +11,7 @@ HOST is one of: ${Object.keys(PROTOCOLS).join(", ")}. \`shouldertap install\` se
 `;
 
 /** Always gives 0: hosts take other statuses for an order to block, or show them as errors. */
-export async function hook([host = "", flag]: string[]): Promise<number> {
+export async function hook([host = "", ...flags]: string[]): Promise<number> {
   const load = Object.hasOwn(PROTOCOLS, host) ? PROTOCOLS[host] : undefined;
   if (!load) {
     process[["-h", "--help"].includes(host) ? "stdout" : "stderr"].write(HELP);
@@ -20,8 +20,8 @@ export async function hook([host = "", flag]: string[]): Promise<number> {
   try {
     const input = readFileSync(0, "utf8");
     // With both the plugin and `install`, every hook would run twice.
-    if (isSwitchedOff() || (flag === "--plugin" && existsSync(receiptFile(host)))) return 0;
-    const output = await answer(host, (await load()).protocol, input);
+    if (isSwitchedOff() || (flags.includes("--plugin") && existsSync(receiptFile(host)))) return 0;
+    const output = await answer(host, (await load()).protocol, input, flags.includes("--checks"));
     if (output) console.log(JSON.stringify(output));
   } catch (error) {
     logError(host, error);

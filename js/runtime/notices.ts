@@ -3,10 +3,19 @@
 import { rmSync } from "node:fs";
 import { homedir } from "node:os";
 import { fileURLToPath } from "node:url";
+import { checksOf, personalChecksFile, projectChecksFile } from "../node/checks.js";
 import type { Repository } from "../node/repository.js";
-import { log } from "./log.js";
-import { mark, note, projectChangedAt, projectState } from "./projects.js";
-import { changedAt, readState, writeState } from "./state-files.js";
+import { log, logError } from "./log.js";
+import { statePath } from "./places.js";
+import { mark, note, projectAt, projectChangedAt, projectState } from "./projects.js";
+import {
+  appendLine,
+  changedAt,
+  parseLines,
+  readIfThere,
+  readState,
+  writeState,
+} from "./state-files.js";
 
 /** For the person, never for the model. `text` is one printable line that says what to do next. */
 export interface Notice {
@@ -16,7 +25,11 @@ export interface Notice {
   id?: string | undefined;
 }
 
+export type Line = Pick<Notice, "text">;
+
 export const LOOK_EVERY_MS = 60 * 60 * 1000;
+
+const SEEN = "checks-seen.jsonl";
 
 const noticeFile = (main: string) => projectState(main, "notice.json");
 
@@ -52,6 +65,39 @@ export function noteShown(host: string, main: string, shown: Pick<Notice, "kind"
   note(main, shown);
   rmSync(noticeFile(main), { force: true });
   log(host, shown.kind === "hint" ? "hint" : "notice");
+}
+
+/** A check that was on or was named to the person, or a state of the files that holds nothing new. */
+type Seen = { key: string };
+
+/** Says once that a check is new or changed, and therefore off. The pace of hints does not apply. */
+export async function checksNotice(turn: {
+  host: string;
+  folder: string;
+  readonly hasScreen: boolean;
+}): Promise<Line | undefined> {
+  const project = projectAt(turn.folder);
+  if (!project) return undefined;
+  const times = [projectChecksFile(project.workTree), personalChecksFile()].map(changedAt);
+  if (!times.some(Boolean)) return undefined;
+  const [here, everywhere] = [projectState(project.main, SEEN), statePath(SEEN)];
+  const records = [here, everywhere].flatMap((file) => parseLines<Seen>(readIfThere(file) ?? ""));
+  const [seen, state] = [new Set(records.map(({ key }) => key)), times.join()];
+  if (seen.has(state)) return undefined;
+  let unseen: ReturnType<typeof checksOf> = [];
+  try {
+    unseen = checksOf(project).filter(({ key }) => !seen.has(key));
+  } catch (error) {
+    logError(turn.host, error);
+  }
+  const off = unseen.filter(({ on }) => !on).map(({ check }) => check.rule);
+  if (off.length > 0 && !turn.hasScreen) return undefined;
+  for (const { key, isPersonal } of unseen) appendLine(isPersonal ? everywhere : here, { key });
+  appendLine(here, { key: state });
+  if (off.length === 0) return undefined;
+  const { checksOffLine } = await import("./hints/wording.js");
+  log(turn.host, "notice");
+  return { text: checksOffLine(off) };
 }
 
 /** Of two processes that read the file, only one can remove it. */

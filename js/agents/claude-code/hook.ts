@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { AgentEvent } from "../../history/events.js";
 import { objectOf, objectsOf } from "../../history/reader.js";
 import { compaction, prompt, result, step, stop, unique } from "../../runtime/hooks/protocol.js";
+import { deny, watchBatches } from "../../runtime/hooks/protocol.js";
 import type { Payload, Protocol } from "../../runtime/hooks/protocol.js";
 import { lineStart, readEnd, recordAt, turnsOffTheBranch } from "../../runtime/hooks/transcript.js";
 import { home } from "./home.js";
@@ -64,6 +65,8 @@ export const protocol: Protocol = {
   hasScreen,
   listTool: "TodoWrite",
   undone: (bytes) => turnsOffTheBranch(bytes, isPrompt),
+  watch: watchBatches,
+  refuse: deny,
   read(payload) {
     switch (payload.hook_event_name) {
       case "PostToolUse": {

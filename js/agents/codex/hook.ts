@@ -1,4 +1,5 @@
 import { compaction, prompt, result, step, stop, unique } from "../../runtime/hooks/protocol.js";
+import { call, deny } from "../../runtime/hooks/protocol.js";
 import type { Payload, Protocol } from "../../runtime/hooks/protocol.js";
 import { placesOf, readEnd, recordAt } from "../../runtime/hooks/transcript.js";
 import { hasScreen } from "./screen.js";
@@ -23,6 +24,25 @@ function stepAfter(payload: Payload, readFrom: number) {
   return { id, readFrom: start + from };
 }
 
+/**
+ * Names the reply that made a call after the last result before it. Results are recorded once a
+ * reply is whole, so twins share the name, and a retry has its own refusal before it.
+ */
+function originOf({ transcript_path, tool_use_id, parent_tool_use_id }: Payload) {
+  const { bytes, start } = readEnd(transcript_path, 0);
+  const own = bytes.lastIndexOf(`"call_id":${JSON.stringify(parent_tool_use_id ?? tool_use_id)}`);
+  // Of the calls inside a script, only the script is recorded by now.
+  const script = own < 0 ? bytes.lastIndexOf('"name":"exec"') : -1;
+  const isInScript = script > bytes.lastIndexOf(RESULT);
+  // With no sign of the reply, a shared name could pause the retry for ever.
+  if (own < 0 && !isInScript) return { reply: unique(), isInScript };
+  const before = bytes.lastIndexOf(RESULT, Math.max(own, script));
+  return { reply: before < 0 ? "first" : `after ${start + before}`, isInScript };
+}
+
+/** A refusal throws inside the script, and the same script again would repeat what has run. */
+const IN_SCRIPT = "The calls that this script made before this one have run.";
+
 /** Going back is recorded with the number of turns that it drops. */
 function undone(bytes: Buffer): [number, number][] {
   const [stretches, turns] = [[] as [number, number][], placesOf(TURN_START, bytes)];
@@ -40,6 +60,21 @@ export const protocol: Protocol = {
   hasScreen,
   listTool: "update_plan",
   undone,
+  refuse: (reason, payload) =>
+    deny(originOf(payload).isInScript ? `${reason}\n${IN_SCRIPT}` : reason),
+  watch(payload) {
+    switch (payload.hook_event_name) {
+      case "PreToolUse":
+        return call(payload, originOf(payload).reply);
+      case "PostToolUse":
+        // No hook follows a patch that failed, and checks do not ask how a command ended.
+        return result(payload, undefined);
+      case "UserPromptSubmit":
+        return prompt(payload);
+      case "Stop":
+        return stop(payload.last_assistant_message);
+    }
+  },
   read(payload, from) {
     switch (payload.hook_event_name) {
       case "PostToolUse": {

@@ -1,14 +1,20 @@
-import { basename } from "node:path";
+import { existsSync, readdirSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { within } from "../../history/event-log.js";
 import type { AgentEvent } from "../../history/events.js";
+import { objectOf, objectsOf } from "../../history/reader.js";
 import {
+  call,
   type Payload,
   prompt,
   type Protocol,
   result,
   step,
   stop,
+  unique,
 } from "../../runtime/hooks/protocol.js";
 import { lineStart, placesOf, readEnd, recordAt } from "../../runtime/hooks/transcript.js";
+import { changedAt } from "../../runtime/state-files.js";
 import { hasScreen } from "./screen.js";
 
 const REPLY = '"type":"gemini"';
@@ -30,6 +36,32 @@ function look(payload: Payload, readFrom: number) {
   };
 }
 
+/** The conversation's own transcript and those of its sub-agents, the last written first. */
+function transcriptsOf({ transcript_path: main, session_id }: Payload): string[] {
+  if (!main) return [];
+  const folder = join(dirname(main), session_id.replace(/[^\w-]/g, "_"));
+  const others = existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : [];
+  return [main, ...others].sort((one, other) => changedAt(other) - changedAt(one));
+}
+
+/** The hook names neither the reply nor the sub-agent, so a transcript that ends in the call must. */
+function originOf(payload: Payload) {
+  const { command, dir_path } = objectOf(payload.tool_input);
+  const cwd = within(payload.cwd, payload.tool_name === "run_shell_command" && dir_path);
+  for (const path of transcriptsOf(payload)) {
+    const { bytes } = readEnd(path, 0);
+    const at = bytes.lastIndexOf(REPLY);
+    const reply = at < 0 ? undefined : recordAt(bytes, at);
+    const hasMadeIt = objectsOf(reply?.toolCalls).some(
+      ({ name, args }) => name === payload.tool_name && objectOf(args).command === command,
+    );
+    const agent = path === payload.transcript_path ? undefined : basename(path);
+    if (hasMadeIt) return { reply: String(reply?.id), cwd, agent };
+  }
+  // With no sign of the reply, a shared name could pause the retry for ever.
+  return { reply: unique(), cwd };
+}
+
 /** A rewind names the first message that it drops. */
 const undone = (bytes: Buffer) =>
   placesOf('{"$rewindTo":', bytes).map((at): [number, number] => {
@@ -44,6 +76,24 @@ export const protocol: Protocol = {
   escapesTags: true,
   // A resumed conversation may get a new id, but it keeps its file.
   conversation: (payload) => basename(payload.transcript_path || payload.session_id),
+  refuse: (reason) => ({ decision: "deny", reason }),
+  watch(payload) {
+    switch (payload.hook_event_name) {
+      case "BeforeTool": {
+        const { reply, ...where } = originOf(payload);
+        return { ...call(payload, reply), ...where };
+      }
+      case "AfterTool": {
+        const { cwd, agent } = originOf(payload);
+        const failed = Boolean(objectOf(payload.tool_response).error);
+        return { ...result(payload, undefined, failed), cwd, agent };
+      }
+      case "BeforeAgent":
+        return prompt(payload);
+      case "AfterAgent":
+        return stop(payload.prompt_response);
+    }
+  },
   read(payload, from) {
     switch (payload.hook_event_name) {
       case "AfterTool": {

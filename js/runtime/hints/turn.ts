@@ -1,6 +1,6 @@
 // The moments at which an agent's hook or plugin calls on hints.
 import type { AgentName } from "../../agents/agent.js";
-import { type Notice, noteShown, takeNotice } from "../notices.js";
+import { checksNotice, type Line, type Notice, noteShown, takeNotice } from "../notices.js";
 import { noteWorkTree, pastOf, projectAt } from "../projects.js";
 import type { Settings } from "../settings.js";
 import { hear, takeRepeats } from "./repeats.js";
@@ -28,7 +28,11 @@ export async function personSpoke(turn: Turn, message: string): Promise<void> {
 }
 
 /** Call it when the agent hands back to the person, and show them the result. */
-export async function turnEnded(turn: Turn): Promise<Notice | undefined> {
+export async function turnEnded(turn: Turn): Promise<Line | undefined> {
+  return (await hintAfter(turn)) ?? checksNotice(turn);
+}
+
+async function hintAfter(turn: Turn): Promise<Notice | undefined> {
   const project = projectOf(turn);
   if (!project) return undefined;
   const repeats = takeRepeats(project.main, turn.session);
@@ -42,9 +46,9 @@ export async function turnEnded(turn: Turn): Promise<Notice | undefined> {
 }
 
 /** Call it as a conversation opens, so that the known rules are ready for its first message. */
-export async function conversationOpened(turn: Turn): Promise<Notice | undefined> {
+export async function conversationOpened(turn: Turn): Promise<Line | undefined> {
   const project = projectOf(turn);
-  return project && takeNotice(turn, project);
+  return (project && (await takeNotice(turn, project))) ?? checksNotice(turn);
 }
 
 /** Whether the pace, which all agents share, allows a hint in the repository now. */

@@ -75,3 +75,15 @@ export function newConversationsLine(count: number): string {
       : `shouldertap: ${count} conversations are new here. \`${command("learn")}\` looks in them for rules that you keep repeating.`,
   );
 }
+
+/** `rules` are those of the checks that are off. They choose the language, and are not shown. */
+export function checksOffLine(rules: string[]): string {
+  const allow = command("audit", "--allow");
+  const [count, them] =
+    rules.length === 1 ? ["1 check is", "it"] : [`${rules.length} checks are`, "them"];
+  return printable(
+    rules.some(isJapanese)
+      ? `shouldertap: 追加または変更されたチェックが ${rules.length} 件あり、オフになっています。\`${allow}\` で内容を表示してオンにできます。`
+      : `shouldertap: ${count} new or changed, and off. \`${allow}\` shows ${them} and turns ${them} on.`,
+  );
+}

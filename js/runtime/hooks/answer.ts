@@ -1,6 +1,8 @@
 // One run of a command hook: its input in, its output out.
 import { basename } from "node:path";
 import type { AgentName } from "../../agents/agent.js";
+import { CHECK_TAG } from "../../history/event-log.js";
+import { isAnyCheckOn, judge } from "../checks.js";
 import type { Turn } from "../hints/turn.js";
 import { logError } from "../log.js";
 import { readSettings, type Settings } from "../settings.js";
@@ -14,24 +16,47 @@ export const PROTOCOLS: Readonly<Record<string, () => Promise<{ protocol: Protoc
   qwen: () => import("../../agents/qwen/hook.js"),
 };
 
+const CALLS = ["PreToolUse", "BeforeTool"];
 const PROMPTS = ["UserPromptSubmit", "BeforeAgent"];
 const STOPS = ["Stop", "AfterAgent"];
 
-/** What to print, or `undefined` to stay quiet. */
-export async function answer(host: string, protocol: Protocol, input: string) {
+/** What to print, or `undefined` to stay quiet. It never allows a call: that would skip the person's say. */
+export async function answer(host: string, protocol: Protocol, input: string, isForChecks = false) {
   const payload = parse(input);
-  if (payload.agent_id) return undefined;
   const settings = readSettings();
   const hookEventName = payload.hook_event_name;
-  const text = await remind(host, protocol, payload, settings);
+  const failed = (error: unknown) => void logError(host, error);
+  const verdict = await check(host, protocol, payload, isForChecks).catch(failed);
+  if (verdict?.pause && CALLS.includes(hookEventName))
+    return protocol.refuse(verdict.text, payload);
+  const isOnlyForChecks = isForChecks || Boolean(payload.agent_id);
+  const reminder = isOnlyForChecks
+    ? undefined
+    : await remind(host, protocol, payload, settings).catch(failed);
+  const text = [verdict?.text, reminder].filter(Boolean).join("\n\n");
   const isStop = STOPS.includes(hookEventName);
   if (text && isStop) return { decision: "block", reason: text };
-  const notice = await tellHints(host, protocol, payload, settings, !text).catch((error: unknown) =>
-    logError(host, error),
-  );
+  const notice = isOnlyForChecks
+    ? undefined
+    : await tellHints(host, protocol, payload, settings, !text).catch(failed);
   if (text) return { hookSpecificOutput: { hookEventName, additionalContext: text } };
   return notice ? { systemMessage: notice.text } : undefined;
 }
+
+async function check(host: string, protocol: Protocol, payload: Payload, isForChecks: boolean) {
+  const event = isAnyCheckOn() && !isOurs(payload) && protocol.watch(payload, isForChecks);
+  if (!event) return undefined;
+  const { agent_id: agent, cwd = process.cwd() } = payload;
+  // A sub-agent's orders and its end are no turn of the person's.
+  if (agent && (event.type === "prompt" || event.type === "stop")) return undefined;
+  if (agent) event.agent = agent;
+  if (event.type === "stop") event.again = Boolean(payload.stop_hook_active);
+  return judge(host, protocol.conversation?.(payload) ?? payload.session_id, cwd, [event]);
+}
+
+/** A host may pass the text that sent its agent on through the hook for prompts. */
+const isOurs = ({ hook_event_name: event, prompt }: Payload) =>
+  PROMPTS.includes(event) && Boolean(prompt?.startsWith(CHECK_TAG));
 
 /** A notice comes only between turns, when the person is there to read it. */
 async function tellHints(
@@ -42,7 +67,8 @@ async function tellHints(
   mayShow: boolean,
 ) {
   const { hook_event_name: event, transcript_path: transcript } = payload;
-  const message = PROMPTS.includes(event) && (payload.submitted_prompt ?? payload.prompt);
+  const message =
+    PROMPTS.includes(event) && !isOurs(payload) && (payload.submitted_prompt ?? payload.prompt);
   const isStart = event === "SessionStart" && payload.source !== "compact";
   if (!message && !(mayShow && (isStart || STOPS.includes(event)))) return undefined;
   const hints = await import("../hints/turn.js");

@@ -20,6 +20,8 @@ export interface Payload {
   tool_input?: unknown;
   tool_response?: unknown;
   tool_use_id?: string;
+  /** The call that this one is a part of. */
+  parent_tool_use_id?: string;
 }
 
 /** What one run of a hook learnt. */
@@ -32,6 +34,10 @@ export interface Reading {
 export interface Protocol {
   /** `undefined` if the hook has nothing to tell. */
   read: (payload: Payload, readFrom: number) => Reading | undefined;
+  /** What checks are told. `isForChecks` says that the hook is one of those that end in `--checks`. */
+  watch: (payload: Payload, isForChecks: boolean) => AgentEvent | undefined;
+  /** The answer that keeps a call from running, and gives the model `reason` as its result. */
+  refuse: (reason: string, payload: Payload) => object;
   /** The stretches of a transcript's `bytes` that the person has rewound. */
   undone: (bytes: Buffer) => [from: number, to: number][];
   /** The tool that writes the whole list, to look for in a conversation that we join late. */
@@ -58,6 +64,41 @@ export const stop = (text: string | null | undefined): AgentEvent => ({
   type: "stop",
   text: text ?? "",
 });
+
+/** `reply` names the model's reply that made the call, where no hook tells of a batch's end. */
+export function call(payload: Payload, reply?: string): AgentEvent {
+  const { tool_name: name = "", tool_input: input, tool_use_id: id } = payload;
+  return { type: "call", id, name, input, ...(reply && { reply }) };
+}
+
+export const deny = (reason: string) => ({
+  hookSpecificOutput: {
+    hookEventName: "PreToolUse",
+    permissionDecision: "deny",
+    permissionDecisionReason: reason,
+  },
+});
+
+/** `watch` for a host that has a hook for failures and one for the end of a reply's calls. */
+export function watchBatches(payload: Payload, isForChecks: boolean): AgentEvent | undefined {
+  switch (payload.hook_event_name) {
+    case "PreToolUse":
+      return call(payload);
+    case "PostToolUse":
+      // A task tool sets off the hook for reminders as well.
+      return isForChecks
+        ? result(payload, undefined, Boolean(Object(payload.tool_response).error))
+        : undefined;
+    case "PostToolUseFailure":
+      return result(payload, undefined, true);
+    case "PostToolBatch":
+      return { type: "batch" };
+    case "UserPromptSubmit":
+      return prompt(payload);
+    case "Stop":
+      return stop(payload.last_assistant_message);
+  }
+}
 
 export function result(payload: Payload, output: unknown, failed = false): AgentEvent {
   const { tool_name: name = "", tool_input: input, tool_use_id: id } = payload;

@@ -24,10 +24,10 @@ export function newHome(context, settings = { hints: false }) {
 export const cli = (home, args, options) => home.attempt(process.execPath, [CLI, ...args], options);
 
 /** What the hook prints, worked out in this process, which is far quicker. */
-export async function answerTo(host, payload) {
+export async function answerTo(host, payload, isForChecks = false) {
   const { answer, PROTOCOLS } = await load("runtime/hooks/answer.js");
   const { protocol } = await PROTOCOLS[host]();
-  return answer(host, protocol, JSON.stringify({ session_id: "one", ...payload }));
+  return answer(host, protocol, JSON.stringify({ session_id: "one", ...payload }), isForChecks);
 }
 
 export const contextOf = (output) => output?.hookSpecificOutput?.additionalContext;
