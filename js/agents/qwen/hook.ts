@@ -2,6 +2,7 @@
 // is left to us is the person's next prompt. Its `SessionStart` is of no use after a
 // compaction: what a hook adds there goes into the system prompt, a request late.
 import { within } from "../../history/event-log.js";
+import { objectOf, objectsOf } from "../../history/reader.js";
 import {
   compaction,
   deny,
@@ -11,14 +12,28 @@ import {
   result,
   step,
   stop,
+  unique,
   watchBatches,
 } from "../../runtime/hooks/protocol.js";
-import { turnsOffTheBranch } from "../../runtime/hooks/transcript.js";
+import { readEnd, recordAt, turnsOffTheBranch } from "../../runtime/hooks/transcript.js";
 import { hasScreen } from "./screen.js";
 
 /** The hook for prompts also runs for tool results, which have no submitted prompt. */
 const isTyped = ({ submitted_prompt, prompt }: Payload) =>
   submitted_prompt !== undefined || Boolean(prompt?.trim());
+
+/** With no sign of the reply that made a call, a shared name could pause the retry for ever. */
+function replyOf({ transcript_path, tool_call_id }: Payload): string {
+  const { bytes } = readEnd(transcript_path, 0);
+  const at = bytes.lastIndexOf('"type":"assistant"');
+  const reply = at < 0 ? undefined : recordAt(bytes, at);
+  const calls = objectsOf(objectOf(reply?.message).parts).map((part) =>
+    objectOf(part.functionCall),
+  );
+  return tool_call_id && calls.some(({ id }) => id === tool_call_id)
+    ? String(reply?.uuid)
+    : unique();
+}
 
 export const protocol: Protocol = {
   hasScreen,
@@ -29,9 +44,16 @@ export const protocol: Protocol = {
   watch(payload, isForChecks) {
     const event = watchBatches(payload, isForChecks);
     if (!event || (event.type === "prompt" && !isTyped(payload))) return undefined;
-    const folder =
-      payload.tool_name === "run_shell_command" && Object(payload.tool_input).directory;
-    return { ...event, cwd: within(payload.cwd, folder) };
+    if (!payload.agent_id) {
+      // With `-p`, each of the main agent's calls may be a batch of its own.
+      if (event.type === "batch") return undefined;
+      if (event.type === "call") event.reply = replyOf(payload);
+    }
+    const isShell = payload.tool_name === "run_shell_command";
+    return {
+      ...event,
+      cwd: within(payload.cwd, isShell && objectOf(payload.tool_input).directory),
+    };
   },
   read(payload) {
     switch (payload.hook_event_name) {

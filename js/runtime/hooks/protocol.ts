@@ -20,6 +20,8 @@ export interface Payload {
   tool_input?: unknown;
   tool_response?: unknown;
   tool_use_id?: string;
+  /** The id in the transcript, where `tool_use_id` is another. */
+  tool_call_id?: string;
   /** The call that this one is a part of. */
   parent_tool_use_id?: string;
 }

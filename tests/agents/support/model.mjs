@@ -55,6 +55,10 @@ export async function startModel(script) {
     const reply = await script(request);
     const calls = reply.calls?.map((call, at) => ({ id: `call_${number}_${at}`, ...call }));
     const { whole, events } = render[provider]({ ...reply, calls }, body, `reply_${number}`);
+    for (const { item } of events) {
+      const namespace = calls?.find(({ id }) => id === item?.call_id)?.namespace;
+      if (namespace) item.namespace = namespace;
+    }
     if (reply.script) events.splice(-1, 0, scriptCall(reply.script, number));
     const streams = body.stream || pathname.includes(":stream");
     response.writeHead(200, { "content-type": streams ? "text/event-stream" : "application/json" });

@@ -53,10 +53,12 @@ test("a sub-agent's batch does not let the main agent's twin through", async (co
   assert.equal(await send("PreToolUse", bash("git push")), undefined);
 });
 
-test("Qwen Code's prompt hook for tool results is no new prompt", async (context) => {
-  const { send } = await withChecks(context, "qwen", PUSH);
-  const push = () => tool("run_shell_command", { command: "git push" });
+test("in Qwen Code, neither a batch nor the prompt hook for results ends a reply", async (context) => {
+  const { send, record } = await withChecks(context, "qwen", PUSH);
+  record({ uuid: "r", type: "assistant", message: { parts: [{ functionCall: { id: "t" } }] } });
+  const push = () => ({ ...tool("run_shell_command", { command: "git push" }), tool_call_id: "t" });
   assert.ok(refusalIn(await send("PreToolUse", push())));
+  await send("PostToolBatch");
   await send("UserPromptSubmit", { prompt: "" });
   assert.ok(refusalIn(await send("PreToolUse", push())));
 });
@@ -119,6 +121,7 @@ test("in a script of Codex, the pause says what has run", async (context) => {
 for (const [host, event, name] of [
   ["codex", "PreToolUse", "Bash"],
   ["gemini", "BeforeTool", "run_shell_command"],
+  ["qwen", "PreToolUse", "run_shell_command"],
 ]) {
   test(`${host}: with no transcript, a retry still goes through`, async (context) => {
     const { send } = await withChecks(context, host, PUSH);
