@@ -3,7 +3,7 @@
 import { rmSync } from "node:fs";
 import { homedir } from "node:os";
 import { fileURLToPath } from "node:url";
-import { checksOf, personalChecksFile, projectChecksFile } from "../node/checks.js";
+import { personalChecksFile, projectChecksFile } from "../node/check-files.js";
 import type { Repository } from "../node/repository.js";
 import { log, logError } from "./log.js";
 import { statePath } from "./places.js";
@@ -83,7 +83,9 @@ export async function checksNotice(turn: {
   const [here, everywhere] = [projectState(project.main, SEEN), statePath(SEEN)];
   const records = [here, everywhere].flatMap((file) => parseLines<Seen>(readIfThere(file) ?? ""));
   const [seen, state] = [new Set(records.map(({ key }) => key)), times.join()];
-  if (seen.has(state)) return undefined;
+  if (seen.has(state) || !turn.hasScreen) return undefined;
+  // Loaded only now, because it starts the core.
+  const { checksOf } = await import("../node/checks.js");
   let unseen: ReturnType<typeof checksOf> = [];
   try {
     unseen = checksOf(project).filter(({ key }) => !seen.has(key));
@@ -91,7 +93,6 @@ export async function checksNotice(turn: {
     logError(turn.host, error);
   }
   const off = unseen.filter(({ on }) => !on).map(({ check }) => check.rule);
-  if (off.length > 0 && !turn.hasScreen) return undefined;
   for (const { key, isPersonal } of unseen) appendLine(isPersonal ? everywhere : here, { key });
   appendLine(here, { key: state });
   if (off.length === 0) return undefined;
