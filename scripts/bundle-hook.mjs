@@ -4,16 +4,20 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 
 export function bundleHook(modules) {
-  const file = join(modules, "cli", "hook.js");
-  createRequire(import.meta.url)("esbuild").buildSync({
-    entryPoints: [file],
-    outfile: file,
-    allowOverwrite: true,
-    bundle: true,
-    format: "esm",
-    platform: "node",
-    packages: "external",
-    // They are seldom needed, and find other files from their own place.
-    external: ["hooks/core.js", "hints/turn.js"].map((name) => join(modules, "runtime", name)),
-  });
+  // They are not always needed, or find other files from their own place.
+  const apart = ["hooks/core.js", "hints/turn.js", "checks.js"].map((name) =>
+    join(modules, "runtime", name),
+  );
+  for (const file of [join(modules, "cli", "hook.js"), join(modules, "runtime", "checks.js")]) {
+    createRequire(import.meta.url)("esbuild").buildSync({
+      entryPoints: [file],
+      outfile: file,
+      allowOverwrite: true,
+      bundle: true,
+      format: "esm",
+      platform: "node",
+      packages: "external",
+      external: apart.filter((other) => other !== file),
+    });
+  }
 }

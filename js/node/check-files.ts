@@ -1,12 +1,11 @@
 /** The two files of checks, and which of their checks the person has turned on. Starts no core. */
 
 import { createHash } from "node:crypto";
-import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
 import { parse, TomlError } from "smol-toml";
 import type { Check } from "../checks/types.js";
 import { tapError } from "../errors.js";
-import { settingsFile, statePath } from "../runtime/places.js";
+import { isAnyCheckOn, personalChecksFile, projectChecksFile } from "../runtime/places.js";
+import { statePath, switchFile } from "../runtime/places.js";
 import { projectState } from "../runtime/projects.js";
 import { readState } from "../runtime/state-files.js";
 import { readText } from "./files.js";
@@ -25,15 +24,7 @@ export interface Stored {
   key: string;
 }
 
-export const projectChecksFile = (workTree: string) =>
-  join(workTree, ".shouldertap", "checks.toml");
-
-export const personalChecksFile = () => join(dirname(settingsFile()), "checks.toml");
-
-/** The launcher starts no Node before a tool while this is missing. */
-export const switchFile = () => statePath("checks-on");
-
-export const isAnyCheckOn = () => existsSync(switchFile());
+export { isAnyCheckOn, personalChecksFile, projectChecksFile, switchFile };
 
 export const allowedFile = ({ main }: Repository, isPersonal: boolean) =>
   isPersonal ? statePath("checks-allowed.json") : projectState(main, "checks-allowed.json");

@@ -3,10 +3,9 @@
 import { rmSync } from "node:fs";
 import { homedir } from "node:os";
 import { fileURLToPath } from "node:url";
-import { personalChecksFile, projectChecksFile } from "../node/check-files.js";
 import type { Repository } from "../node/repository.js";
 import { log, logError } from "./log.js";
-import { statePath } from "./places.js";
+import { personalChecksFile, projectChecksFile, statePath } from "./places.js";
 import { mark, note, projectAt, projectChangedAt, projectState } from "./projects.js";
 import {
   appendLine,

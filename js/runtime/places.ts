@@ -1,7 +1,8 @@
 // Where things are kept. They depend on the home folder alone, because some hosts give their
 // hooks a reduced environment.
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 
 export const settingsFile = () => join(homedir(), ".config", "shouldertap", "settings.json");
 
@@ -30,3 +31,13 @@ export const hashOf = (text: string) =>
 
 /** There for as long as `install` has put us in the host. */
 export const receiptFile = (host: string) => statePath("installed", `${host}.json`);
+
+export const projectChecksFile = (workTree: string) =>
+  join(workTree, ".shouldertap", "checks.toml");
+
+export const personalChecksFile = () => join(dirname(settingsFile()), "checks.toml");
+
+/** The launcher starts no Node before a tool while this is missing. */
+export const switchFile = () => statePath("checks-on");
+
+export const isAnyCheckOn = () => existsSync(switchFile());

@@ -2,9 +2,9 @@
 import { basename } from "node:path";
 import type { AgentName } from "../../agents/agent.js";
 import { CHECK_TAG } from "../../history/event-log.js";
-import { isAnyCheckOn, judge } from "../checks.js";
 import type { Turn } from "../hints/turn.js";
 import { logError } from "../log.js";
+import { isAnyCheckOn } from "../places.js";
 import { readSettings, type Settings } from "../settings.js";
 import type { Payload, Protocol } from "./protocol.js";
 import { remind } from "./remind.js";
@@ -51,6 +51,7 @@ async function check(host: string, protocol: Protocol, payload: Payload, isForCh
   if (agent && (event.type === "prompt" || event.type === "stop")) return undefined;
   if (agent) event.agent = agent;
   if (event.type === "stop") event.again = Boolean(payload.stop_hook_active);
+  const { judge } = await import("../checks.js");
   return judge(host, protocol.conversation?.(payload) ?? payload.session_id, cwd, [event]);
 }
 
