@@ -150,10 +150,15 @@ function itemOf(number, { rule, time, action }, { cwd, events }) {
   const lines = acts.slice(0, -1).map((it) => lineOf(it, 200));
   const distinct = lines.filter((line, place) => line !== lines[place - 1]);
   const left = Math.max(distinct.length - ACTIONS_BEFORE, 0);
+  // A step that is needed may answer to an edit long before.
+  const edited = new Set(
+    distinct.slice(0, left).filter((line) => /^[^:]*(Edit|Write):/.test(line)),
+  );
   const said = before.findLast(({ type, agent }) => type === "prompt" && !agent)?.text ?? "";
   return [
     `${number}. RULE: ${rule}`,
     `PERSON'S LAST MESSAGE: ${short(said, 700)}`,
+    ...(edited.size > 0 ? [`EARLIER EDITS: ${[...edited].slice(-20).join("; ")}`] : []),
     `BEFORE, oldest first, without reads${left > 0 ? ` and ${left} earlier actions` : ""}:`,
     ...distinct.slice(left).map((line) => `  ${line}`),
     `ACTION: ${short(action, 400)}`,

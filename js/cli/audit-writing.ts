@@ -1,7 +1,7 @@
 /** Has the person's model write checks for their rules, and keeps the answers that were paid for. */
 
-import { type Audit, validateChecks } from "../checks/core.js";
-import type { Check, CheckReport } from "../checks/types.js";
+import { type Audit, type CheckReport, validateChecks } from "../checks/core.js";
+import type { Check } from "../checks/types.js";
 import { PROMPT_TOKENS } from "../learn/learner.js";
 import type { Model } from "../learn/types.js";
 import { load } from "../load.js";
