@@ -2,6 +2,7 @@
 
 import { CHECK_TAG, type EventLog, timeOf, within, wordsIn } from "../../history/event-log.js";
 import type { Track } from "../../history/event-log.js";
+import type { Call } from "../../history/events.js";
 import { objectOf, objectsOf, stringOf, textsOf } from "../../history/reader.js";
 import type { Json, Reader } from "../../history/reader.js";
 import { opencode, session } from "./transcript.js";
@@ -10,18 +11,21 @@ const NOT_RUN =
   /^(The user (rejected permission|declined|has specified a rule|dismissed)|Permission (denied: \w+$|rejected)|The \w+ tool was called with invalid arguments)/;
 const SHELLS = new Set(["bash", "shell"]);
 
+export const cwdOf = (folder: string | undefined, { name, input }: Call) =>
+  within(folder, SHELLS.has(name) && objectOf(input).workdir);
+
+/** Whether a call that ended with this error did not run. A check's note is never in an error. */
+export const isRefusal = (error = "") => error.startsWith(CHECK_TAG) || NOT_RUN.test(error);
+
 function tellCall({ tool: name, callID, state }: Json, track: Track): void {
   if (typeof name !== "string") return;
   const { status, input, output, error, metadata, time } = objectOf(state);
   const { start, end } = objectOf(time);
-  const [id, cwd] = [
-    stringOf(callID),
-    within(track.now.cwd, SHELLS.has(name) && objectOf(input).workdir),
-  ];
+  const [id, cwd] = [stringOf(callID), cwdOf(track.now.cwd, { name, input })];
   track.call({ id, name, input, cwd, time: timeOf(start) ?? track.now.time });
   const reason = stringOf(error)?.replace(/^Error: /, "");
   const isWaiting = status === "pending" || status === "streaming";
-  const refused = isWaiting || reason?.startsWith(CHECK_TAG) || NOT_RUN.test(reason ?? "");
+  const refused = isWaiting || isRefusal(reason);
   const failed = status !== "completed" || Boolean(objectOf(metadata).exit);
   track.result(id, { output: reason ?? output, failed, refused }, timeOf(end));
 }

@@ -72,5 +72,5 @@ export async function startOpencode({
     await hooks.event({ event: { type: "session.idle", properties: stored[0].info } });
     await new Promise(setImmediate);
   }
-  return { send, stop, prompts };
+  return { hooks, send, stop, prompts };
 }

@@ -3,6 +3,8 @@
 export interface Message {
   role: string;
   timestamp?: number;
+  content?: unknown;
+  stopReason?: string;
 }
 
 /** One node of a session's tree. */
@@ -39,6 +41,14 @@ export interface PiContext {
   isIdle(): boolean;
 }
 
+interface ToolCall {
+  toolName: string;
+  toolCallId: string;
+  /** Set where another tool, such as a script, made the call. */
+  parentToolCallId?: string;
+  input: unknown;
+}
+
 interface Events {
   session_start: object;
   session_tree: object;
@@ -46,6 +56,9 @@ interface Events {
   session_shutdown: object;
   input: { text: string; source: string };
   agent_start: object;
+  turn_start: object;
+  tool_call: ToolCall;
+  tool_result: ToolCall & { content: object[]; structuredContent?: unknown; isError: boolean };
   context_with_system: { messages: Message[] };
   agent_before_settle: {
     outcome: string;

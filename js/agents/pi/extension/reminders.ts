@@ -1,13 +1,11 @@
 // Task tools for pi, which has none, and the reminders about them.
 import { taskTools } from "../../../task-tools.js";
 import { guarded } from "../../../runtime/in-process/guard.js";
-import { continuationOf, type Request, Session } from "../../../runtime/in-process/session.js";
+import { type Request, Session } from "../../../runtime/in-process/session.js";
 import type { Entry, Message, Pi, PiContext } from "./api.js";
 
 /** The names that other extensions give to a task list. A second list would confuse the model. */
 const TASK_TOOL = /^(todos?|todo_?write|write_todos|update_plan|task_?(create|update|list|get))$/i;
-
-const CONTINUATION = "shouldertap";
 
 export function addReminders(pi: Pi): void {
   const session = new Session("pi");
@@ -58,22 +56,4 @@ function requestOf(messages: Message[], { sessionManager }: PiContext): Request<
   return { messages, start: String(time), compaction: { earlier, firstRequest } };
 }
 
-const messagesOf = (entries: Entry[]) => entries.flatMap(({ message }) => message ?? []);
-
-/** pi only goes on after a message that it stores, so the continuation is one. */
-export function addStopGuard(pi: Pi): void {
-  pi.on(
-    "agent_before_settle",
-    guarded("pi", (event, { sessionManager }) => {
-      const goesOn = event.continue || event.context.pendingMessages.length > 0;
-      if (goesOn || event.outcome !== "completed") return undefined;
-      const branch = sessionManager.getBranch();
-      const turn = branch.slice(branch.findLastIndex(({ message }) => message?.role === "user"));
-      if (turn.some(({ customType }) => customType === CONTINUATION)) return undefined;
-      const content = continuationOf("pi", messagesOf(branch));
-      if (!content) return undefined;
-      const entry = { type: "custom_message", customType: CONTINUATION, content, display: false };
-      return { entries: [...event.entries, entry], continue: true };
-    }),
-  );
-}
+export const messagesOf = (entries: Entry[]) => entries.flatMap(({ message }) => message ?? []);

@@ -66,7 +66,20 @@ export interface Event {
   properties: { sessionID?: string; info?: { id: string } };
 }
 
+interface ToolCall {
+  tool: string;
+  sessionID: string;
+  callID: string;
+}
+
 export interface Hooks {
+  /** An error refuses the call, and the model reads its message. */
+  "tool.execute.before"?(input: ToolCall, output: { args: unknown }): Promise<unknown>;
+  /** Not called if the tool fails. An MCP tool's result has no `output`. */
+  "tool.execute.after"?(
+    input: ToolCall & { args: unknown },
+    result: { output?: string; metadata?: { exit?: number | null } } | undefined,
+  ): Promise<unknown>;
   event?(input: { event: Event }): Promise<unknown>;
   "chat.message"?(input: { sessionID: string }, output: { parts: Part[] }): Promise<unknown>;
   dispose?(): Promise<unknown>;

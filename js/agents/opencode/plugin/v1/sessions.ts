@@ -1,5 +1,8 @@
 // The sessions of one opencode, and their reminders.
+import { isAnyCheckOn } from "../../../../runtime/checks.js";
+import { type Checks, joined } from "../../../../runtime/in-process/checks.js";
 import { type Request, Session, continuationOf } from "../../../../runtime/in-process/session.js";
+import { checksFor } from "../checks.js";
 import type { Call, Client, Message } from "./api.js";
 import { isSummary, show, type Shown, withReminders } from "./messages.js";
 
@@ -13,7 +16,17 @@ export class Sessions {
   /** `null` marks a sub-agent's session. */
   readonly #known = new Map<string, Session | null>();
 
-  constructor(private readonly client: Client) {}
+  readonly checks: Checks<string>;
+
+  constructor(
+    private readonly client: Client,
+    folder: string,
+  ) {
+    this.checks = checksFor(async (id) => {
+      const { parentID } = (await client.session.get(callFor(id))).data;
+      return { parentID, folder };
+    });
+  }
 
   async isMain(id: string): Promise<boolean> {
     return (await this.#session(id)) !== null;
@@ -28,8 +41,9 @@ export class Sessions {
     return outgoing === request.messages ? messages : withReminders(messages, outgoing);
   }
 
-  /** Sends an agent on that has stopped with open tasks, once in a turn. Says whether it did. */
-  async sendOn(id: string): Promise<boolean> {
+  /** Sends an agent on that has stopped too soon, once in a turn. Says whether it did. */
+  async sendOn(id: string, guardsTasks: boolean): Promise<boolean> {
+    if (!guardsTasks && !isAnyCheckOn()) return false;
     const history = await this.#history(id);
     const last = history.at(-1);
     const asked = history.findLast(({ info }) => info.role === "user");
@@ -37,9 +51,15 @@ export class Sessions {
       return false;
     }
     const { agent, model } = asked.info;
-    // The plan agent may not change files, so it is meant to stop with its tasks open.
-    if (agent === "plan" || asked.parts.some(({ metadata }) => metadata?.shouldertap)) return false;
-    const text = continuationOf("opencode", history.flatMap(show), await this.#tools(id, history));
+    const again = asked.parts.some(({ metadata }) => metadata?.shouldertap);
+    const words = last.parts.flatMap(({ type, text }) => (type === "text" && text) || []);
+    const text = joined(
+      await this.checks.stop(id, words.join("\n"), again),
+      // The plan agent may not change files, so it is meant to stop with its tasks open.
+      guardsTasks && !again && agent !== "plan"
+        ? continuationOf("opencode", history.flatMap(show), await this.#tools(id, history))
+        : undefined,
+    );
     if (!text) return false;
     const parts = [{ type: "text", text, synthetic: true, metadata: { shouldertap: true } }];
     const body = { agent, model, variant: model?.variant, parts };

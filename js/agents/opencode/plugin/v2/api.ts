@@ -42,7 +42,26 @@ interface SessionInfo {
   location: { directory: string };
 }
 
+interface ToolCall {
+  tool: string;
+  id: string;
+  input: unknown;
+  sessionID: string;
+  /** The reply that made the call. */
+  messageID: string;
+}
+
+interface ToolHooks {
+  /** An error refuses the call, and the model reads its message. */
+  "execute.before": ToolCall;
+  "execute.after": ToolCall & {
+    result?: { content: string | Part[]; metadata?: { exit?: number | null } };
+    error?: { message: string };
+  };
+}
+
 interface Hooks {
+  prompt: { sessionID: string };
   context: ModelRequest;
   compaction: ModelRequest;
   "experimental.idle": { sessionID: string; background: unknown[] };
@@ -56,6 +75,12 @@ export interface Service {
     /** The latest compaction, and what follows it. */
     context(of: { sessionID: string }): Promise<Stored[]>;
     synthetic(message: { sessionID: string; text: string; metadata: object }): Promise<unknown>;
+  };
+  tool: {
+    hook<Name extends keyof ToolHooks>(
+      name: Name,
+      handler: (event: ToolHooks[Name]) => unknown,
+    ): unknown;
   };
   event: {
     subscribe(options: {

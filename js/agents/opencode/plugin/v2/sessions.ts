@@ -1,5 +1,8 @@
 // The sessions of opencode 2, and their reminders.
+import { isAnyCheckOn } from "../../../../runtime/checks.js";
+import { type Checks, joined } from "../../../../runtime/in-process/checks.js";
 import { continuationOf, type Request, Session } from "../../../../runtime/in-process/session.js";
+import { checksFor } from "../checks.js";
 import { HOST } from "../hints.js";
 import type { Message, ModelRequest, Part, Service } from "./api.js";
 import { show, type Shown, withReminders } from "./messages.js";
@@ -34,7 +37,14 @@ export class Sessions {
   /** `null` marks a sub-agent's session. */
   readonly #working = new Map<string, Working | null>();
 
-  constructor(private readonly service: Service) {}
+  readonly checks: Checks<string>;
+
+  constructor(private readonly service: Service) {
+    this.checks = checksFor(async (sessionID) => {
+      const { parentID, location } = await service.session.get({ sessionID });
+      return { parentID, folder: location.directory };
+    });
+  }
 
   /** The messages to send. */
   async request({ sessionID, messages, model, tools }: ModelRequest): Promise<Message[]> {
@@ -69,19 +79,23 @@ export class Sessions {
     await this.service.storage.set(sessionID, JSON.parse(JSON.stringify(outline)));
   }
 
-  /** Sends an agent on that has stopped with open tasks, once in a turn. */
-  async sendOn(sessionID: string): Promise<void> {
-    const request = this.#working.get(sessionID)?.request;
-    if (!request) return;
+  /** Sends an agent on that has stopped too soon, once in a turn. */
+  async sendOn(sessionID: string, guardsTasks: boolean): Promise<void> {
+    if ((!guardsTasks && !isAnyCheckOn()) || !(await this.#workOn(sessionID))) return;
     const stored = await this.service.session.context({ sessionID });
     const turn = stored.slice(stored.findLastIndex(({ type }) => type === "user") + 1);
     const last = turn.findLast(({ type }) => type === "assistant");
-    // The plan agent may not change files, so it is meant to stop with its tasks open.
-    if (last?.finish !== "stop" || last.agent === "plan") return;
-    if (turn.some(({ metadata }) => metadata?.shouldertap)) return;
-    const earlier = (await request.compaction?.earlier()) ?? [];
-    const reply = show({ role: "assistant", content: last.content ?? [] });
-    const text = continuationOf(HOST, [...earlier, ...request.messages, ...reply], request.tools);
+    if (last?.finish !== "stop") return;
+    const again = turn.some(({ metadata }) => metadata?.shouldertap);
+    const content = last.content ?? [];
+    const words = content.flatMap(({ type, text }) => (type === "text" && text) || []);
+    const text = joined(
+      await this.checks.stop(sessionID, words.join("\n"), again),
+      // The plan agent may not change files, so it is meant to stop with its tasks open.
+      guardsTasks && !again && last.agent !== "plan"
+        ? await this.#openTasks(sessionID, content)
+        : undefined,
+    );
     if (text)
       await this.service.session.synthetic({ sessionID, text, metadata: { shouldertap: true } });
   }
@@ -94,6 +108,14 @@ export class Sessions {
 
   dispose(): void {
     for (const id of this.#working.keys()) this.forget(id);
+  }
+
+  async #openTasks(sessionID: string, content: Part[]): Promise<string | undefined> {
+    const request = this.#working.get(sessionID)?.request;
+    if (!request) return undefined;
+    const earlier = (await request.compaction?.earlier()) ?? [];
+    const reply = show({ role: "assistant", content });
+    return continuationOf(HOST, [...earlier, ...request.messages, ...reply], request.tools);
   }
 
   async #workOn(sessionID: string): Promise<Working | null> {
