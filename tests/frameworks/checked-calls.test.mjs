@@ -98,13 +98,16 @@ const hosts = {
         checkpointer: key && new MemorySaver(),
       })
       .invoke({ messages: PROMPT }, { configurable: { thread_id: key }, recursionLimit: 50 }),
-  "OpenAI Agents"({ url, options, key, execute }) {
+  "OpenAI Agents"({ url, options, key, execute, conversationId }) {
     const model = forAgents(agentsModel(url, "openai-responses"), options).conversation(key);
     const tools = listOf((name, parameters) =>
       agents.tool({ name, description: name, parameters, execute }),
     );
     const agent = new agents.Agent({ name: "main", model, tools: model.checked(tools) });
-    return new agents.Runner({ tracingDisabled: true }).run(agent, PROMPT, { maxTurns: 20 });
+    return new agents.Runner({ tracingDisabled: true }).run(agent, PROMPT, {
+      maxTurns: 20,
+      conversationId,
+    });
   },
   pi({ url, options, key, execute }) {
     const tools = listOf((name, schema) => ({
@@ -180,6 +183,14 @@ for (const [name, host] of Object.entries(hosts)) {
 
 test("a sub-agent with its parent's key is paused once too", (t) =>
   assertPausesOnce(t, inAiSdk, { agent: "sub" }));
+
+test("checks hold where the provider keeps the history", async (t) => {
+  const [host, setup] = [hosts["OpenAI Agents"], { conversationId: "a" }];
+  await assertPausesOnce(t, host, setup);
+  await assertPausesOnce(t, host, { ...setup, options: { checks, store: new Map() } });
+  const kept = await play(t, host, [[write("let a")], [bash("npm test")], [commit]], setup);
+  assert.deepEqual(kept.ran, ["1 let a", "2 npm test", "3 git commit -m a"]);
+});
 
 describe("Mastra", { skip: !newest && "it needs Node 22" }, () => {
   test("the AI SDK's tools are checked under the thread's key", (t) =>

@@ -137,6 +137,7 @@ export class Adapter<Request, Model = never> {
         send,
         step.checkpoint,
       );
+      conversation.unshownCalls = [];
       if (isOffline) heard?.dispose();
       else this.#hints.afterRequest(conversation, step.messages, heard);
       const asked = { conversation, id: conversation.replica.id };
@@ -200,7 +201,11 @@ export class Adapter<Request, Model = never> {
       if (key !== undefined && standing === "followed" && isMain) {
         const check = ({ isOver, replica }: Conversation, { isOffline }: Attempt) =>
           isOffline || isOver ? null : replica.tap.checkToolCall(call);
-        return await this.pool.step(key, check, origin?.checkpoint);
+        const verdict = await this.pool.step(key, check, origin?.checkpoint);
+        if (!verdict?.pause && this.#taskCallsIn([call], { format }).length === 0) {
+          this.pool.peek(key)?.unshownCalls.push(call);
+        }
+        return verdict;
       }
       // A tap that does not see this agent's steps would pause every retry, so the history decides.
       if (!history) return null;
@@ -246,9 +251,10 @@ export class Adapter<Request, Model = never> {
   async #takeReply(asked: Asked, reply: Reply, context: Context): Promise<void> {
     const { key } = asked.conversation;
     try {
-      if (!context.serverHistory && reply.calls.length > 0) {
-        reply = { ...reply, calls: this.#taskCallsIn(reply, context) };
-        if (reply.calls.length === 0) return;
+      // Checks would take a call that they are told of for one that has run.
+      if ((!context.serverHistory || this.hasChecks) && reply.calls.length > 0) {
+        reply = { ...reply, calls: this.#taskCallsIn(reply.calls, context) };
+        if (!context.serverHistory && reply.calls.length === 0) return;
       }
       await this.pool.step(key, (conversation, attempt) => {
         // The key may have passed to another user since the request.
@@ -263,13 +269,14 @@ export class Adapter<Request, Model = never> {
   }
 
   /** Other calls are not worth a write, and what the tap does not read stays out of the store. */
-  #taskCallsIn({ calls }: Reply, context: Context): Reply["calls"] {
+  #taskCallsIn(calls: ToolCall[], context: Context): Reply["calls"] {
     const effectOf = (call: ToolCall) => (tap: Tap) => {
       const { revision } = tap.status();
       tap.onToolCall(call, context);
       return tap.status().revision === revision ? undefined : JSON.stringify(tap.snapshot());
     };
-    const effect = (call: ToolCall) => this.pool.fresh(effectOf(call), { isHeard: false });
+    const effect = (call: ToolCall) =>
+      this.pool.fresh(effectOf(call), { isHeard: false, isChecked: false });
     return calls.flatMap((call) => {
       const [whole, bare] = [effect(call), { ...call, input: undefined }];
       return whole === undefined ? [] : [effect(bare) === whole ? bare : call];

@@ -1,5 +1,5 @@
 import { createTap } from "../../index.js";
-import type { Context, TapEvent } from "../../types.js";
+import type { Context, TapEvent, ToolCall } from "../../types.js";
 import { Backlog } from "./backlog.js";
 import { TapReplica, type TapSetup } from "./tap-replica.js";
 import type { Reply } from "./types.js";
@@ -35,6 +35,8 @@ export class Conversation {
   isForgotten = false;
   /** The last summary that was passed on for a hint. */
   summary: string | undefined;
+  /** The calls that checks let run since the last request. A provider's history hides them. */
+  unshownCalls: ToolCall[] = [];
   readonly #setup: Omit<TapSetup, "onNews">;
   readonly #backlog = new Backlog();
   #attempt: Attempt | undefined;
@@ -113,6 +115,7 @@ export class Conversation {
     this.replica.restart(options);
     this.#backlog.clear();
     this.summary = undefined;
+    this.unshownCalls = [];
   }
 
   #requestWhole<Message>(messages: readonly Message[], context: Context, attempt: Attempt) {
@@ -151,7 +154,14 @@ export class Conversation {
   }
 
   #requestIncrement<Message>(messages: readonly Message[], context: Context, attempt: Attempt) {
-    const send = () => this.replica.tap.onPreLlmRequest(messages, this.#followReply(context));
+    const { unshownCalls } = this;
+    const send = () => {
+      const following = this.#followReply(context);
+      // With an output, the tap knows the call again if the request does show it.
+      for (const call of unshownCalls)
+        this.replica.tap.onToolCall({ ...call, output: "" }, context);
+      return this.replica.tap.onPreLlmRequest(messages, following);
+    };
     const outgoing = send();
     this.#noteServerStep(send, attempt);
     return outgoing;

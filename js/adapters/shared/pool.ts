@@ -48,8 +48,9 @@ export class Pool {
   }
 
   /** Runs `work` on a tap that nobody else sees. */
-  fresh<Result>(work: (tap: Tap) => Result, { isHeard = true } = {}): Result {
-    const tap = createTap(isHeard ? this.#optionsFor(undefined) : this.#tapOptions);
+  fresh<Result>(work: (tap: Tap) => Result, { isHeard = true, isChecked = true } = {}): Result {
+    const options = isHeard ? this.#optionsFor(undefined) : this.#tapOptions;
+    const tap = createTap(isChecked ? options : { ...options, checks: undefined });
     try {
       return work(tap);
     } finally {
