@@ -41,6 +41,8 @@ const BENCHMARKS = {
   replay: () => node("replay-memory.mjs"),
   learn: () =>
     values.data ? node("learn.mjs", values.data) : say("Skipped: it needs --data FOLDER"),
+  audit: () =>
+    values.data ? node("audit.mjs", values.data) : say("Skipped: it needs --data FOLDER"),
 };
 
 const unknown = positionals.find((name) => !Object.hasOwn(BENCHMARKS, name));

@@ -91,6 +91,16 @@ export function showSuggestion(suggestion: Suggestion, number: string): void {
 
 /** Goes through a listing a page at a time. At the end of input the page's rest is only shown. */
 export async function review(given: Dialogue & { listing: Listing; pageSize: number }) {
+  const saved = () => given.project.decisions().filter((it) => it.status === "accepted").length;
+  const before = saved();
+  await goThrough(given);
+  const isRepeated = given.listing.suggestions.some((it) => it.kind === "repeated-despite-memory");
+  if (!isRepeated && saved() <= before) return;
+  const audit = command("audit", ...given.flags);
+  say(`To see which rules your agent breaks, and have it reminded in time: ${audit}`, "dim");
+}
+
+async function goThrough(given: Dialogue & { listing: Listing; pageSize: number }) {
   const { listing, pageSize, ...dialogue } = given;
   const { suggestions, conversations, more } = listing;
   const total = suggestions.length + more;

@@ -8,13 +8,16 @@ import { settingsFile } from "../runtime/places.js";
 import { ProjectMemory, type Unloaded } from "../node/memory/index.js";
 import { target } from "../node/paths.js";
 import { repositoryOf } from "../node/repository.js";
+import { shortPath } from "./changes.js";
+import { storedChecks } from "./checked-rules.js";
 import { printable } from "./printable.js";
 
 const HELP = `Usage: shouldertap doctor [--json]
 
 Says for each coding agent whether shouldertap is installed, when it last ran,
 what it did, why it is quiet, and which of this project's memory it does not
-load. It tries each installed hook, and changes nothing.
+load. It names the checks that are off or left over, and mistakes in their
+files. It tries each installed hook, and changes nothing.
 `;
 
 const COUNTED = {
@@ -40,12 +43,14 @@ export function doctor(args: string[]): number {
   }
   const hosts = AGENTS.map(checkUp);
   const memory = checkMemory();
+  const checks = checkChecks();
   const lines = values.json
-    ? [JSON.stringify({ settingsFile: settingsFile(), hosts, memory })]
+    ? [JSON.stringify({ settingsFile: settingsFile(), hosts, memory, checks })]
     : [
         ...hosts.flatMap((it) => describe(it, memory.unloaded)),
         "",
         ...(memory.error ? [`Memory could not be read: ${memory.error}`] : []),
+        ...describeChecks(checks),
         `Settings: ${settingsFile()}`,
       ];
   console.log(lines.map(printable).join("\n"));
@@ -62,6 +67,35 @@ function checkMemory(): { unloaded: Unloaded[]; error?: string } {
   } catch (error) {
     return { unloaded: [], error: (error as Error).message };
   }
+}
+
+type Placed = { rule: string; file: string; line: number };
+
+function checkChecks(): { on: number; off: Placed[]; leftOver: Placed[]; error?: string } {
+  try {
+    const repository = repositoryOf(".");
+    const all = storedChecks(
+      repository,
+      new ProjectMemory(repository.workTree, { personal: true }),
+    );
+    const placed = (some: typeof all) =>
+      some.map(({ check, file, line }) => ({ rule: check.rule, file, line }));
+    const off = placed(all.filter(({ on }) => !on));
+    return { on: all.length - off.length, off, leftOver: placed(all.filter(({ held }) => !held)) };
+  } catch (error) {
+    return { on: 0, off: [], leftOver: [], error: (error as Error).message };
+  }
+}
+
+function describeChecks({ on, off, leftOver, error }: ReturnType<typeof checkChecks>): string[] {
+  if (error) return [`Checks could not be read: ${error}`];
+  if (on + off.length === 0) return [];
+  const named = ({ rule, file, line }: Placed) => `“${rule}” (${shortPath(file)}:${line})`;
+  return [
+    `Checks: ${on} on${off.length > 0 ? `, ${off.length} off (shouldertap audit --allow)` : ""}`,
+    ...off.map((it) => `  Off: ${named(it)}`),
+    ...leftOver.map((it) => `  Left over, as memory does not hold its rule: ${named(it)}`),
+  ];
 }
 
 function missing({ file, reason, lines, firstLine }: Unloaded): string {

@@ -7,6 +7,7 @@ const HELP = `Usage: shouldertap COMMAND [options]
 Commands:
   learn [PATH...]     Find the rules that you keep repeating to your agent, and save them
   rules               List saved, waiting and declined rules; reword, move or remove one
+  audit [PATH...]     Show which rules your agent breaks, and remind it when it is about to
   save, never, later  Answer the hint that your coding agent has just shown
   replay [PATH...]    Say whether task reminders would have helped in past conversations
   hint SUMMARY_FILE   Look in a summary for a rule that project memory does not hold yet
@@ -25,6 +26,8 @@ async function main([command, ...args]: string[]): Promise<number> {
       return (await import("./learn.js")).learn(args);
     case "rules":
       return (await import("./rules.js")).rules(args);
+    case "audit":
+      return (await import("./audit.js")).audit(args);
     case "save":
     case "never":
     case "later":

@@ -5,7 +5,10 @@ import { isSameRule, type Learner } from "../learn/index.js";
 import { startLearner } from "../node/learn-notes.js";
 import { HOST_NAMES, type HostName, hostsIn, titlesOf } from "../node/memory/hosts.js";
 import type { Scope } from "../node/memory/index.js";
+import { repositoryOf } from "../node/repository.js";
+import { command } from "../runtime/hints/wording.js";
 import { attempt, folderScope, openAt, shortPath, writeAgreed } from "./changes.js";
+import { isMostlyOverridden, outcomeLine, storedChecks } from "./checked-rules.js";
 import { askAbout, dayOf, type Dialogue, offerOf, rewrite } from "./dialogue.js";
 import { MAX_LISTED, recordSaved, showQuotes, showSuggestion } from "./dialogue.js";
 import { count } from "./figures.js";
@@ -17,7 +20,8 @@ const HELP = `Usage: shouldertap rules [options]
 
 Lists the saved, waiting and declined rules: the file of each, which agents load it, and how often
 you said it again since. Pick one to reword, move or remove it, to decide on it, or to take a "never"
-back. You see each change before it is written, and nothing is sent anywhere.
+back. You see each change before it is written, and nothing is sent anywhere. The rules that have a
+check follow, with how often it spoke and whether the agent went ahead.
 
 Options:
   --project DIR  The project folder (default: the current one)
@@ -59,8 +63,15 @@ export async function rules(args: string[]): Promise<number> {
     const opened = openAt(values.project ?? ".", { host, memoryFile: values.memory });
     const learner = await startLearner(opened.project, opened.folder);
     const session = { ...opened, learner, terminal };
-    if (values.json) say(JSON.stringify({ rules: await rulesOf(session) }));
-    else await browse(session);
+    if (values.json) {
+      const checks = checksIn(session).map(({ check: { rule }, on, spoke, wentAhead }) => ({
+        rule,
+        on,
+        spoke,
+        wentAhead,
+      }));
+      say(JSON.stringify({ rules: await rulesOf(session), ...(checks.length > 0 && { checks }) }));
+    } else await browse(session);
     return 0;
   });
 }
@@ -76,15 +87,41 @@ async function rulesOf({ project, memory, learner }: Session) {
     });
 }
 
+/** A mistake in a file of checks must not keep the person from their rules. */
+function checksIn({ folder, memory, terminal }: Session) {
+  try {
+    return storedChecks(repositoryOf(folder), memory);
+  } catch (error) {
+    terminal.tell(`Skipped the checks: ${(error as Error).message}`);
+    return [];
+  }
+}
+
+function showChecks({ flags }: Session, checks: ReturnType<typeof checksIn>): void {
+  const audit = command("audit", ...flags);
+  if (checks.length > 0) say("Checked", "bold");
+  for (const it of checks) {
+    say(`     ${it.check.rule}`);
+    say(`     ${outcomeLine(it)}`, "dim");
+    if (!it.held) say(`     Left over: memory does not hold it. To remove it: ${audit}`, "yellow");
+    else if (it.on && isMostlyOverridden(it))
+      say(`     Mostly overridden. To mend or remove it: ${audit}`, "yellow");
+  }
+}
+
 async function browse(session: Session): Promise<void> {
   for (;;) {
     const all = await rulesOf(session);
-    if (all.length === 0) return say("No rules yet. `shouldertap learn` looks for some.");
+    const checks = checksIn(session);
+    if (all.length + checks.length === 0)
+      return say("No rules yet. `shouldertap learn` looks for some.");
     all.forEach((rule, index) => {
       if (rule.status !== all[index - 1]?.status) say(HEADINGS[rule.status], "bold");
       say(`${String(index + 1).padStart(3)}  ${wordsOf(rule)}`);
       factsOf(session, rule).forEach((fact) => say(`     ${fact}`, "dim"));
     });
+    showChecks(session, checks);
+    if (all.length === 0) return;
     say();
     const picked = await pick(session, all);
     if (!picked || !(await change(session, picked, String(all.indexOf(picked) + 1)))) return;

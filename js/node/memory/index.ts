@@ -101,6 +101,12 @@ export class ProjectMemory {
     return [...this.#open().files().values()].map(({ text }) => text).join("\n\n");
   }
 
+  /** Every memory file, the nearest first. */
+  files(): { file: string; text: string; scope: Scope }[] {
+    const files = [...this.#open().files()];
+    return files.map(([file, { text, place }]) => ({ file, text, scope: this.#scopeOf(place) }));
+  }
+
   async preview(tap: Previewer, id: string, given?: SaveOptions): Promise<FileChange> {
     return (await this.#plan(tap, id, given)).change;
   }
