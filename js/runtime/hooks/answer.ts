@@ -2,6 +2,7 @@
 import { basename } from "node:path";
 import type { AgentName } from "../../agents/agent.js";
 import { CHECK_TAG } from "../../history/event-log.js";
+import type { AgentEvent } from "../../history/events.js";
 import type { Turn } from "../hints/turn.js";
 import { logError } from "../log.js";
 import { isAnyCheckOn } from "../places.js";
@@ -50,9 +51,13 @@ async function check(host: string, protocol: Protocol, payload: Payload, isForCh
   // A sub-agent's orders and its end are no turn of the person's.
   if (agent && (event.type === "prompt" || event.type === "stop")) return undefined;
   if (agent) event.agent = agent;
-  if (event.type === "stop") event.again = Boolean(payload.stop_hook_active);
+  // By a stop all calls have ended, also those that failed or were refused with no hook to say so.
+  const events: AgentEvent[] =
+    event.type === "stop"
+      ? [{ type: "batch" }, { ...event, again: Boolean(payload.stop_hook_active) }]
+      : [event];
   const { judge } = await import("../checks.js");
-  return judge(host, protocol.conversation?.(payload) ?? payload.session_id, cwd, [event]);
+  return judge(host, protocol.conversation?.(payload) ?? payload.session_id, cwd, events);
 }
 
 /** A host may pass the text that sent its agent on through the hook for prompts. */
