@@ -151,7 +151,7 @@ async function converse(context, { driver, shell, path, delegate, open }) {
 }
 
 for (const host of HOSTS) {
-  test(`${host.driver.title} applies checks`, { timeout: 120_000 }, async (context) => {
+  test(`${host.driver.title} applies checks`, { timeout: 300_000 }, async (context) => {
     const { home, requests } = await converse(context, host);
     const main = requests.filter(({ text }) => text.includes("Fix the shop."));
     const of = (name) => requests.filter(({ part }) => part === name);

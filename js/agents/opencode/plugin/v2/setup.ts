@@ -9,7 +9,7 @@ import { Sessions } from "./sessions.js";
 /** Gives what opencode calls when it unloads the plugin. */
 export const setup = guarded(HOST, async (service: Service) => {
   // Version 1 may call this too, with no sessions.
-  const settings = service.session?.hook && (await settingsFor(HOST));
+  const settings = Boolean(service.session?.hook) && (await settingsFor(HOST));
   if (!settings) return undefined;
   const sessions = new Sessions(service);
   if (settings.reminders) await addReminders(service, sessions);
