@@ -49,7 +49,7 @@ impl Tap {
         if let Some((saved, checker)) =
             stored.as_mut().and_then(|it| it.checks.take()).zip(checker.as_mut())
         {
-            saved.restore(checker);
+            (checker.watch, checker.taken) = saved.thaw();
         }
         let (mut reminders, memory) =
             stored.map(|it| (it.reminders, (it.conversation, it.project))).unzip();
@@ -139,7 +139,7 @@ impl Tap {
             &self.tracker.save(),
             &self.memory.conversation,
             project,
-            self.checker.as_ref().map(Checks::of),
+            self.checker.as_ref().map(|it| Checks::freeze(&it.watch, &it.taken)),
         )
     }
 

@@ -8,12 +8,18 @@ use brush_parser::{ParserOptions, parse_tokens, uncached_tokenize_str};
 use super::action::{Action, Deed, Edit};
 use super::command::{Command, Invocation};
 use super::place::Place;
+use crate::text::Pattern;
 
 /// The longest script that is read, in bytes.
 pub const MAX_SCRIPT: usize = 200_000;
 /// The parser recurses, and goes back to try again at each level.
 const MAX_NESTING: usize = 8;
 const MAX_BLOCKS: usize = 12;
+
+/// The parser panics on a number that is too long for it, and never returns from a here-document
+/// whose end mark is empty.
+static UPSETS_THE_PARSER: Pattern =
+    Pattern::new(r#"\d{10}(\\\n)*[<>]|~[+-]?\d{10}|<<-?[ \t]*['"\\]+([\s;&|<>()]|$)"#);
 
 const SHELLS: &[&str] = &["sh", "bash", "zsh", "dash", "ksh"];
 
@@ -54,6 +60,9 @@ struct Redirects {
 impl Walk<'_> {
     fn script(&mut self, script: &str) -> Option<()> {
         if script.len() > MAX_SCRIPT || self.depth > MAX_NESTING || nesting(script) > MAX_NESTING {
+            return None;
+        }
+        if script.contains(['<', '>', '~']) && UPSETS_THE_PARSER.regex()?.is_match(script) {
             return None;
         }
         let options = ParserOptions::default();

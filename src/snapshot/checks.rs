@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::frozen::{Frozen, Hex, frozen};
 use crate::checks::{sighting, watch};
 use crate::error::Result;
+use crate::fingerprint::Fingerprint;
 use crate::input::Input;
 use crate::value::Value;
 
@@ -50,12 +51,12 @@ frozen! {
 pub struct Checks(Watch, Vec<Hex>);
 
 impl Checks {
-    pub fn of(checker: &crate::checks::Checker) -> Self {
-        Self(Watch::freeze(&checker.watch), Frozen::freeze(&checker.taken))
+    pub fn freeze(watch: &watch::Watch, taken: &[Fingerprint]) -> Self {
+        Self(Watch::freeze(watch), taken.iter().map(Hex::freeze).collect())
     }
 
-    pub fn restore(self, checker: &mut crate::checks::Checker) {
-        (checker.watch, checker.taken) = (self.0.thaw(), self.1.thaw());
+    pub fn thaw(self) -> (watch::Watch, Vec<Fingerprint>) {
+        (self.0.thaw(), self.1.thaw())
     }
 }
 

@@ -212,6 +212,20 @@ test("a call that is huge or nested very deeply gives no alarm", () => {
   );
 });
 
+test("scraps of shell in any order neither crash nor hang", () => {
+  const scraps =
+    `git|;|&&|(|)|{|}|$(|\${|$((|\`|'|"|<<|<<-|<<'E'|\nE\n|<<<|>|2>&1|~|~+|\\|#|if |do | |a=|語|''|99999999999999999999`.split(
+      "|",
+    );
+  const tap = createTap({ checks: [{ rule: "A rule.", when: { run: "npm" } }] });
+  let seed = 1;
+  const pick = (count) => (seed = (seed * 48_271) % 2_147_483_647) % count;
+  for (let round = 0; round < 5_000; round++) {
+    const command = Array.from({ length: 2 + pick(9) }, () => scraps[pick(scraps.length)]).join("");
+    assert.equal(tap.checkToolCall(bash(command)), null, command);
+  }
+});
+
 test("a mistake in a check is named", () => {
   for (const [check, cause] of [
     [{}, /checks\.0\.when must be given/],
