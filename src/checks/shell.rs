@@ -66,7 +66,9 @@ impl Walk<'_> {
             return None;
         }
         let options = ParserOptions::default();
-        let tokens = uncached_tokenize_str(script, &options.tokenizer_options()).ok()?;
+        // The parser may never return if the input ends on the line that opens a here-document.
+        let tokens =
+            uncached_tokenize_str(&format!("{script}\n\n"), &options.tokenizer_options()).ok()?;
         let blocks = tokens.iter().scan(0_usize, |open, token| {
             match token.to_str() {
                 "if" | "do" | "case" | "{" | "(" | "function" | "coproc" | "!" => *open += 1,
