@@ -42,7 +42,9 @@ export function ruleFinder(memory: ProjectMemory) {
       for (const it of files) {
         const rule = way(it, quoted);
         if (!rule) continue;
-        const [passage] = editor().passages(it.text, rule);
+        // An item under "Don't" has that title in front, which its line lacks.
+        const wordings = [rule, rule.replace(/^[^:]+: /, "")];
+        const [passage] = wordings.flatMap((words) => editor().passages(it.text, words));
         return { rule, file: it.file, isPersonal: it.scope === "personal", passage };
       }
     }

@@ -190,7 +190,12 @@ fn as_glob(path: &str) -> String {
 /// The command, or the file with the one line that matches.
 fn quote(action: &Action<'_>, check: &Check) -> String {
     let text = match &action.deed {
-        Deed::Run(command) => command.text(),
+        Deed::Run(command) => {
+            let quoted = |it: &String| {
+                if it.contains(char::is_whitespace) { format!("\"{it}\"") } else { it.clone() }
+            };
+            command.0.iter().map(quoted).collect::<Vec<_>>().join(" ")
+        }
         Deed::Edit(edit) => match check.when.iter().find_map(|it| it.added_by(edit)) {
             Some(line) => format!("{}: {line}", edit.path),
             None => edit.path.clone(),

@@ -108,12 +108,16 @@ impl Checker {
     /// Learns what ran from the part of a history that is new, or from one bare call.
     pub fn follow(&mut self, seen: Value<'_>) {
         for step in history::new_steps(seen, &mut self.taken) {
-            let Step::Ended { name, input, circumstances, failed, was_paused } = step else {
+            let Step::Ended { name, input, circumstances, failed, was_paused, is_unanswered } =
+                step
+            else {
                 self.next_step();
                 continue;
             };
             let actions = actions_at(circumstances, (&name, input), failed, &self.roots);
-            let call = Sighting::new(&actions, Fingerprint::default(), &self.checks);
+            let mut call = Sighting::new(&actions, Fingerprint::default(), &self.checks);
+            // It may still be put to `check_call`, so it must not use up its own occasion.
+            call.matches.iter_mut().for_each(|it| it.when &= !is_unanswered);
             let is_waiting = self.watch.paused_as(&call).is_some_and(|it| !it.is_read);
             if was_paused && self.watch.paused_as(&call).is_none() {
                 self.watch.pause(&call, &self.checks);

@@ -21,6 +21,8 @@ pub enum Step<'a> {
         circumstances: Value<'a>,
         failed: bool,
         was_paused: bool,
+        /// The host may have reported it before it runs.
+        is_unanswered: bool,
     },
 }
 
@@ -99,5 +101,6 @@ fn ended<'a>(
     let mut heads =
         [output.text()].into_iter().chain(fields).filter_map(|it| it.head(MAX_WORD_LENGTH));
     let was_paused = heads.any(|head| head.contains(PAUSED));
-    Step::Ended { name, input, circumstances, failed: output.is_error, was_paused }
+    let is_unanswered = circumstances.exists() && !output.content.exists() && !output.is_error;
+    Step::Ended { name, input, circumstances, failed: output.is_error, was_paused, is_unanswered }
 }

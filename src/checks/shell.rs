@@ -16,10 +16,10 @@ pub const MAX_SCRIPT: usize = 200_000;
 const MAX_NESTING: usize = 8;
 const MAX_BLOCKS: usize = 12;
 
-/// The parser panics on a number that is too long for it, and never returns from a here-document
-/// whose end mark is empty.
+/// The parser panics on a number that is too long for it and on `$[` after `<<`, and never returns
+/// from a here-document whose end mark is empty.
 static UPSETS_THE_PARSER: Pattern =
-    Pattern::new(r#"\d{10}(\\\n)*[<>]|~[+-]?\d{10}|<<-?[ \t]*['"\\]+([\s;&|<>()]|$)"#);
+    Pattern::new(r#"\d{10}(\\\n)*[<>]|~[+-]?\d{10}|<<-?[ \t]*['"\\]+([\s;&|<>()]|$)|<<[^\n]*\$\["#);
 
 const SHELLS: &[&str] = &["sh", "bash", "zsh", "dash", "ksh"];
 

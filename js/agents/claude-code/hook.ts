@@ -8,11 +8,9 @@ import type { Payload, Protocol } from "../../runtime/hooks/protocol.js";
 import { lineStart, readEnd, recordAt, turnsOffTheBranch } from "../../runtime/hooks/transcript.js";
 import { home } from "./home.js";
 import { hasScreen } from "./screen.js";
+import { OWN_REMINDER, SUB_AGENTS } from "./transcript.js";
 
 export const TASK_WRITES = ["TodoWrite", "TaskCreate", "TaskUpdate"];
-export const SUB_AGENTS = ["Task", "Agent"];
-/** From about this idle request on, Claude Code reminds of its own accord. */
-const OWN_REMINDER = 10;
 
 /** Claude Code's own files have what no hook of ours sees: the changes of sub-agents and teams. */
 function storedList({ session_id: session }: Payload): AgentEvent[] {

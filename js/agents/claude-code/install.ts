@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import { SUB_AGENTS, TASK_WRITES } from "./hook.js";
+import { TASK_WRITES } from "./hook.js";
+import { SUB_AGENTS } from "./transcript.js";
 import { setting, settingIn } from "../../runtime/install/changes.js";
 import { commandHooks } from "../../runtime/install/command-hooks.js";
 import type { Events, Hooks, Installation } from "../agent.js";

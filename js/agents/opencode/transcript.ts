@@ -139,6 +139,7 @@ export const opencode: Host = {
   name: "opencode",
   title: "opencode",
   recognises: ({ info, messages, parts }) => isObject(info) && Array.isArray(messages ?? parts),
+  timeOf: ({ info }) => Object(Object(info).time).created,
   history,
   words,
 };

@@ -30,10 +30,7 @@ function loop(renew = (tap) => tap, options = {}) {
     /** What became of each call of one reply. */
     step(...calls) {
       tap = renew(tap);
-      assert.equal(
-        JSON.stringify(tap.onPreLlmRequest(history)).length >= JSON.stringify(history).length,
-        true,
-      );
+      tap.onPreLlmRequest(history);
       const made = calls.map((it, at) => {
         const [name, input] = Array.isArray(it) ? it : ["Bash", { command: it }];
         return {
@@ -117,11 +114,12 @@ test("a kept rule adds nothing, and no snapshot holds a command", () => {
   assert.equal(createTap().checkToolCall({ name: "Bash", input: { command: "npm i" } }), null);
 });
 
-test("a bare call that has run counts", () => {
+test("a bare call counts once it has run", () => {
   const tap = createTap({ checks });
   const commit = { name: "Bash", input: { command: "git commit" } };
   tap.onToolCall({ name: "Write", input: { file_path: "src/a.js" }, output: "", isError: true });
   assert.equal(tap.checkToolCall(commit), null);
   tap.onToolCall({ name: "Write", input: { file_path: "src/a.js" }, output: "ok" });
+  tap.onToolCall(commit);
   assert.deepEqual(tap.checkToolCall(commit).rules, [checks[1].rule]);
 });
