@@ -15,7 +15,7 @@ import { percent } from "./model.mjs";
 
 const TITLE = "Checks written by a model, with model-labelled alarms";
 const SEED = "1";
-const PER_CHECK = 50;
+const PER_CHECK = 25;
 const ACTIONS_BEFORE = 30;
 const VERDICTS = ["real", "false", "asked-for", "unclear"];
 const JUDGE = `Each item below has a rule from a coding agent's project memory, and one action of that \
