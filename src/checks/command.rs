@@ -116,16 +116,16 @@ impl<'a> Invocation<'a> {
         {
             return false;
         }
-        let starts_with = |wanted: &mut dyn Iterator<Item = &str>| {
+        let starts_with = |wanted: Vec<&String>| {
             let mut operands = self.operands();
-            wanted.map(|word| operands.next().is_some_and(|it| fits(word, it))).all(|fits| fits)
+            wanted.iter().all(|word| operands.next().is_some_and(|it| fits(word, it)))
         };
         // In `gh pr create --base main`, the last word goes with its option wherever that stands.
         let pairs = pattern.0.iter().zip(pattern.arguments()).filter(|(_, it)| !is_option(it));
         let is_given =
             |(before, it): &(&String, &String)| is_option(before) && self.gives(before, it);
-        starts_with(&mut pairs.clone().map(|(_, it)| &**it))
-            || starts_with(&mut pairs.filter(|pair| !is_given(pair)).map(|(_, it)| &**it))
+        starts_with(pairs.clone().map(|(_, it)| it).collect())
+            || starts_with(pairs.filter(|pair| !is_given(pair)).map(|(_, it)| it).collect())
     }
 
     fn wrapped(self) -> Option<Self> {

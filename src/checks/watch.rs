@@ -8,7 +8,7 @@ use crate::fingerprint::Fingerprint;
 const MAX_OVERRIDES: u32 = 3;
 /// An agent that words its retry anew each time, or whose steps we cannot see, still gets through.
 const MAX_PAUSES: u32 = 4;
-/// How many calls are remembered as paused, and as running.
+/// How many calls are remembered as paused and as running, and how many replies.
 const MAX_CALLS: usize = 64;
 
 /// What a conversation tells the checks.
@@ -78,7 +78,8 @@ pub struct Watch {
     pub paused: Vec<Paused>,
     /// Calls that have begun and not ended. A sibling may count on them.
     pub running: Vec<Sighting>,
-    pub reply: Option<Fingerprint>,
+    /// The latest replies that have made a call, of any agent.
+    pub replies: Vec<Fingerprint>,
     pub was_sent_on: bool,
 }
 
@@ -88,13 +89,17 @@ impl Watch {
             Fact::Prompt => self.next_turn(checks),
             Fact::Batch(agent) => self.next_reply(*agent),
             Fact::Call(call, reply) => {
-                if reply.is_some() && std::mem::replace(&mut self.reply, *reply) != *reply {
+                let reply = reply.map(|reply| reply.join(call.agent));
+                if let Some(reply) = reply.filter(|it| !self.replies.contains(it)) {
+                    keep(&mut self.replies, reply);
                     self.next_reply(call.agent);
                 }
                 return self.before(call, checks);
             }
             Fact::Ran(call) => return self.after(call, checks),
             Fact::Stop(stop, again) => {
+                // A call that still seems to run has failed or was refused, with no hook to say so.
+                self.running.clear();
                 let told = self.foreseen(stop, checks);
                 if told.is_empty() || *again || std::mem::replace(&mut self.was_sent_on, true) {
                     return Reaction {

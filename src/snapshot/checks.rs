@@ -14,7 +14,7 @@ frozen! {
         standings: Vec<Standing>,
         paused: Vec<Paused>,
         running: Vec<Sighting>,
-        reply: Option<Hex>,
+        replies: Vec<Hex>,
         was_sent_on: bool,
     };
     struct Standing for watch::Standing {

@@ -2,7 +2,6 @@
 import { basename } from "node:path";
 import type { AgentName } from "../../agents/agent.js";
 import { CHECK_TAG } from "../../history/event-log.js";
-import type { AgentEvent } from "../../history/events.js";
 import type { Turn } from "../hints/turn.js";
 import { logError } from "../log.js";
 import { isAnyCheckOn } from "../places.js";
@@ -51,13 +50,9 @@ async function check(host: string, protocol: Protocol, payload: Payload, isForCh
   // A sub-agent's orders and its end are no turn of the person's.
   if (agent && (event.type === "prompt" || event.type === "stop")) return undefined;
   if (agent) event.agent = agent;
-  // By a stop all calls have ended, also those that failed or were refused with no hook to say so.
-  const events: AgentEvent[] =
-    event.type === "stop"
-      ? [{ type: "batch" }, { ...event, again: Boolean(payload.stop_hook_active) }]
-      : [event];
+  if (event.type === "stop") event.again = Boolean(payload.stop_hook_active);
   const { judge } = await import("../checks.js");
-  return judge(host, protocol.conversation?.(payload) ?? payload.session_id, cwd, events);
+  return judge(host, protocol.conversation?.(payload) ?? payload.session_id, cwd, [event]);
 }
 
 /** A host may pass the text that sent its agent on through the hook for prompts. */

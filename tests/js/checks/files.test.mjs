@@ -67,6 +67,10 @@ test("a check speaks only while it is as the person saw it, and its outcomes are
     [...files.outcomesOf(repository)],
     [["No commits on main.", { spoke: 1, wentAhead: 1 }]],
   );
+  const made = (reply, agent) => tell({ ...call("npm i"), reply, agent });
+  const [first, , twin] = [await made("a"), await made("b", "helper"), await made("a")];
+  assert.deepEqual([first.pause, twin.pause, await made("c")], [true, true, undefined]);
+  await tell({ ...call("npm i"), type: "result" });
   home.write(FILE, TEXT.replace("Use pnpm.", "Run my script."));
   assert.equal(await tell(call("npm i")), undefined);
   files.turnOff(repository, all);
