@@ -1,4 +1,5 @@
 import { existsSync, readFileSync } from "node:fs";
+import { setFlagsFromString } from "node:v8";
 import { answer, PROTOCOLS } from "../runtime/hooks/answer.js";
 import { logError } from "../runtime/log.js";
 import { receiptFile } from "../runtime/places.js";
@@ -17,6 +18,8 @@ export async function hook([host = "", ...flags]: string[]): Promise<number> {
     process[["-h", "--help"].includes(host) ? "stdout" : "stderr"].write(HELP);
     return 0;
   }
+  // The process ends before optimised code could pay, and would wait for its compilation.
+  setFlagsFromString("--no-wasm-tier-up --no-wasm-dynamic-tiering");
   try {
     const input = readFileSync(0, "utf8");
     // With both the plugin and `install`, every hook would run twice.

@@ -54,7 +54,7 @@ async function ask(host: string, conversation: string, folder: string, events: A
   });
   let checker;
   try {
-    checker = new Checker(checks, roots, journal.start.watch);
+    checker = new Checker(JSON.stringify(checks), roots, journal.start.watch);
     const facts = checker.read(placed) as unknown[];
     if (facts.length === 0) return undefined;
     if (journal.isNew) forgetOldConversations();

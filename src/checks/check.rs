@@ -94,8 +94,12 @@ fn words(name: &str, value: Value<'_>) -> Result<String> {
 }
 
 fn command(name: &str, value: Value<'_>) -> Result<Command> {
-    let roots = Roots::default();
-    let actions = shell::actions_of(&words(name, value)?, Place::new(&roots, "", None));
+    let (source, roots) = (words(name, value)?, Roots::default());
+    // Most patterns are plain words, and every hook reads them all.
+    if source.chars().all(|it| it.is_alphanumeric() || " -_:./*".contains(it)) {
+        return Ok(Command(source.split_whitespace().map(Into::into).collect()));
+    }
+    let actions = shell::actions_of(&source, Place::new(&roots, "", None));
     match actions.as_deref() {
         Some(
             [Action { deed: Deed::Run(command), .. }]

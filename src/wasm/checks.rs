@@ -3,7 +3,7 @@
 use wasm_bindgen::prelude::*;
 
 use super::convert::{JsResult, to_js};
-use super::host::{view, view_all};
+use super::host::view;
 use super::instance::Core;
 use crate::checks;
 use crate::input::Input;
@@ -29,14 +29,14 @@ pub struct Checker(checks::Checker);
 
 #[wasm_bindgen]
 impl Checker {
-    /// Goes on from `checkpoint`, if there is one.
+    /// Goes on from `checkpoint`, if there is one. `list` is JSON text: every hook reads it whole,
+    /// and that is quicker than asking for each field.
     #[wasm_bindgen(constructor)]
-    pub fn new(list: &JsValue, roots: Vec<String>, checkpoint: &JsValue) -> JsResult<Checker> {
-        view_all([list, checkpoint], |[list, checkpoint]| {
-            let mut checker = checks::Checker::new(list, &roots)?;
-            checker.restore(checkpoint)?;
-            Ok(Self(checker))
-        })
+    pub fn new(list: &str, roots: Vec<String>, checkpoint: &JsValue) -> JsResult<Checker> {
+        let list: serde_json::Value = serde_json::from_str(list).unwrap_or_default();
+        let mut checker = checks::Checker::new((&list).into(), &roots)?;
+        view(checkpoint, |checkpoint| checker.restore(checkpoint))?;
+        Ok(Self(checker))
     }
 
     /// The facts to store for `events`.
