@@ -58,7 +58,7 @@ fn a_snapshot_opens_whole_also_when_it_was_stored_again_before_any_request() {
     for case in cases(SNAPSHOTS) {
         let (mut direct, mut stored_again) = (opened(&case), opened(&case));
         let snapshot = stored_again.restore().snapshot();
-        assert_eq!((&snapshot["version"], &snapshot["reminders"]["rules"]), (&json!(2), &json!(1)));
+        assert_eq!((&snapshot["version"], &snapshot["reminders"]["rules"]), (&json!(3), &json!(1)));
         for chat in [&mut direct, &mut stored_again] {
             assert_sent(chat, &case, &case["name"].to_string());
             assert_eq!(json!(chat.tap.tracker.tasks()), case["tasks"], "{}", case["name"]);
