@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { json } from "node:stream/consumers";
 import { project } from "../js/learn/project.mjs";
 import { folderWith } from "../js/memory/folders.mjs";
-import { answer, claudeCode, forgetful, jsonLines, plan, say } from "../js/replay/transcripts.mjs";
+import { answer, codex, forgetful, jsonLines, plan, say } from "../js/replay/transcripts.mjs";
 import { field, listen, pageTest, press, see, visit } from "./firefox.mjs";
 
 /** Sends the scripted story's next message, and waits for the whole reply. */
@@ -110,7 +110,7 @@ async function choose(page, label, ...paths) {
 pageTest("Replay gives a verdict, and keeps it over a wrong file and a reload", async (page, t) => {
   const closed = plan(["Write the exporter", "completed"], ["テストを書く", "completed"]);
   const { path } = folderWith(t, {
-    "会話.jsonl": jsonLines(claudeCode([...forgetful, say("Go on"), closed, answer("Done.")])),
+    "会話.jsonl": jsonLines(codex([...forgetful, say("Go on"), closed, answer("Done.")])),
     "empty.jsonl": "",
   });
   const verdict = /1 of 1 conversation kept a list\. Of 1 gap between task writes, 1 ended stale/;

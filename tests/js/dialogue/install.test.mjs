@@ -9,7 +9,7 @@ const NOTES = "project/.shouldertap/learn/notes.json";
 test("the question about background learning names all that is sent, and where", async (t) => {
   const home = newHome(t, null);
   const { stdout } = await cli(home, ["install", "claude-code"], { input: "ｙ\nはい\n" });
-  assert.match(stdout, /messages[^]*summaries[^]*global[^]*declined[^]*Likely secrets are masked/);
+  assert.match(stdout, /messages[^]*summaries[^]*memory[^]*declined[^]*Likely secrets are masked/);
   assert.match(stdout, /To: .*the agent that you are using[^]*gateway[^]*Allow it\? \[y\/N\]/);
   assert.equal(JSON.parse(home.read(SETTINGS)).learnInBackground, true);
 });
