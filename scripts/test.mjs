@@ -1,7 +1,7 @@
 // npm test [-- SUITE...]: every check that needs no more than a checkout, except those of
 // `npm run test:hosts`.
 import { mkdtempSync, rmSync, symlinkSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { availableParallelism, tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { setDir } from "../tests/frameworks/sets.mjs";
 import { filesIn } from "./files.mjs";
@@ -46,6 +46,8 @@ const SUITES = {
     const tests = filesIn(join(root, "tests", "js")).filter((file) => file.endsWith(".test.mjs"));
     // Node 20 calls the tests' mock timers experimental. Newer releases do not.
     const flags = ["--test", "--test-reporter=spec", "--disable-warning=ExperimentalWarning"];
+    // Node would leave a core free, and so run one file at a time on two.
+    flags.push(`--test-concurrency=${availableParallelism()}`);
     // The package looks for agents and their memory in the home folder, and on PATH.
     const HOME = mkdtempSync(join(tmpdir(), "shouldertap-home-"));
     symlinkSync(node, join(HOME, "node"));

@@ -17,6 +17,6 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         tap.tracker.standing();
     }
     let summary = "The user said again that dates are stored in UTC.";
-    tap.companion.on_summary_refreshed(summary, &Default::default());
+    tap.companion(None).on_summary_refreshed(summary, &Default::default());
     tap.snapshot();
 });
