@@ -86,18 +86,22 @@ async function askAbout(given: Review, original: Audited): Promise<boolean> {
       showAudited(it, given.standings);
       continue;
     }
-    if (answer === "yes") accept(talk, it, original);
+    if (answer === "yes") await accept(talk, it, original);
     else if (answer === "remove") remove(talk, original);
     else if (answer === "never") await decline(talk, original);
     return true;
   }
 }
 
-function accept(talk: Talk, { check, held }: Audited, { stored: old }: Audited): void {
+async function accept(talk: Talk, { check, held }: Audited, { stored: old }: Audited) {
   const { repository } = talk;
   const isPersonal = old?.isPersonal ?? held?.isPersonal ?? false;
   const file = isPersonal ? personalChecksFile() : projectChecksFile(repository.workTree);
   showCheck(check);
+  if (!old && !isPersonal && held && isLocal(held.file)) {
+    const question = `  This quotes your private ${shortPath(held.file)} in ${shortPath(file)}, which gets committed. Write it? [y/N] `;
+    if ((await talk.terminal.choose(question, ["yes", "no"], "no")) !== "yes") return;
+  }
   if (!old) addCheck(file, check);
   else if (old.key !== keyOf(check)) {
     replaceCheck(old, check);
@@ -105,12 +109,6 @@ function accept(talk: Talk, { check, held }: Audited, { stored: old }: Audited):
   }
   turnOn(repository, [check], isPersonal);
   say(`  It is on, and stands in ${shortPath(file)}.`);
-  if (!old && !isPersonal && held && isLocal(held.file)) {
-    say(
-      `  Note: that file is meant to be committed, and quotes ${shortPath(held.file)}.`,
-      "yellow",
-    );
-  }
 }
 
 /** The keys of the checks in files that the person said "never" to. Teammates may use them. */
