@@ -16,7 +16,6 @@ const EDITOR = { withRule, rewritten, passages, diffOf };
 export function createTap(given?: TapOptions): Tap {
   load();
   const options: TapOptions & SharedOption = readOnce(given);
-  if (options?.checks) options.checkRoot ??= globalThis.process?.cwd?.();
   const core = new Core(options);
   if (options[SHARED]) core.join(options[SHARED].key ?? "");
   return tapOver(core, options);
@@ -81,7 +80,10 @@ function tapOver(core: Core, options: TapOptions, sharing?: Sharing): Tap {
 function readOnce(options: TapOptions | undefined): TapOptions {
   try {
     const isRecord = typeof options === "object" && !Array.isArray(options);
-    return isRecord || options === undefined ? { ...options } : options;
+    if (!isRecord && options !== undefined) return options;
+    const copy = { ...options };
+    if (copy.checks) copy.checkRoot ??= globalThis.process?.cwd?.();
+    return copy;
   } catch (cause) {
     throw tapError("INVALID_OPTION", "options throws when it is read", cause);
   }

@@ -129,6 +129,10 @@ describe("odd values", () => {
         tap.onToolCall({ name: "TodoWrite", id: odd, input: { todos: odd }, output: odd }),
       );
       codedOrFine(() => tap.setTasks([odd]));
+      codedOrFine(() => createTap({ checks: odd }));
+      const checks = [{ rule: "A rule.", when: { tool: "*", text: "a" } }];
+      for (const call of [odd, { name: "Bash", input: odd }, { name: "other", input: odd }])
+        codedOrFine(() => createTap({ checks }).checkToolCall(call));
       codedOrFine(() => tap.runTaskTool("TaskGet", odd, odd));
     }
     conversation.idle(1);
