@@ -7,5 +7,3 @@ export type * from "./companion/types.js";
 export type { TapError } from "./errors.js";
 export type { TaskTool, TaskToolParameters } from "./task-tools.js";
 export type * from "./types.js";
-
-/** @internal For `shouldertap/node`, which has to reach the one wasm instance through this file. */

@@ -9,7 +9,13 @@ export class SharedProject {
   #wasEmpty = true;
   #prepared = 0;
 
-  constructor(readonly core: ProjectCore) {}
+  /** @internal The wasm module's declarations need the DOM's types, which users may lack. */
+  readonly core: ProjectCore;
+
+  /** @internal */
+  constructor(core: ProjectCore) {
+    this.core = core;
+  }
 
   get hasUnsaved(): boolean {
     return this.core.countUnsaved() > 0;
