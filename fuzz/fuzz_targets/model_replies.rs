@@ -5,11 +5,11 @@
 use serde_json::json;
 use shouldertap::error::Result;
 use shouldertap::input::Input;
-use shouldertap::memory::{AcceptOptions, Answer, Companion, Outcome};
+use shouldertap::memory::{AcceptOptions, Answer, Companion, StepResult};
 use shouldertap::tap::Tap;
 use shouldertap::value::Value;
 
-type Question<'a> = &'a dyn Fn(&mut Companion) -> Result<Outcome>;
+type Question<'a> = &'a dyn Fn(&mut Companion) -> Result<StepResult>;
 
 libfuzzer_sys::fuzz_target!(|input: &str| {
     let mut texts = input.splitn(3, '\0');
@@ -29,8 +29,8 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
         &|it| it.refresh_summary((&messages).into(), &layers),
     ];
     for question in questions {
-        let Ok(Outcome { ask: Some(ask), .. }) = question(&mut companion) else { continue };
-        if let Ok(Outcome { shown: Some(shown), .. }) =
+        let Ok(StepResult { ask: Some(ask), .. }) = question(&mut companion) else { continue };
+        if let Ok(StepResult { shown: Some(shown), .. }) =
             companion.answer(ask.ticket, Answer::returned((&json!(reply)).into()))
         {
             drop(companion.accept(&shown.id, &AcceptOptions::default(), Some(memory)));

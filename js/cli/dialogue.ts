@@ -38,7 +38,7 @@ export const offerOf = ({ id, rule, evidence, conflict }: HintRecord): Offer => 
 });
 
 /** `"ended"` is the end of input. */
-export type Outcome = "decided" | "later" | "quit" | "ended";
+export type DialogueEnd = "decided" | "later" | "quit" | "ended";
 
 const ANSWERS = {
   save: "Add the rule to memory. You see the change first, and can pick another place",
@@ -111,7 +111,7 @@ async function goThrough(given: Dialogue & { listing: Listing; pageSize: number 
     say("“Unjudged” means that no model checked it: it is only something that you said often.");
   }
 
-  let outcome: Outcome = "later";
+  let outcome: DialogueEnd = "later";
   for (const [index, suggestion] of suggestions.entries()) {
     if (index > 0 && index % pageSize === 0) {
       say();
@@ -145,7 +145,7 @@ export function acceptCommand(opened: OpenProject, offer: Offer): string {
 }
 
 /** Asks about a rule that has been shown, until the person has decided or left it. */
-export async function askAbout(dialogue: Dialogue, offer: Offer): Promise<Outcome> {
+export async function askAbout(dialogue: Dialogue, offer: Offer): Promise<DialogueEnd> {
   const { memory, terminal } = dialogue;
   // A line of the foundation is not ours to change.
   const line = offer.memory && memory.find(offer.memory).length > 0 ? offer.memory : "";

@@ -27,7 +27,7 @@ import { say, Terminal } from "./terminal.js";
 const MAX_WARNINGS = 5;
 
 /** How the judging ended. `judged` also stands for a run with nothing new to send. */
-type Outcome = "judged" | "offline" | "declined" | "failed";
+type JudgingEnd = "judged" | "offline" | "declined" | "failed";
 
 /** Runs `shouldertap learn` and gives its exit code: 1 for a failure, 2 for wrong usage. */
 export async function learn(args: string[]): Promise<number> {
@@ -74,7 +74,7 @@ async function run(given: LearnArguments, terminal: Terminal): Promise<number> {
   const mayWrite = !given.dryRun && (found.length > 0 || existsSync(file.path));
   const unlock = mayWrite ? await file.lock(terminal.signal, onWait) : undefined;
   let learner: Learner;
-  let outcome: Outcome;
+  let outcome: JudgingEnd;
   try {
     const project = openProject(repositoryOf(folder).workTree, {
       memoryFile,
@@ -138,7 +138,7 @@ async function readTranscripts({ learner, given, terminal }: Run, found: Found[]
   return hasRead;
 }
 
-async function askModel(run: Run, plan: Plan, folders: string[]): Promise<Outcome> {
+async function askModel(run: Run, plan: Plan, folders: string[]): Promise<JudgingEnd> {
   const { given, learner, terminal } = run;
   let hasAgreed = false;
   try {
@@ -161,7 +161,12 @@ async function askModel(run: Run, plan: Plan, folders: string[]): Promise<Outcom
   }
 }
 
-async function show(learner: Learner, outcome: Outcome, given: LearnArguments, terminal: Terminal) {
+async function show(
+  learner: Learner,
+  outcome: JudgingEnd,
+  given: LearnArguments,
+  terminal: Terminal,
+) {
   const { folder, memoryFile } = given;
   // A rule is saved where the agent that it was said to will load it.
   const host = given.host ?? HOST_NAMES.find((name) => name === learner.sources()[0]);

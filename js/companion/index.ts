@@ -2,7 +2,7 @@ import { onSummaryRefreshed } from "../wasm/shouldertap.js";
 import { copyOf, latest } from "./arguments.js";
 import type { Sharing } from "./internals.js";
 import { Sources } from "./sources.js";
-import { type Change, LayerFailure, type Link, type Outcome, Steps } from "./steps.js";
+import { type Change, LayerFailure, type Link, type StepResult, Steps } from "./steps.js";
 import type {
   AcceptOptions,
   Companion,
@@ -140,7 +140,7 @@ export function createCompanion(link: Link, options: CompanionOptions, sharing?:
 }
 
 /** What an outcome has for the person. A layer that cannot be read means silence and an event. */
-async function toShow(run: () => Promise<Outcome>): Promise<HintMessage[]> {
+async function toShow(run: () => Promise<StepResult>): Promise<HintMessage[]> {
   let shown;
   try {
     ({ shown } = await run());

@@ -20,7 +20,7 @@ export interface Link {
 }
 
 /** What one step of the core gives. */
-export interface Outcome {
+export interface StepResult {
   events: CompanionEvent[];
   ask?: { ticket: number; purpose: Purpose; system: string; user: string } | null;
   shown?: HintRecord | null;
@@ -55,18 +55,18 @@ export class Steps {
   }
 
   /** One step, with its events told. */
-  take(step: (core: Core) => unknown): Outcome {
-    return this.#tell(this.get<Outcome>(step));
+  take(step: (core: Core) => unknown): StepResult {
+    return this.#tell(this.get<StepResult>(step));
   }
 
   /** A step on the texts of `layers`, and then the model call that it asks for, if any. */
-  async run(layers: Layers, step: (core: Core, texts: Layers) => unknown): Promise<Outcome> {
+  async run(layers: Layers, step: (core: Core, texts: Layers) => unknown): Promise<StepResult> {
     // With nothing to await, the tap is busy as soon as the method returns.
     const isReady = typeof layers.foundation !== "function" && typeof layers.memory !== "function";
     const texts = isReady ? layers : await this.read(layers);
     if (this.#sharing) await this.#catchUp();
     if ((!isReady || this.#sharing) && this.#waiting.closed) return { events: [] };
-    const outcome = this.get<Outcome>((core) => step(core, texts));
+    const outcome = this.get<StepResult>((core) => step(core, texts));
     if (this.#sharing) await this.#share();
     if (!outcome.ask) return this.#tell(outcome);
     if (this.#waiting.closed) return { events: [] };
@@ -85,12 +85,12 @@ export class Steps {
     // The person may have said Never in another chat while the model was thinking.
     if (this.#sharing) await this.#catchUp();
     if (this.#waiting.closed) return { events: [] };
-    const answered = this.get<Outcome>((core) => core.answer(ticket, how, value));
+    const answered = this.get<StepResult>((core) => core.answer(ticket, how, value));
     if (!this.#sharing) return this.#tell(answered);
     await this.#share();
     if (this.#waiting.closed) return { events: [] };
     const id = answered.shown?.id ?? "";
-    return this.#tell(this.get<Outcome | null>((core) => core.withdrawal(id)) ?? answered);
+    return this.#tell(this.get<StepResult | null>((core) => core.withdrawal(id)) ?? answered);
   }
 
   /** The layers with each function replaced by what it gives. */
@@ -136,7 +136,7 @@ export class Steps {
     );
   }
 
-  #tell(outcome: Outcome): Outcome {
+  #tell(outcome: StepResult): StepResult {
     outcome.events.forEach((event) => this.#link.emit(event));
     return outcome;
   }

@@ -2,7 +2,7 @@
 
 import { MalformedRecord } from "./faults.js";
 import { isObject, objectOf, objectsOf, saidOf, stringOf, textsOf } from "./reader.js";
-import type { Host, Json } from "./reader.js";
+import type { TranscriptFormat, Json } from "./reader.js";
 import { withoutInjected } from "./injected.js";
 import { entryOf, Teller } from "./teller.js";
 
@@ -95,7 +95,7 @@ function typedIn({ role, parts }: Json): string[] {
   return approvals.flatMap((it) => (it.isAutomatic ? [] : (stringOf(it.reason) ?? [])));
 }
 
-export const aiSdk: Host = {
+export const aiSdk: TranscriptFormat = {
   name: "ai-sdk",
   title: "AI SDK",
   recognises: (record) => [record, ...objectsOf(record.messages)].some(isUiMessage),

@@ -1,7 +1,7 @@
 /** What each agent's `events.ts` is written with. */
 
 import type { AgentEvent, Call, Circumstances, Result } from "./events.js";
-import { type Host, type Json, type Said, stringOf, type Words } from "./reader.js";
+import { type TranscriptFormat, type Json, type Said, stringOf, type Words } from "./reader.js";
 
 /** Opens the result of a call that a check paused. Some agents record no other mark. */
 export const CHECK_TAG = "[shouldertap check]";
@@ -39,7 +39,7 @@ export function within(base: string | undefined, folder: unknown): string | unde
 }
 
 /** The person's own words in the last of these records, as the host's reader of words sees them. */
-export function wordsIn(host: Host, ...records: Json[]): string {
+export function wordsIn(host: TranscriptFormat, ...records: Json[]): string {
   const words: Words = { conversation: undefined, said: [] };
   const reader = host.words(words);
   for (const record of records) reader.read(record);
@@ -48,7 +48,7 @@ export function wordsIn(host: Host, ...records: Json[]): string {
   return last?.kind === "person" ? last.text : "";
 }
 
-export type Outcome = Pick<Result, "output" | "failed" | "refused">;
+export type CallEnding = Pick<Result, "output" | "failed" | "refused">;
 
 /** The events of one agent, main or sub, from its records in the order of the file. */
 export class Track {
@@ -104,7 +104,7 @@ export class Track {
     this.open.push({ ...this.now, ...call });
   }
 
-  result(id: unknown, { output, failed, refused }: Outcome, time = this.now.time): void {
+  result(id: unknown, { output, failed, refused }: CallEnding, time = this.now.time): void {
     this.#isReplying = false;
     const at = this.open.findIndex((call) => call.id === id);
     const [call] = at < 0 ? [] : this.open.splice(at, 1);
@@ -120,7 +120,7 @@ export class Track {
   }
 
   /** A call that never got a result may have begun, but nothing shows that it succeeded. */
-  settle(outcome: Outcome = { failed: true }): void {
+  settle(outcome: CallEnding = { failed: true }): void {
     for (const { id, time } of [...this.open]) this.result(id, outcome, time);
   }
 

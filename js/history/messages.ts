@@ -2,7 +2,7 @@
 
 import { MalformedRecord } from "./faults.js";
 import { objectsOf, saidOf, stringOf, textsOf } from "./reader.js";
-import type { Host, Json } from "./reader.js";
+import type { TranscriptFormat, Json } from "./reader.js";
 import { withoutInjected } from "./injected.js";
 import { entryOf, kindOf, Teller } from "./teller.js";
 
@@ -18,7 +18,7 @@ function messagesIn(record: Json): Json[] {
   return objectsOf(list).filter((message) => kindOf(message) !== "hint");
 }
 
-export const messages: Host = {
+export const messages: TranscriptFormat = {
   name: "messages",
   title: "Messages",
   // Claude Code's bookkeeping has `system` lines too.

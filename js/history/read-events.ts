@@ -9,7 +9,7 @@ import { events as qwen } from "../agents/qwen/events.js";
 import { EventLog } from "./event-log.js";
 import type { AgentEvent } from "./events.js";
 import { type Bytes, NoConversation, type ReadOptions, readTranscript } from "./read.js";
-import type { Host, Reader, SourceName } from "./reader.js";
+import type { TranscriptFormat, Reader, SourceName } from "./reader.js";
 
 const READERS: Partial<Record<SourceName, (log: EventLog) => Reader>> = {
   "claude-code": claudeCode,
@@ -23,7 +23,7 @@ const READERS: Partial<Record<SourceName, (log: EventLog) => Reader>> = {
 /** Rejects with `INVALID_INPUT` when the bytes are no transcript of one of these agents. */
 export async function readEvents(bytes: Bytes, options: ReadOptions = {}) {
   const log = new EventLog();
-  function open({ name, title }: Host): Reader {
+  function open({ name, title }: TranscriptFormat): Reader {
     const reader = READERS[name]?.(log);
     if (reader) return reader;
     throw new NoConversation(`tool calls are not read from ${title}`, "unknown-format");

@@ -4,7 +4,7 @@ import { tapError } from "../errors.js";
 import { MalformedRecord, NoConversation, UnreadableFile } from "./faults.js";
 import type { Warning, WarningKind } from "./faults.js";
 import { dateOf, isObject } from "./reader.js";
-import type { Host, Reader } from "./reader.js";
+import type { TranscriptFormat, Reader } from "./reader.js";
 import { HOSTS } from "./readers.js";
 import { MAX_RECORD_CHARS, splitRecords } from "./records.js";
 
@@ -65,10 +65,10 @@ function whyUnread(faults: Partial<Record<WarningKind, number>>): Error {
 /** Finds the host that wrote the bytes, and gives their records to the reader made by `open`. */
 export async function readTranscript(
   bytes: Bytes,
-  open: (host: Host) => Reader,
+  open: (host: TranscriptFormat) => Reader,
   options: ReadOptions,
 ) {
-  let host: Host | undefined;
+  let host: TranscriptFormat | undefined;
   let reader: Reader | undefined;
   let skippedLines = 0;
   let lastTime: unknown;

@@ -70,7 +70,7 @@ export interface Reader {
   end?(): void;
 }
 
-export interface Host {
+export interface TranscriptFormat {
   name: SourceName;
   /** As people know it. */
   title: string;

@@ -3,7 +3,7 @@
  * version that reminds only where the host would let it.
  */
 
-import type { Entry, Host, Listener } from "../history/reader.js";
+import type { Entry, TranscriptFormat, Listener } from "../history/reader.js";
 import type { ReminderEvent, Task } from "../types.js";
 import { Gaps } from "./gaps.js";
 import { type Mode, ModeRun, type RunOptions } from "./mode-run.js";
@@ -37,7 +37,7 @@ export class Run implements Listener {
   /** They wait for the next request, which shows the writes in the last reply before them. */
   readonly #rewinds: [kept: number, requests: number][] = [];
   /** Set once the transcript has shown whose it is. */
-  host: Pick<Host, "getsReminder"> = {};
+  host: Pick<TranscriptFormat, "getsReminder"> = {};
 
   constructor(
     options: RunOptions,

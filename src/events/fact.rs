@@ -7,7 +7,7 @@ use crate::fingerprint::Fingerprint;
 use crate::input::Input;
 use crate::reminder::policy::{STOP_TEXT, calls_off, waits};
 use crate::tasks::dialect::{Dialects, read_result};
-use crate::tasks::{CallId, Outcome, Task, TaskCall, ToolOutput, read_host_list, read_id};
+use crate::tasks::{CallEffect, CallId, Task, TaskCall, ToolOutput, read_host_list, read_id};
 use crate::value::{Kind, MAX_WORD_LENGTH, Value};
 
 /// An id may be a whole summary, and is told from others by this much of its end.
@@ -134,5 +134,5 @@ fn task_call(result: Value<'_>, failed: bool, dialects: &Dialects) -> Option<Tas
     let mut call = dialects.read_call(id, &name, result.get("input"))?;
     call.outcome = Some(read_result(&call, &ToolOutput::new(result.get("output"), failed)));
     call.change.drop_descriptions();
-    (call.writes() || matches!(call.outcome, Some(Outcome::Listed(_)))).then_some(call)
+    (call.writes() || matches!(call.outcome, Some(CallEffect::Listed(_)))).then_some(call)
 }

@@ -5,7 +5,7 @@
 //!   reply. They change no state.
 //! - [`Companion`] takes each step, and is the only one to join those two to a project.
 //!
-//! A step that needs the model returns an [`Outcome`] holding an [`Ask`]. The host awaits the model
+//! A step that needs the model returns an [`StepResult`] holding an [`Ask`]. The host awaits the model
 //! and hands the [`Answer`] to [`Companion::answer`]. Project memory is never held here: the host
 //! passes it to each step, and only [`Companion::accept`] and its preview say how to change it.
 
@@ -14,18 +14,18 @@ mod answer;
 mod companion;
 pub(crate) mod conversation;
 pub(crate) mod layers;
-mod outcome;
 pub(crate) mod questions;
 mod settings;
 mod side;
+mod step_result;
 
 pub use accept::AcceptOptions;
 pub use answer::Answer;
 pub use companion::Companion;
 pub use layers::{HostLayers, MAX_LAYER_LENGTH};
-pub use outcome::{Ask, Event, Outcome};
 pub use questions::summary::read as read_summary;
 pub use side::Side;
+pub use step_result::{Ask, Event, StepResult};
 
 pub use crate::project::edit::{Change, Splice};
 pub use crate::text::secrets::use_secret_rules;

@@ -1,6 +1,6 @@
 //! A call of a task tool.
 
-use super::{Change, Outcome};
+use super::{CallEffect, Change};
 use crate::fingerprint::Fingerprint;
 
 /// What ties a result to its call.
@@ -40,7 +40,7 @@ pub struct TaskCall {
     /// What it asks for.
     pub change: Change,
     /// What its result said, once there is one.
-    pub outcome: Option<Outcome>,
+    pub outcome: Option<CallEffect>,
 }
 
 impl TaskCall {
@@ -68,7 +68,7 @@ impl TaskCall {
 
     /// The tool, if this call is what the list now stems from.
     pub fn writer(&self) -> Option<&str> {
-        (!self.change.is_void() && self.outcome != Some(Outcome::Failed)).then_some(&self.tool)
+        (!self.change.is_void() && self.outcome != Some(CallEffect::Failed)).then_some(&self.tool)
     }
 
     /// Whether a result with this id would be its own.

@@ -75,7 +75,7 @@ pub struct Revision {
 
 /// What a result says about its call.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub enum Outcome {
+pub enum CallEffect {
     /// Nothing beyond that it ran.
     #[default]
     Done,

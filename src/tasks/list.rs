@@ -1,6 +1,6 @@
 //! The list itself, and what each change does to it.
 
-use super::{Change, MAX_TASKS, Outcome, Patch, Revision, Status, Target, Task};
+use super::{CallEffect, Change, MAX_TASKS, Patch, Revision, Status, Target, Task};
 
 /// The tasks, in the order that they were written.
 #[derive(Clone, Debug, Default)]
@@ -45,8 +45,8 @@ impl TaskList {
     }
 
     /// Applies a call. One that has no result yet is taken to succeed.
-    pub fn apply(&mut self, change: &Change, outcome: Option<&Outcome>) {
-        if outcome == Some(&Outcome::Failed) {
+    pub fn apply(&mut self, change: &Change, outcome: Option<&CallEffect>) {
+        if outcome == Some(&CallEffect::Failed) {
             return;
         }
         let before: Vec<_> =
@@ -67,7 +67,7 @@ impl TaskList {
                 }
             }
         }
-        if let Some(Outcome::Listed(tasks)) = outcome {
+        if let Some(CallEffect::Listed(tasks)) = outcome {
             self.correct(tasks);
         }
         self.count_writes_in_progress(&before, !change.is_void());
@@ -109,9 +109,9 @@ impl TaskList {
         self.replace(listed.iter().map(with_details).collect());
     }
 
-    fn add(&mut self, task: &Task, outcome: Option<&Outcome>) {
+    fn add(&mut self, task: &Task, outcome: Option<&CallEffect>) {
         let id = match outcome {
-            Some(Outcome::Created(id)) => id.clone(),
+            Some(CallEffect::Created(id)) => id.clone(),
             _ if task.id.is_empty() => self.next_id(),
             _ => task.id.clone(),
         };

@@ -13,7 +13,7 @@ mod task;
 pub mod tools;
 
 pub use call::{CallId, TaskCall};
-pub use change::{Change, Outcome, Patch, Revision, Target};
+pub use change::{CallEffect, Change, Patch, Revision, Target};
 pub use host_list::read_host_list;
 pub use list::TaskList;
 pub use output::ToolOutput;

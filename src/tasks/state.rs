@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{CallId, Change, Outcome, Task, TaskCall, TaskList};
+use super::{CallEffect, CallId, Change, Task, TaskCall, TaskList};
 
 /// Calls apply in the order that they were made, though parallel results come in any order.
 #[derive(Clone, Debug, Default)]
@@ -53,7 +53,7 @@ impl TaskState {
     }
 
     /// Takes the result of an earlier call.
-    pub fn answer(&mut self, id: CallId, outcome: &Outcome) {
+    pub fn answer(&mut self, id: CallId, outcome: &CallEffect) {
         if let Some(call) = self.waiting.iter_mut().find(|call| call.awaits(id)) {
             call.outcome = Some(outcome.clone());
             self.settle(0);

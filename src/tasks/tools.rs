@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::listing::{self, one_line};
 use super::task::read_id;
-use super::{Change, MAX_TASKS, Outcome, Status, Target, Task, TaskList};
+use super::{CallEffect, Change, MAX_TASKS, Status, Target, Task, TaskList};
 use crate::value::Value;
 
 /// One of the four tools.
@@ -24,19 +24,19 @@ pub enum Tool {
     Get,
 }
 
-type Reply = Result<(Outcome, String), String>;
+type Reply = Result<(CallEffect, String), String>;
 
 /// What a call does to `list`, and the text for the model. A mistake is the model's to mend, so
 /// it is a text too.
-pub fn run(tool: Tool, input: Value<'_>, change: &Change, list: &TaskList) -> (Outcome, String) {
+pub fn run(tool: Tool, input: Value<'_>, change: &Change, list: &TaskList) -> (CallEffect, String) {
     let reply = match tool {
         Tool::Create => create(change, list),
         Tool::Update => update(input, change, list),
-        Tool::List => Ok((Outcome::Done, rows(list))),
+        Tool::List => Ok((CallEffect::Done, rows(list))),
         Tool::Get => find(read_id(input.any(&["taskId", "id", "task_id"])).as_deref(), list)
-            .map(|task| (Outcome::Done, details(task, list))),
+            .map(|task| (CallEffect::Done, details(task, list))),
     };
-    reply.unwrap_or_else(|problem| (Outcome::Failed, format!("Error: {problem}")))
+    reply.unwrap_or_else(|problem| (CallEffect::Failed, format!("Error: {problem}")))
 }
 
 /// The lines that follow a result when the host asks for the open tasks in each.
@@ -56,7 +56,7 @@ fn create(change: &Change, list: &TaskList) -> Reply {
     }
     let id = list.next_id();
     let text = format!("Task #{id} created successfully: {}", one_line(&task.subject, usize::MAX));
-    Ok((Outcome::Created(id), text))
+    Ok((CallEffect::Created(id), text))
 }
 
 fn update(input: Value<'_>, change: &Change, list: &TaskList) -> Reply {
@@ -69,7 +69,7 @@ fn update(input: Value<'_>, change: &Change, list: &TaskList) -> Reply {
     if input.get("status").exists() && status != "deleted" && !Status::is_schema_word(&status) {
         return Err("status must be pending, in_progress, blocked, completed or deleted".into());
     }
-    Ok((Outcome::Done, format!("Updated task #{} {status}", task.id).trim_end().into()))
+    Ok((CallEffect::Done, format!("Updated task #{} {status}", task.id).trim_end().into()))
 }
 
 fn find<'a>(id: Option<&str>, list: &'a TaskList) -> Result<&'a Task, String> {

@@ -7,7 +7,7 @@ use super::host::view;
 use super::instance::Core;
 use crate::error::Result;
 use crate::input::Input;
-use crate::memory::{Answer, MAX_LAYER_LENGTH, Outcome, read_summary};
+use crate::memory::{Answer, MAX_LAYER_LENGTH, StepResult, read_summary};
 use crate::project::{DecisionsFile, MAX_ID_LENGTH};
 
 /// Takes a new summary. The outcome may ask for the model; its reply goes to `Core.answer`.
@@ -119,7 +119,7 @@ impl Core {
     #[wasm_bindgen(js_name = layerFailed)]
     pub fn layer_failed(&self, how: &str, value: &JsValue) -> JsResult<JsValue> {
         self.step(|it| {
-            Ok(to_js(&Outcome::from(it.failure("layer-error", &read_answer(how, value)))))
+            Ok(to_js(&StepResult::from(it.failure("layer-error", &read_answer(how, value)))))
         })
     }
 

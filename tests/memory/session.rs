@@ -3,7 +3,7 @@
 use serde_json::{Value as Json, json};
 use shouldertap::error::Result;
 use shouldertap::input::Input;
-use shouldertap::memory::{AcceptOptions, Answer, Ask, Change, Companion, HostLayers, Outcome};
+use shouldertap::memory::{AcceptOptions, Answer, Ask, Change, Companion, HostLayers, StepResult};
 use shouldertap::tap::Tap;
 
 pub const SUMMARY: &str = "Built refunds. The user again asked for integer cents.";
@@ -28,7 +28,7 @@ pub fn record<T: serde::de::DeserializeOwned>(json: Json) -> T {
 }
 
 /// "shown", "disagrees", or the reason for silence.
-pub fn verdict(outcome: &Outcome) -> &'static str {
+pub fn verdict(outcome: &StepResult) -> &'static str {
     match &outcome.shown {
         Some(shown) if json!(shown)["conflict"].is_object() => "disagrees",
         Some(_) => "shown",
@@ -72,8 +72,8 @@ impl Session {
     pub fn step(
         &mut self,
         reply: &str,
-        step: impl FnOnce(&mut Companion, &HostLayers) -> Result<Outcome>,
-    ) -> Result<Outcome> {
+        step: impl FnOnce(&mut Companion, &HostLayers) -> Result<StepResult>,
+    ) -> Result<StepResult> {
         let mut asked = step(&mut self.tap.companion(None), &self.layers)?;
         let Some(ask) = asked.ask.take() else { return Ok(asked) };
         let ticket = ask.ticket;
@@ -84,12 +84,12 @@ impl Session {
     }
 
     /// What comes of a new summary.
-    pub fn summarise(&mut self, summary: &str, reply: &str) -> Outcome {
+    pub fn summarise(&mut self, summary: &str, reply: &str) -> StepResult {
         self.step(reply, |it, layers| Ok(it.on_summary_refreshed(summary, layers))).unwrap()
     }
 
     /// The call that `summary` causes, answered with `reply`, and what came of it.
-    pub fn exchange(&mut self, summary: &str, reply: &str) -> (Ask, Outcome) {
+    pub fn exchange(&mut self, summary: &str, reply: &str) -> (Ask, StepResult) {
         self.calls.clear();
         let outcome = self.summarise(summary, reply);
         (self.calls.pop().expect("the model is asked"), outcome)
@@ -109,7 +109,7 @@ impl Session {
     }
 
     /// What comes of checking `statement`.
-    pub fn check(&mut self, statement: &str, reply: &str) -> Outcome {
+    pub fn check(&mut self, statement: &str, reply: &str) -> StepResult {
         self.step(reply, |it, layers| Ok(it.check_consistency(statement, layers))).unwrap()
     }
 

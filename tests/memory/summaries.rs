@@ -1,9 +1,9 @@
 use serde_json::json;
-use shouldertap::memory::Outcome;
+use shouldertap::memory::StepResult;
 
 use crate::session::*;
 
-fn refresh(session: &mut Session, said: &str, reply: &str) -> Outcome {
+fn refresh(session: &mut Session, said: &str, reply: &str) -> StepResult {
     let messages = json!([{ "role": "user", "content": said }]);
     session.step(reply, |it, layers| it.refresh_summary((&messages).into(), layers)).unwrap()
 }

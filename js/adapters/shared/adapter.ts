@@ -12,7 +12,7 @@ import type { Checkpoint } from "./store.js";
 import type { AdapterOptions, Controls, Reply } from "./types.js";
 
 /** What differs from one framework to the next, outside any one request. */
-export interface Host {
+export interface Framework {
   modelToLlm?: ModelToLlm;
   /** The text of a message that the host marks as the summary of a compaction. */
   summaryOf?: (message: never) => string | undefined;
@@ -83,7 +83,7 @@ export class Adapter<Request, Model = never> {
   readonly #standings: Recent<Standing> | undefined;
   readonly pool: Pool;
 
-  constructor(options: AdapterOptions<Request, Model>, host: Host) {
+  constructor(options: AdapterOptions<Request, Model>, host: Framework) {
     this.pool = new Pool(options, tapOptionsOf(options, host.modelToLlm));
     this.#options = options;
     this.#hints = new Hints(this.pool, options, host.summaryOf);

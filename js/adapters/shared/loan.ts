@@ -26,7 +26,7 @@ interface Call {
   change: number;
 }
 
-type Outcome = { value: unknown } | { thrown: unknown };
+type CallbackResult = { value: unknown } | { thrown: unknown };
 
 /**
  * A tap that is lent to the host's code. That code may have side effects, so it never runs twice.
@@ -86,7 +86,7 @@ export class Loan {
   #call(name: Member, given: unknown[]): unknown {
     // A host goes on adding to its arrays.
     const args = given.map((one) => (Array.isArray(one) ? [...one] : one));
-    const note = (outcome: Outcome) => {
+    const note = (outcome: CallbackResult) => {
       const change = READERS.has(name) ? 0 : ++this.#instance.changes;
       this.#calls.push({ name, args, outcome: comparable(name, outcome), change });
       if ("thrown" in outcome) throw outcome.thrown;
@@ -116,7 +116,7 @@ export class Loan {
   }
 }
 
-function run(tap: Tap, name: Member, args: unknown[]): Outcome | Promise<Outcome> {
+function run(tap: Tap, name: Member, args: unknown[]): CallbackResult | Promise<CallbackResult> {
   try {
     const value = (tap as unknown as Record<Member, Method>)[name](...args);
     if (!(value instanceof Promise)) return { value };
@@ -130,7 +130,7 @@ function run(tap: Tap, name: Member, args: unknown[]): Outcome | Promise<Outcome
 }
 
 /** As text, because the host may go on to change what it was given. */
-function comparable(name: Member, outcome: Outcome): string | undefined {
+function comparable(name: Member, outcome: CallbackResult): string | undefined {
   if ("thrown" in outcome) return `threw ${Object(outcome.thrown).code}`;
   // Each instance counts its revisions from zero.
   const value = name === "status" ? { ...Object(outcome.value), revision: 0 } : outcome.value;

@@ -8,7 +8,14 @@ import { Projects } from "./projects.js";
 import { Recent } from "./recent.js";
 import { type Checkpoint, checkpointSlot, NoAnswer, storeSlot, within } from "./store.js";
 import type { AdapterEvent, AdapterOptions, FaultEvent } from "./types.js";
-import { type Failure, type Outcome, type Replica, type Slot, Turns, update } from "./update.js";
+import {
+  type Failure,
+  type UpdateResult,
+  type Replica,
+  type Slot,
+  Turns,
+  update,
+} from "./update.js";
 
 type PoolOptions = Pick<
   AdapterOptions<never>,
@@ -184,7 +191,7 @@ export class Pool {
     conversation: Conversation,
     change: Change<Result | Promise<Result>>,
     checkpoint?: Checkpoint,
-  ): Promise<Outcome<Result>> {
+  ): Promise<UpdateResult<Result>> {
     const { key, replica } = conversation;
     const slot = this.#slotFor(conversation, checkpoint);
     let attempt = newAttempt(false);

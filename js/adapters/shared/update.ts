@@ -26,7 +26,7 @@ export interface Failure {
   error: unknown;
 }
 
-export type Outcome<Result> = { result: Result } | Failure;
+export type UpdateResult<Result> = { result: Result } | Failure;
 
 const ATTEMPTS = 10;
 
@@ -38,7 +38,7 @@ export async function update<Result>(
   slot: Slot,
   replica: Replica,
   apply: () => Result | Promise<Result>,
-): Promise<Outcome<Result>> {
+): Promise<UpdateResult<Result>> {
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
     // A pause of random length keeps two workers from colliding again and again.
     if (attempt > 1) await new Promise((go) => setTimeout(go, Math.random() * 2 ** attempt));

@@ -8,7 +8,7 @@ import { isObject, objectOf, objectsOf, saidOf, sizeOf } from "../../history/rea
 import { stringOf, textsOf } from "../../history/reader.js";
 import type {
   BeforeRequest,
-  Host,
+  TranscriptFormat,
   Json,
   Listener,
   Reader,
@@ -282,7 +282,7 @@ function getsReminder({ latest, idle, isAfterCompaction }: BeforeRequest): boole
   return isAfterCompaction || (runsHook && idle < OWN_REMINDER);
 }
 
-export const claudeCode: Host = {
+export const claudeCode: TranscriptFormat = {
   name: "claude-code",
   title: "Claude Code",
   recognises: (record) => (isTurn(record) && "message" in record) || BOOKKEEPING.has(record.type),

@@ -1,7 +1,7 @@
 /** A Codex rollout as events. Its hooks call every shell tool `Bash`, and so does this. */
 
 import { type EventLog, folderOf, timeOf, within } from "../../history/event-log.js";
-import type { Outcome, Track } from "../../history/event-log.js";
+import type { CallEnding, Track } from "../../history/event-log.js";
 import type { AgentEvent, Call, Circumstances } from "../../history/events.js";
 import { isObject, objectOf, parseObject, stringOf, textsOf } from "../../history/reader.js";
 import type { Json, Reader, Said, Words } from "../../history/reader.js";
@@ -95,7 +95,7 @@ function callInScript(item: Json, cwd: string | undefined): Located | undefined 
   return shellCall(item.command, within(cwd, pathOf(item.cwd)));
 }
 
-function outcomeOf(output: unknown): Outcome {
+function outcomeOf(output: unknown): CallEnding {
   const text = textsOf(objectOf(output).content ?? output).join("\n");
   // What follows this line is the command's own.
   const [head = ""] = text.split(/^Output:$/m, 1);

@@ -3,7 +3,14 @@
 import { MalformedRecord } from "../../history/faults.js";
 import { isObject, objectOf, objectsOf, parseObject, saidOf } from "../../history/reader.js";
 import { stringOf, textsOf } from "../../history/reader.js";
-import type { Host, Json, Listener, Reader, Said, Words } from "../../history/reader.js";
+import type {
+  TranscriptFormat,
+  Json,
+  Listener,
+  Reader,
+  Said,
+  Words,
+} from "../../history/reader.js";
 import { withoutInjected } from "../../history/injected.js";
 import { entryOf, Teller } from "../../history/teller.js";
 
@@ -168,7 +175,7 @@ const LINE_TYPES = new Set<unknown>([
   "compacted",
 ]);
 
-export const codex: Host = {
+export const codex: TranscriptFormat = {
   name: "codex",
   title: "Codex",
   recognises: (record) =>

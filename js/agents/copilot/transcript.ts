@@ -3,7 +3,14 @@
 import { MalformedRecord } from "../../history/faults.js";
 import { isObject, objectOf, objectsOf, saidOf } from "../../history/reader.js";
 import { sizeOf, stringOf, textsOf } from "../../history/reader.js";
-import type { Entry, Host, Json, Listener, Reader, Words } from "../../history/reader.js";
+import type {
+  Entry,
+  TranscriptFormat,
+  Json,
+  Listener,
+  Reader,
+  Words,
+} from "../../history/reader.js";
 import { withoutInjected } from "../../history/injected.js";
 import { entryOf, Teller } from "../../history/teller.js";
 
@@ -96,7 +103,7 @@ function words(words: Words): Reader {
   };
 }
 
-export const copilot: Host = {
+export const copilot: TranscriptFormat = {
   name: "copilot",
   title: "Copilot CLI",
   recognises: ({ type, data }) =>

@@ -1,7 +1,7 @@
 /** A Gemini CLI chat as events. */
 
 import { type EventLog, folderOf, within, wordsIn } from "../../history/event-log.js";
-import type { Outcome, Track } from "../../history/event-log.js";
+import type { CallEnding, Track } from "../../history/event-log.js";
 import { objectOf, objectsOf, stringOf, textsOf } from "../../history/reader.js";
 import type { Json, Reader } from "../../history/reader.js";
 import { partsOf } from "./parts.js";
@@ -16,7 +16,7 @@ const UNFINISHED = /^(Request cancelled|User cancelled|⚠️? +Response (trunca
 export const replyIn = (parts: Json[]) => textsOf(parts.filter((it) => !it.thought)).join("");
 
 /** Of a `functionResponse`. */
-export function outcomeIn({ response }: Json): Outcome {
+export function outcomeIn({ response }: Json): CallEnding {
   const { output, error } = objectOf(response);
   const refused = NOT_RUN.test(stringOf(error) ?? "");
   return { output: error ?? output, failed: error !== undefined, refused };

@@ -7,7 +7,7 @@ import { MalformedRecord } from "../../history/faults.js";
 import { partsOf, responsesOf, typedIn } from "./parts.js";
 import { objectOf, objectsOf, parseObject, saidOf, sizeOf } from "../../history/reader.js";
 import { stringOf, textsOf } from "../../history/reader.js";
-import type { Host, Json, Reader, Said } from "../../history/reader.js";
+import type { TranscriptFormat, Json, Reader, Said } from "../../history/reader.js";
 import { entryOf, Teller } from "../../history/teller.js";
 
 /** A message as it first came, or the history that a compaction left. */
@@ -146,7 +146,7 @@ function saidIn(step: Step): Said {
   return saidOf(typedIn(partsOf(message.displayContent ?? message.content)), origin);
 }
 
-export const gemini: Host = {
+export const gemini: TranscriptFormat = {
   name: "gemini",
   title: "Gemini CLI",
   recognises: (record) => "sessionId" in record && "projectHash" in record,

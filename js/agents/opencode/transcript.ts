@@ -4,7 +4,14 @@ import { modelMessagesOf } from "../../history/ai-sdk.js";
 import { MalformedRecord } from "../../history/faults.js";
 import { isObject, objectOf, objectsOf, saidOf } from "../../history/reader.js";
 import { stringOf, textsOf } from "../../history/reader.js";
-import type { Entry, Host, Json, Listener, Reader, Words } from "../../history/reader.js";
+import type {
+  Entry,
+  TranscriptFormat,
+  Json,
+  Listener,
+  Reader,
+  Words,
+} from "../../history/reader.js";
 import { Recent } from "../../history/recent.js";
 import { entryOf, Teller } from "../../history/teller.js";
 import { ownWords } from "./own-words.js";
@@ -135,7 +142,7 @@ function words(words: Words): Reader {
   );
 }
 
-export const opencode: Host = {
+export const opencode: TranscriptFormat = {
   name: "opencode",
   title: "opencode",
   recognises: ({ info, messages, parts }) => isObject(info) && Array.isArray(messages ?? parts),

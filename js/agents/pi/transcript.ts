@@ -2,7 +2,15 @@
 
 import { MalformedRecord } from "../../history/faults.js";
 import { isObject, objectOf, saidOf, stringOf, textsOf } from "../../history/reader.js";
-import type { Entry, Host, Json, Listener, Reader, Said, Words } from "../../history/reader.js";
+import type {
+  Entry,
+  TranscriptFormat,
+  Json,
+  Listener,
+  Reader,
+  Said,
+  Words,
+} from "../../history/reader.js";
 import { withoutInjected } from "../../history/injected.js";
 import { entryOf, kindOf, Teller } from "../../history/teller.js";
 import { Tree } from "../../history/tree.js";
@@ -71,7 +79,7 @@ function words(words: Words): Reader {
   };
 }
 
-export const pi: Host = {
+export const pi: TranscriptFormat = {
   name: "pi",
   title: "pi",
   recognises: (record) =>

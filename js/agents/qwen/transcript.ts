@@ -4,7 +4,15 @@ import { MalformedRecord } from "../../history/faults.js";
 import { partsOf, typedIn } from "../gemini/parts.js";
 import { isObject, objectOf, objectsOf, saidOf } from "../../history/reader.js";
 import { stringOf, textsOf } from "../../history/reader.js";
-import type { Entry, Host, Json, Listener, Reader, Said, Words } from "../../history/reader.js";
+import type {
+  Entry,
+  TranscriptFormat,
+  Json,
+  Listener,
+  Reader,
+  Said,
+  Words,
+} from "../../history/reader.js";
 import { withoutCommand } from "../../history/injected.js";
 import { entryOf, Teller } from "../../history/teller.js";
 import { Tree } from "../../history/tree.js";
@@ -67,7 +75,7 @@ function words(words: Words): Reader {
   };
 }
 
-export const qwen: Host = {
+export const qwen: TranscriptFormat = {
   name: "qwen",
   title: "Qwen Code",
   recognises: (record) =>

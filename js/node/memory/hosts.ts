@@ -8,14 +8,15 @@ import { AGENTS } from "../../agents/table.js";
 
 export type { HostName };
 
-export type Host = Pick<Agent, "name" | "title" | "program"> & MemoryFiles & { home: string };
+export type MemoryLoader = Pick<Agent, "name" | "title" | "program"> &
+  MemoryFiles & { home: string };
 
 export const HOST_NAMES = AGENTS.map(({ name }) => name);
 
 /** A file that is one person's own, although it lies in the project. */
 export const isLocal = (path: string) => path.endsWith(".local.md");
 
-export const hostsIn = (root: string): Host[] =>
+export const hostsIn = (root: string): MemoryLoader[] =>
   AGENTS.map(({ name, title, program, home, memory }) => ({
     name,
     title,
@@ -24,11 +25,11 @@ export const hostsIn = (root: string): Host[] =>
     ...memory(root),
   }));
 
-export const isOnMachine = ({ home, program }: Host) =>
+export const isOnMachine = ({ home, program }: MemoryLoader) =>
   existsSync(home) || which.sync(program, { nothrow: true }) !== null;
 
-export const hasSigns = ({ signs }: Host, root: string) =>
+export const hasSigns = ({ signs }: MemoryLoader, root: string) =>
   signs.some((sign) => existsSync(join(root, sign)));
 
-export const titlesOf = (hosts: Host[]) =>
+export const titlesOf = (hosts: MemoryLoader[]) =>
   new Intl.ListFormat("en").format(hosts.map(({ title }) => title));

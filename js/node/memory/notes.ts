@@ -2,7 +2,7 @@
 
 import { existsSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { type Host, titlesOf } from "./hosts.js";
+import { type MemoryLoader, titlesOf } from "./hosts.js";
 import { checkedOutLink, generatedNotice, linesNotIn } from "./marks.js";
 import { gets, lossesOf, type Plan } from "./plan.js";
 import { type Draft, realPathOf } from "./reading.js";
@@ -148,8 +148,8 @@ function unread(set: MemorySet, place: Place): MemoryNote[] {
   );
 }
 
-function byFile(pairs: { host: Host; file: string }[]): Map<string, Host[]> {
-  const hosts = new Map<string, Host[]>();
+function byFile(pairs: { host: MemoryLoader; file: string }[]): Map<string, MemoryLoader[]> {
+  const hosts = new Map<string, MemoryLoader[]>();
   for (const { host, file } of pairs) hosts.set(file, [...(hosts.get(file) ?? []), host]);
   return hosts;
 }

@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { basename, dirname, join, relative, sep } from "node:path";
 import { editor } from "./editor.js";
 import { isIgnored } from "./git.js";
-import { type Host, isLocal } from "./hosts.js";
+import { type MemoryLoader, isLocal } from "./hosts.js";
 import { linesNotIn } from "./marks.js";
 import { type Draft, realPathOf } from "./reading.js";
 import { GLOBAL, type MemorySet, type Place } from "./set.js";
@@ -20,7 +20,7 @@ export interface Plan {
 
 /** A file that `host` would no longer load. */
 export interface Loss {
-  host: Host;
+  host: MemoryLoader;
   file: string;
 }
 
@@ -28,7 +28,7 @@ export interface Loss {
 export function lossesOf(set: MemorySet, place: Place, draft: Draft): Loss[] {
   if ([...draft.keys()].every((file) => existsSync(file))) return [];
   const places = place === GLOBAL ? [GLOBAL] : [...new Set([set.root, place, ...set.nested])];
-  const hidden = (host: Host, start: Place, isTeammate: boolean) => {
+  const hidden = (host: MemoryLoader, start: Place, isTeammate: boolean) => {
     const [now, then] = [{ isTeammate }, { isTeammate, draft }];
     const kept = set.entries(host, start, then);
     const gone = set.entries(host, start, now).filter((file) => !kept.includes(file));
@@ -49,14 +49,19 @@ export function lossesOf(set: MemorySet, place: Place, draft: Draft): Loss[] {
 }
 
 /** Whether `host`, started in `place`, gets the words from the files of `draft` and the disk. */
-export const gets = (set: MemorySet, host: Host, place: Place, words: string, draft?: Draft) =>
-  [...set.loaded(host, place, { draft }).values()].some((text) => set.says(text, words));
+export const gets = (
+  set: MemorySet,
+  host: MemoryLoader,
+  place: Place,
+  words: string,
+  draft?: Draft,
+) => [...set.loaded(host, place, { draft }).values()].some((text) => set.says(text, words));
 
 export class Planner {
   readonly #set: MemorySet;
   readonly #place: Place;
   readonly #rule: string;
-  readonly #present: Host[];
+  readonly #present: MemoryLoader[];
 
   constructor(set: MemorySet, place: Place, rule: string) {
     this.#set = set;
@@ -73,7 +78,7 @@ export class Planner {
     // The person named this file, or will be told why it is refused.
     if (first === set.named || !set.isWritable(first, place)) return alone;
 
-    const own = (hosts: Host[]) => hosts.flatMap((host) => set.ownEntries(host, place));
+    const own = (hosts: MemoryLoader[]) => hosts.flatMap((host) => set.ownEntries(host, place));
     const shared = place === GLOBAL ? [] : [join(place, "AGENTS.md"), ...own(set.hosts)];
     const files = new Set([first, ...this.#writable([...own(this.#present), ...shared])]);
     const plans = [...files].flatMap((file) => {
@@ -87,7 +92,7 @@ export class Planner {
   }
 
   /** The draft with one more step that gets the rule to `host`, if it needs one and there is one. */
-  #reaching(host: Host, main: string, draft: Draft): Draft {
+  #reaching(host: MemoryLoader, main: string, draft: Draft): Draft {
     if (this.#gets(host, draft)) return draft;
     const [set, place] = [this.#set, this.#place];
     const own = join(place === GLOBAL ? host.home : place, host.starts);
@@ -149,7 +154,8 @@ export class Planner {
     return new Map(draft).set(file, `@${path}\n${text && "\n"}${text}`);
   }
 
-  #gets = (host: Host, draft: Draft) => gets(this.#set, host, this.#place, this.#rule, draft);
+  #gets = (host: MemoryLoader, draft: Draft) =>
+    gets(this.#set, host, this.#place, this.#rule, draft);
 
   #textOf = (file: string, draft: Draft) =>
     draft.get(file) ?? this.#set.reading.texts.get(file) ?? "";

@@ -6,7 +6,14 @@ import { basename, dirname, join, relative, resolve } from "node:path";
 import { tapError } from "../../errors.js";
 import { editor } from "./editor.js";
 import { foldersToRoot, isInside, target } from "../paths.js";
-import { hasSigns, type Host, type HostName, hostsIn, isLocal, isOnMachine } from "./hosts.js";
+import {
+  hasSigns,
+  type MemoryLoader,
+  type HostName,
+  hostsIn,
+  isLocal,
+  isOnMachine,
+} from "./hosts.js";
 import { checkedOutLink, generatedNotice } from "./marks.js";
 import { type Draft, Reading, realPathOf } from "./reading.js";
 
@@ -38,7 +45,7 @@ type Search = (names: string[], root: string, isRepository: boolean) => string[]
 export class MemorySet {
   readonly root: string;
   readonly options: MemoryOptions;
-  readonly hosts: Host[];
+  readonly hosts: MemoryLoader[];
   readonly reading: Reading;
   /** The repository's root, or outside of one the project folder. */
   readonly #top: string;
@@ -70,8 +77,8 @@ export class MemorySet {
   }
 
   /** The agents that a save has to reach. A teammate's signs say nothing of the person's home. */
-  present(place: Place): Host[] {
-    const isUsed = (host: Host) => place !== GLOBAL && hasSigns(host, this.root);
+  present(place: Place): MemoryLoader[] {
+    const isUsed = (host: MemoryLoader) => place !== GLOBAL && hasSigns(host, this.root);
     return this.hosts.filter(
       (it) => it.name === this.options.host || isUsed(it) || isOnMachine(it),
     );
@@ -111,7 +118,7 @@ export class MemorySet {
   }
 
   /** The files that `host` starts from, outermost first. */
-  entries(host: Host, place: Place, { draft, isTeammate }: View = {}): string[] {
+  entries(host: MemoryLoader, place: Place, { draft, isTeammate }: View = {}): string[] {
     const isThere = (path: string) =>
       !(isTeammate && isLocal(path)) && this.reading.fileAt(path, draft) !== undefined;
     const pick = (folders: string[], groups: string[][], isOther?: (path: string) => boolean) =>
@@ -128,7 +135,7 @@ export class MemorySet {
   }
 
   /** The whole text of each file that `host` opens, imports included, by its real path. */
-  opened(host: Host, place: Place, view: View = {}): Map<string, string> {
+  opened(host: MemoryLoader, place: Place, view: View = {}): Map<string, string> {
     const extras =
       place === GLOBAL
         ? (host.globalExtras ?? []).map((name) => join(host.home, name))
@@ -138,7 +145,7 @@ export class MemorySet {
   }
 
   /** Like `opened`, with only the whole lines that are within the host's limit. */
-  loaded(host: Host, place: Place, view: View = {}): Map<string, string> {
+  loaded(host: MemoryLoader, place: Place, view: View = {}): Map<string, string> {
     const files = this.opened(host, place, view);
     let room = place === GLOBAL ? Infinity : (host.maxBytes ?? Infinity);
     for (const [file, text] of room < Infinity ? files : []) {
@@ -174,7 +181,7 @@ export class MemorySet {
   }
 
   /** The files in `place` itself that `host` starts from and that others share. */
-  ownEntries(host: Host, place: Place, view?: View): string[] {
+  ownEntries(host: MemoryLoader, place: Place, view?: View): string[] {
     const paths = new Set(this.pathsIn(place));
     return this.entries(host, place, view).filter((path) => paths.has(path) && !isLocal(path));
   }
@@ -194,7 +201,7 @@ export class MemorySet {
       return target(this.entries(host, GLOBAL)[0] ?? join(host.home, host.starts));
     }
     // A subfolder's file gets the name that the project's own has.
-    const start = (host?: Host) => {
+    const start = (host?: MemoryLoader) => {
       const [outer] = host ? this.entries(host, place, { isTeammate: true }) : [];
       const usual = USUAL.find((name) => this.reading.fileAt(join(this.root, name)));
       const name = host ? (outer ?? host.starts) : (usual ?? "AGENTS.md");
@@ -215,7 +222,7 @@ export class MemorySet {
   }
 
   /** `AGENTS.md` if the host gets to it, because most other hosts load that too. */
-  #fileOf(host: Host, place: Place): string | undefined {
+  #fileOf(host: MemoryLoader, place: Place): string | undefined {
     const view = { isTeammate: this.ownEntries(host, place).length === 0 };
     const [entry] = this.ownEntries(host, place, view);
     if (!entry) return undefined;
@@ -240,4 +247,4 @@ export class MemorySet {
   }
 }
 
-const namesOf = (host: Host) => [...host.files.flat(), ...host.extras];
+const namesOf = (host: MemoryLoader) => [...host.files.flat(), ...host.extras];

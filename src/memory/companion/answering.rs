@@ -6,8 +6,8 @@ use crate::memory::accept::rule_must_be;
 use crate::memory::answer::Answer;
 use crate::memory::conversation::{Call, Question, Tally};
 use crate::memory::layers::MAX_LAYER_LENGTH;
-use crate::memory::outcome::{Event, Outcome};
 use crate::memory::questions::{hint, objection, revision, rule, summary};
+use crate::memory::step_result::{Event, StepResult};
 use crate::project::pace::Paced;
 use crate::project::{Change, Kind, Suggestion};
 use crate::text;
@@ -22,7 +22,7 @@ type Checked<T> = std::result::Result<T, Reason>;
 
 impl Companion<'_> {
     /// Ends the call that `ticket` stands for, however it went.
-    pub fn answer(&mut self, ticket: u32, answer: Answer) -> Result<Outcome> {
+    pub fn answer(&mut self, ticket: u32, answer: Answer) -> Result<StepResult> {
         let Call { question, prompt_chars, .. } = self.side.conversation.calls.end(ticket)?;
         let purpose = question.purpose();
         let mut tally = Tally { calls: 1, prompt_chars, ..Tally::default() };
@@ -57,7 +57,7 @@ impl Companion<'_> {
         }
     }
 
-    fn take_reply(&mut self, question: Question, reply: Checked<String>) -> Result<Outcome> {
+    fn take_reply(&mut self, question: Question, reply: Checked<String>) -> Result<StepResult> {
         let project = self.project.state();
         let needs_model =
             |method| Code::InvalidOption.error(format!("llm must be given for {method}"));
@@ -90,10 +90,10 @@ impl Companion<'_> {
             Question::Summary(covered) => match reply.and_then(|reply| summary::check(&reply)) {
                 Ok(summary) => {
                     self.side.conversation.since_summary.subtract(covered);
-                    return Ok(Outcome::written(summary));
+                    return Ok(StepResult::written(summary));
                 }
                 Err(NO_MODEL) => return Err(needs_model("refreshSummary")),
-                Err(reason) => return Ok(Outcome::held("summary-held", reason)),
+                Err(reason) => return Ok(StepResult::held("summary-held", reason)),
             },
             Question::Rule(id) => {
                 match reply.and_then(|reply| rule::check(&reply)) {
@@ -111,22 +111,22 @@ impl Companion<'_> {
                         return Err(rule_must_be("given: the model did not reply with one line"));
                     }
                 }
-                return Ok(Outcome::default());
+                return Ok(StepResult::default());
             }
         };
         Ok(match checked {
             Ok(suggestion) => {
                 let added = self.log().named(suggestion);
                 self.project.apply(Change::Suggested(added.clone()));
-                Outcome::showing(shown, added)
+                StepResult::showing(shown, added)
             }
-            Err(reason) => Outcome::held(held, reason),
+            Err(reason) => StepResult::held(held, reason),
         })
     }
 
     /// What to tell in place of the new hint `id`, if another process has stored the same first.
-    pub fn withdrawal(&mut self, id: &str) -> Option<Outcome> {
-        self.project.take_withdrawal(id).then(|| Outcome::held("hint-held", "repeat"))
+    pub fn withdrawal(&mut self, id: &str) -> Option<StepResult> {
+        self.project.take_withdrawal(id).then(|| StepResult::held("hint-held", "repeat"))
     }
 
     /// Slows the pace after a call that showed nothing. Gives whether the model answered at all.

@@ -5,9 +5,9 @@ use crate::error::Result;
 use crate::memory::accept::{AcceptOptions, rule_must_be};
 use crate::memory::conversation::{Progress, Question};
 use crate::memory::layers::{HostLayers, Layers};
-use crate::memory::outcome::Outcome;
 use crate::memory::questions::prompt::Prompt;
 use crate::memory::questions::{hint, objection, revision, rule, summary};
+use crate::memory::step_result::StepResult;
 use crate::project::pace::Paced;
 use crate::project::{Change, Kind, OwnWords, State, recent};
 use crate::text;
@@ -16,7 +16,7 @@ use crate::value::Value;
 
 impl Companion<'_> {
     /// Takes in the host's new summary and, unless there is a reason to keep quiet, asks about it.
-    pub fn on_summary_refreshed(&mut self, summary: &str, layers: &HostLayers) -> Outcome {
+    pub fn on_summary_refreshed(&mut self, summary: &str, layers: &HostLayers) -> StepResult {
         if !summary.trim().is_empty() {
             self.side.conversation.since_summary = Progress::default();
         }
@@ -25,11 +25,11 @@ impl Companion<'_> {
 
     /// The same for a summary from [`refresh_summary`](Self::refresh_summary), which lacks the
     /// messages that arrived while it was being written.
-    pub fn on_summary_written(&mut self, summary: &str, layers: &HostLayers) -> Outcome {
+    pub fn on_summary_written(&mut self, summary: &str, layers: &HostLayers) -> StepResult {
         self.learn_secrets(summary);
         let mut layers = self.masked_layers(layers);
         if summary.trim().is_empty() {
-            return Outcome::held("hint-held", "no-summary");
+            return StepResult::held("hint-held", "no-summary");
         }
         layers.summary = self.side.secrets.mask(summary);
         self.take_summary(&layers);
@@ -44,18 +44,18 @@ impl Companion<'_> {
         } else {
             self.reason_to_wait(Kind::Hint)
         };
-        reason.map_or_else(|| self.ask_for_hint(layers), |it| Outcome::held("hint-held", it))
+        reason.map_or_else(|| self.ask_for_hint(layers), |it| StepResult::held("hint-held", it))
     }
 
     /// Asks about the last summary now, whatever the cooldown.
-    pub fn refresh_hint(&mut self, layers: &HostLayers) -> Result<Outcome> {
+    pub fn refresh_hint(&mut self, layers: &HostLayers) -> Result<StepResult> {
         let calls = &self.side.conversation.calls;
         calls.refuse_if_any("refreshHint", |open| matches!(open, Question::Hint(_)))?;
         let layers = self.masked_layers(layers);
         Ok(if !self.side.settings.hints {
-            Outcome::held("hint-held", "off")
+            StepResult::held("hint-held", "off")
         } else if layers.summary.trim().is_empty() {
-            Outcome::held("hint-held", "no-summary")
+            StepResult::held("hint-held", "no-summary")
         } else {
             self.ask_for_hint(layers)
         })
@@ -70,7 +70,7 @@ impl Companion<'_> {
     }
 
     /// Asks about the project's quotes alone, for the conversations that never have a summary.
-    pub fn review_quotes(&mut self, layers: &HostLayers) -> Outcome {
+    pub fn review_quotes(&mut self, layers: &HostLayers) -> StepResult {
         let layers = Layers { summary: String::new(), ..self.masked_layers(layers) };
         let calls = &self.side.conversation.calls;
         let reason = if calls.any(|open| matches!(open, Question::Hint(_))) {
@@ -80,11 +80,11 @@ impl Companion<'_> {
         } else {
             self.reason_to_wait(Kind::Hint)
         };
-        reason.map_or_else(|| self.ask_for_hint(layers), |it| Outcome::held("hint-held", it))
+        reason.map_or_else(|| self.ask_for_hint(layers), |it| StepResult::held("hint-held", it))
     }
 
     /// Asks whether `statement` contradicts a layer, unless there is a reason to keep quiet.
-    pub fn check_consistency(&mut self, statement: &str, layers: &HostLayers) -> Outcome {
+    pub fn check_consistency(&mut self, statement: &str, layers: &HostLayers) -> StepResult {
         self.learn_secrets(statement);
         let layers = self.masked_layers(layers);
         let statement = self.side.secrets.mask(statement);
@@ -103,7 +103,7 @@ impl Companion<'_> {
             unchanged.or_else(|| self.reason_to_wait(Kind::Objection))
         };
         if let Some(reason) = reason {
-            return Outcome::held("objection-held", reason);
+            return StepResult::held("objection-held", reason);
         }
         let prompt =
             objection::prompt(&self.side.settings, &layers, self.project.state(), &statement);
@@ -112,21 +112,21 @@ impl Companion<'_> {
 
     /// Asks for the old summary and the latest of `messages` as a new summary. What comes back
     /// goes to [`on_summary_written`](Self::on_summary_written).
-    pub fn refresh_summary(&mut self, messages: Value, layers: &HostLayers) -> Result<Outcome> {
+    pub fn refresh_summary(&mut self, messages: Value, layers: &HostLayers) -> Result<StepResult> {
         let calls = &self.side.conversation.calls;
         calls.refuse_if_any("refreshSummary", |open| matches!(open, Question::Summary(_)))?;
         let recent = summary::recent_messages(messages, self.side.settings.prompt_budget);
         recent.iter().for_each(|(_, words)| self.learn_secrets(words));
         let layers = self.masked_layers(layers);
         if recent.is_empty() {
-            return Ok(Outcome::held("summary-held", "no-messages"));
+            return Ok(StepResult::held("summary-held", "no-messages"));
         }
         let prompt = summary::prompt(&self.side.settings, &layers, &recent, &self.side.secrets);
         Ok(self.ask(prompt, Question::Summary(self.side.conversation.since_summary)))
     }
 
     /// Asks for a few edits to project memory.
-    pub fn propose_memory(&mut self, layers: &HostLayers) -> Result<Outcome> {
+    pub fn propose_memory(&mut self, layers: &HostLayers) -> Result<StepResult> {
         let calls = &self.side.conversation.calls;
         calls.refuse_if_any("proposeMemory", |open| matches!(open, Question::Revision(_)))?;
         let layers = self.masked_layers(layers);
@@ -140,10 +140,10 @@ impl Companion<'_> {
         id: &str,
         options: &AcceptOptions,
         layers: &HostLayers,
-    ) -> Result<Outcome> {
+    ) -> Result<StepResult> {
         let suggestion = self.log().get(id)?.clone();
         if options.edits(&suggestion)?.is_some() {
-            return Ok(Outcome::default());
+            return Ok(StepResult::default());
         }
         if suggestion.kind == Kind::Objection {
             return Err(rule_must_be("given to accept an objection"));
@@ -201,7 +201,7 @@ impl Companion<'_> {
         })
     }
 
-    fn ask_for_hint(&mut self, layers: Layers) -> Outcome {
+    fn ask_for_hint(&mut self, layers: Layers) -> StepResult {
         self.finish_upgrade(&layers, "");
         let prompt = hint::prompt(&self.side.settings, &layers, self.project.state());
         if self.side.settings.keeps_quotes {
@@ -211,9 +211,13 @@ impl Companion<'_> {
         self.ask(prompt, Question::Hint(layers))
     }
 
-    fn ask(&mut self, prompt: Prompt, question: Question) -> Outcome {
+    fn ask(&mut self, prompt: Prompt, question: Question) -> StepResult {
         let purpose = question.purpose();
         let chars = text::length(&prompt.system) + text::length(&prompt.user.text);
-        Outcome::asking(self.side.conversation.calls.start(question, chars as u32), purpose, prompt)
+        StepResult::asking(
+            self.side.conversation.calls.start(question, chars as u32),
+            purpose,
+            prompt,
+        )
     }
 }

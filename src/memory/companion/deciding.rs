@@ -4,7 +4,7 @@ use super::base::Companion;
 use crate::error::{Code, Result};
 use crate::memory::accept::{AcceptOptions, rule_must_be};
 use crate::memory::conversation::LastAnswered;
-use crate::memory::outcome::{Event, Outcome};
+use crate::memory::step_result::{Event, StepResult};
 use crate::project::edit::{self, Change};
 use crate::project::{self, DecisionsFile, Status};
 
@@ -44,16 +44,16 @@ impl Companion<'_> {
     }
 
     /// Records a no.
-    pub fn dismiss(&mut self, id: &str) -> Result<Outcome> {
+    pub fn dismiss(&mut self, id: &str) -> Result<StepResult> {
         self.project
             .apply(project::Change::Decided(self.log().with_status(id, Status::Dismissed)?));
         Ok(Event::decision("dismissed", id).into())
     }
 
     /// Takes a no back. Any other suggestion is left as it is.
-    pub fn undismiss(&mut self, id: &str) -> Result<Outcome> {
+    pub fn undismiss(&mut self, id: &str) -> Result<StepResult> {
         if self.log().get(id)?.status != Status::Dismissed {
-            return Ok(Outcome::default());
+            return Ok(StepResult::default());
         }
         self.project.apply(project::Change::Decided(self.log().with_status(id, Status::Pending)?));
         // The same texts may now get another answer.

@@ -9,7 +9,7 @@ use crate::reminder::history::Scanned;
 use crate::reminder::log::{Entry, Inbox, LoggedMessage, Sent, TaskLog};
 use crate::reminder::policy::Policy;
 use crate::tasks::dialect::read_result;
-use crate::tasks::{CallId, Outcome, TaskCall};
+use crate::tasks::{CallEffect, CallId, TaskCall};
 
 /// How many entries back a call in the history is looked for among those reported earlier.
 const REPORTED_LOOKBACK: usize = 32;
@@ -117,7 +117,7 @@ fn enter_result(id: CallId, result: &ToolResult<'_>, log: &mut TaskLog, inbox: &
     };
     let outcome = match (read_result(call, &result.output()), inbox.take_answer(id)) {
         // The host may know more than the text that the model was given.
-        (Outcome::Done, Some(reported)) => reported,
+        (CallEffect::Done, Some(reported)) => reported,
         (read, _) => read,
     };
     log.push_entry(Entry::Answer(id, outcome));

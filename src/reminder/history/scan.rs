@@ -4,7 +4,7 @@ use crate::fingerprint::Fingerprint;
 use crate::format::{self, Call, Message, Reading, Role, ToolResult};
 use crate::reminder::log::LoggedMessage;
 use crate::tasks::dialect::{Dialects, read_result};
-use crate::tasks::{CallId, Outcome, TaskCall, read_id};
+use crate::tasks::{CallEffect, CallId, TaskCall, read_id};
 use crate::value::Value;
 
 /// The longest history.
@@ -160,7 +160,7 @@ impl<'a> Scan<'a> {
                 let mut later = self.turns.iter().skip(index + 1).flat_map(|turn| &turn.results);
                 let result = later.find(|(id, _)| *id == call.id);
                 let outcome = result.map(|(_, result)| read_result(call, &result.output()));
-                call.writer().filter(|_| outcome != Some(Outcome::Failed))
+                call.writer().filter(|_| outcome != Some(CallEffect::Failed))
             })
         })
     }

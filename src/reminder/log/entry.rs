@@ -1,6 +1,6 @@
 //! What happens between two messages.
 
-use crate::tasks::{CallId, Outcome, Task, TaskCall};
+use crate::tasks::{CallEffect, CallId, Task, TaskCall};
 
 /// Something that the history showed, or that the host told us.
 #[derive(Clone, Debug)]
@@ -10,7 +10,7 @@ pub enum Entry {
     /// A task call that only `onToolCall` or one of our own tools saw.
     Reported(TaskCall),
     /// The result of an earlier call.
-    Answer(CallId, Outcome),
+    Answer(CallId, CallEffect),
     /// The list in the host's own store.
     Tasks(Vec<Task>),
     /// The host's own reminder.

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::{Entry, State, TaskLog};
 use crate::format::ToolResult;
 use crate::tasks::dialect::read_result;
-use crate::tasks::{CallId, Outcome, Task, TaskCall};
+use crate::tasks::{CallEffect, CallId, Task, TaskCall};
 
 /// Past this many entries at one point of a history, the list that they lead to replaces them.
 const MAX_ENTRIES: usize = 2_048;
@@ -91,7 +91,7 @@ impl Inbox {
     pub fn answer(
         &mut self,
         is_it: impl Fn(&TaskCall) -> bool,
-        read: impl Fn(&TaskCall) -> Outcome,
+        read: impl Fn(&TaskCall) -> CallEffect,
         log: &TaskLog,
     ) {
         let in_log = self.unanswered_in(log).find(|call| is_it(call));
@@ -149,7 +149,7 @@ impl Inbox {
     }
 
     /// Hands over a result that was reported before the history showed it.
-    pub fn take_answer(&mut self, id: CallId) -> Option<Outcome> {
+    pub fn take_answer(&mut self, id: CallId) -> Option<CallEffect> {
         let index = self
             .0
             .iter()

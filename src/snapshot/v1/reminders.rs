@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::digest::{Digest, mix};
-use super::tasks::{Change, Outcome, Task};
+use super::tasks::{CallEffect, Change, Task};
 use crate::fingerprint::Fingerprint;
 use crate::reminder::follow::{Earlier, Notes};
 use crate::reminder::log::{self, LoggedMessage};
@@ -125,13 +125,13 @@ frozen! {
         tool: String,
         dialect: String,
         change: Change,
-        outcome: Option<Outcome>,
+        outcome: Option<CallEffect>,
     };
     enum CallId for tasks::CallId { Given(id: Digest), Name(name: Digest) };
     enum Entry for log::Entry {
         Call(call: TaskCall),
         Reported(call: TaskCall),
-        Answer(id: CallId, outcome: Outcome),
+        Answer(id: CallId, outcome: CallEffect),
         Tasks(tasks: Vec<Task>),
         Remind(text: String),
         Continue(text: String),

@@ -43,5 +43,5 @@ frozen! {
         blocks: Vec<String>,
         exclusive: bool,
     };
-    enum Outcome for tasks::Outcome { Done, Failed, Created(id: String), Listed(tasks: Vec<Task>) };
+    enum CallEffect for tasks::CallEffect { Done, Failed, Created(id: String), Listed(tasks: Vec<Task>) };
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::reminder::log::{self, LoggedMessage};
 use crate::reminder::{Saved, follow, policy};
 use crate::snapshot::frozen::{Frozen, Hex, frozen};
-use crate::snapshot::v1::tasks::{Change, Outcome, Task};
+use crate::snapshot::v1::tasks::{CallEffect, Change, Task};
 use crate::tasks;
 
 /// Both fingerprints, the number of tools and a letter for each flag: a history has thousands.
@@ -120,13 +120,13 @@ frozen! {
         tool: String,
         dialect: String,
         change: Change,
-        outcome: Option<Outcome>,
+        outcome: Option<CallEffect>,
     };
     enum CallId for tasks::CallId { Given(id: Hex), Name(name: Hex) };
     enum Entry for log::Entry {
         Call(call: TaskCall),
         Reported(call: TaskCall),
-        Answer(id: CallId, outcome: Outcome),
+        Answer(id: CallId, outcome: CallEffect),
         Tasks(tasks: Vec<Task>),
         Remind(text: String),
         Continue(text: String),

@@ -2,7 +2,7 @@
 
 use super::{Answer, Dialect};
 use crate::tasks::task::read_list;
-use crate::tasks::{Change, MAX_TASKS, Outcome, Status, Task};
+use crate::tasks::{CallEffect, Change, MAX_TASKS, Status, Task};
 use crate::value::{MAX_JSON_LENGTH, Value};
 
 pub static DIALECT: Dialect = Dialect {
@@ -20,12 +20,12 @@ fn call(tool: &str, input: Value<'_>) -> Option<Change> {
     }
 }
 
-fn result(answer: &Answer<'_>) -> Option<Outcome> {
+fn result(answer: &Answer<'_>) -> Option<CallEffect> {
     if answer.head.starts_with("Task #") && answer.head.split(' ').skip(2).eq(["not", "found"]) {
-        return Some(Outcome::Failed);
+        return Some(CallEffect::Failed);
     }
     if *answer.change == Change::Read {
-        return listed(answer).map(Outcome::Listed);
+        return listed(answer).map(CallEffect::Listed);
     }
     // yoi's `TaskCreate` takes the same arguments and differs only in its result.
     (answer.created_after("Task #").or_else(|| answer.created_after("Created task ")))

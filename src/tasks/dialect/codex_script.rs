@@ -6,7 +6,7 @@ use super::js_tokens::Token::{self, Mark, Text, Word};
 use super::js_tokens::tokens;
 use super::{Answer, Dialect};
 use crate::tasks::task::MAX_TEXT;
-use crate::tasks::{Change, MAX_TASKS, Outcome, Status, Task, TaskCall};
+use crate::tasks::{CallEffect, Change, MAX_TASKS, Status, Task, TaskCall};
 use crate::value::{MAX_JSON_LENGTH, Value};
 
 /// Most of its calls have nothing to do with tasks, so it is not among the dialect's `tools`.
@@ -38,12 +38,12 @@ pub fn read(script: Value<'_>) -> Option<Change> {
 }
 
 /// A script may catch the refusal and print it.
-fn result(answer: &Answer<'_>) -> Option<Outcome> {
+fn result(answer: &Answer<'_>) -> Option<CallEffect> {
     let whole = answer.output.content;
     let mut texts = whole.items(MAX_OUTPUTS).map(|part| part.get("text")).chain([whole]);
     texts
         .any(|text| text.contains("tool and is not allowed in Plan mode"))
-        .then_some(Outcome::Failed)
+        .then_some(CallEffect::Failed)
 }
 
 /// The tokens after the last mention of the tool, and whether the script is sure to get there.

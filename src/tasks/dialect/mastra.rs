@@ -2,7 +2,7 @@
 
 use super::Dialect;
 use crate::tasks::task::{read_id, read_list};
-use crate::tasks::{Change, Outcome, Status, Target, Task};
+use crate::tasks::{CallEffect, Change, Status, Target, Task};
 use crate::value::Value;
 
 pub static DIALECT: Dialect = Dialect {
@@ -18,7 +18,7 @@ pub static DIALECT: Dialect = Dialect {
         "taskCheckTool",
     ],
     call,
-    result: |answer| read_list(answer.data.get("tasks"), &["content"]).map(Outcome::Listed),
+    result: |answer| read_list(answer.data.get("tasks"), &["content"]).map(CallEffect::Listed),
 };
 
 fn call(tool: &str, input: Value<'_>) -> Option<Change> {

@@ -2,7 +2,7 @@
 
 use super::Dialect;
 use crate::tasks::task::read_text;
-use crate::tasks::{Change, MAX_TASKS, Outcome, Status, Target, Task};
+use crate::tasks::{CallEffect, Change, MAX_TASKS, Status, Target, Task};
 use crate::value::{Kind, Value};
 
 const DEFAULT_PHASE: &str = "Tasks";
@@ -11,7 +11,7 @@ pub static DIALECT: Dialect = Dialect {
     name: "oh-my-pi",
     tools: &["todo"],
     call,
-    result: |answer| phases(answer.data.get("phases")).map(Outcome::Listed),
+    result: |answer| phases(answer.data.get("phases")).map(CallEffect::Listed),
 };
 
 fn call(_: &str, input: Value<'_>) -> Option<Change> {

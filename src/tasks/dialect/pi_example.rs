@@ -2,7 +2,7 @@
 
 use super::Dialect;
 use crate::tasks::task::{read_id, read_list};
-use crate::tasks::{Change, Outcome};
+use crate::tasks::{CallEffect, Change};
 
 pub static DIALECT: Dialect = Dialect {
     name: "pi-example",
@@ -13,7 +13,7 @@ pub static DIALECT: Dialect = Dialect {
         _ => None,
     },
     result: |answer| {
-        let listed = read_list(answer.data.get("todos"), &["text"]).map(Outcome::Listed);
+        let listed = read_list(answer.data.get("todos"), &["text"]).map(CallEffect::Listed);
         listed.or_else(|| answer.created_after("Added todo #"))
     },
 };

@@ -2,7 +2,7 @@
 
 use super::{Answer, Dialect};
 use crate::tasks::task::{read_id, read_list};
-use crate::tasks::{Change, Outcome, Target};
+use crate::tasks::{CallEffect, Change, Target};
 use crate::value::Value;
 
 pub static DIALECT: Dialect = Dialect { name: "rpiv", tools: &["todo"], call, result };
@@ -18,8 +18,8 @@ fn call(_: &str, input: Value<'_>) -> Option<Change> {
     }
 }
 
-fn result(answer: &Answer<'_>) -> Option<Outcome> {
+fn result(answer: &Answer<'_>) -> Option<CallEffect> {
     // `list` and `clear` look the same in pi's example, whose details hold `todos`.
     let listed = read_list(answer.data.any(&["tasks", "todos"]), &["subject", "text"]);
-    answer.created_after("Created #").or(listed.map(Outcome::Listed))
+    answer.created_after("Created #").or(listed.map(CallEffect::Listed))
 }

@@ -9,7 +9,7 @@ use crate::text;
 
 /// The result of a step: a question for the model, something to show, or only events.
 #[derive(Default, Serialize)]
-pub struct Outcome {
+pub struct StepResult {
     /// What happened, and why.
     pub events: Vec<Event>,
     /// The call to make next.
@@ -20,13 +20,13 @@ pub struct Outcome {
     pub summary: Option<String>,
 }
 
-impl From<Event> for Outcome {
+impl From<Event> for StepResult {
     fn from(event: Event) -> Self {
         Self { events: vec![event], ..Self::default() }
     }
 }
 
-impl Outcome {
+impl StepResult {
     /// Nothing is shown, and an event of this `kind` says why.
     pub(super) fn held(kind: &'static str, reason: &'static str) -> Self {
         Event::new(kind, reason).into()
