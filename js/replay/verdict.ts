@@ -30,7 +30,7 @@ export interface Verdict {
   reason: keyof typeof ANSWERS;
 }
 
-// These are judgements, not findings. docs/replay.md states them.
+// These are judgements, not findings. docs/coding-agents/replay.md states them.
 /** Fewer may be luck. */
 const MIN_ON_TARGET = 3;
 /** Below this share, the reminders are mostly noise. */

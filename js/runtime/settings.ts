@@ -2,7 +2,7 @@ import type { ReminderOptions } from "../types.js";
 import { settingsFile } from "./places.js";
 import { readIfThere } from "./state-files.js";
 
-/** The person's settings, for all hosts. docs/coding-agents.md describes them. */
+/** The person's settings, for all hosts. docs/coding-agents/install.md describes them. */
 export interface Settings {
   reminders: boolean;
   hints: boolean;

@@ -1,4 +1,4 @@
-// Every example under docs/frameworks runs as it stands, against the loopback server.
+// Every example under docs/your-agent/frameworks runs as it stands, against the loopback server.
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
@@ -8,7 +8,7 @@ import { assertNoRefusal, remindersIn, serve } from "./checks.mjs";
 import { EARLY_STOP, plan } from "./server/scripts.mjs";
 import { newest } from "./sets.mjs";
 
-const pages = new URL("../../docs/frameworks/", import.meta.url);
+const pages = new URL("../../docs/your-agent/frameworks/", import.meta.url);
 const register = new URL("register.mjs", import.meta.url).href;
 
 /** Plans if it can, then only reads the list until a reminder comes. */

@@ -14,14 +14,14 @@ import {
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
+import { filesIn } from "../../scripts/files.mjs";
 import { root } from "../../scripts/shell.mjs";
 
-const pagesIn = (dir) =>
-  readdirSync(join(root, dir))
-    .filter((name) => name.endsWith(".md"))
-    .map((name) => join(dir, name));
 const read = (page) => readFileSync(join(root, page), "utf8");
-const pages = [...pagesIn("."), ...pagesIn("docs")];
+const pages = [
+  ...readdirSync(root),
+  ...filesIn(join(root, "docs")).map((file) => join("docs", file)),
+].filter((name) => name.endsWith(".md"));
 
 /** A project with the package installed, and the `model.js` that the examples import. */
 function project(t) {
@@ -34,7 +34,7 @@ function project(t) {
   return dir;
 }
 
-for (const page of pages) {
+for (const page of pages.filter((page) => !page.includes("frameworks"))) {
   [...read(page).matchAll(/^```(?:js|ts)\n([^]*?)^```/gm)].forEach(([, code], at) => {
     test(`example ${at + 1} of ${page} runs`, (t) => {
       const cwd = project(t);
@@ -48,12 +48,25 @@ for (const page of pages) {
   });
 }
 
-test("every link between pages leads somewhere", () => {
-  for (const page of [...pages, ...pagesIn("docs/frameworks")]) {
-    for (const [, target] of read(page).matchAll(/\]\((?!https?:|#)([^)#]+)/g)) {
-      assert.ok(existsSync(join(root, dirname(page), target)), `${page} links to ${target}`);
-    }
-  }
+/** As GitHub names them. */
+const anchorsOf = (page) =>
+  [...read(page).matchAll(/^#+ (.+)/gm)].map(([, heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N} _-]/gu, "")
+      .replaceAll(" ", "-"),
+  );
+
+test("every link leads to a file, and to a heading that is there", () => {
+  const broken = pages.flatMap((page) =>
+    [...read(page).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)]
+      .filter(([, path, anchor]) => {
+        const target = path ? join(dirname(page), path) : page;
+        return !existsSync(join(root, target)) || (anchor && !anchorsOf(target).includes(anchor));
+      })
+      .map(([link]) => `${page}: ${link}`),
+  );
+  assert.deepEqual(broken, []);
 });
 
 test("the example of npm start shows a reminder and a hint from a model labelled as scripted", () => {

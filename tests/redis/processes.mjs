@@ -9,7 +9,7 @@ import { root } from "../../scripts/shell.mjs";
 
 /** A user's project, with the files that the manual tells them to copy. */
 function writeProject(folder) {
-  const page = readFileSync(join(root, "docs/frameworks/stores.md"), "utf8");
+  const page = readFileSync(join(root, "docs/your-agent/frameworks/stores.md"), "utf8");
   for (const [, name, code] of page.matchAll(/^```javascript\n\/\/ (\S+\.js)\n(.*?)^```/gms)) {
     writeFileSync(join(folder, name), code);
   }

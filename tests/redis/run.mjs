@@ -1,4 +1,4 @@
-// Tests the Redis recipe of docs/frameworks/stores.md against a real redis-server.
+// Tests the Redis recipe of docs/your-agent/frameworks/stores.md against a real redis-server.
 
 import { existsSync } from "node:fs";
 import { join } from "node:path";

@@ -1,4 +1,4 @@
-/** Whether a conversation whose folder is gone was this repository's. docs/transcripts.md has the rules. */
+/** Whether a conversation whose folder is gone was this repository's. docs/reference/transcripts.md has the rules. */
 
 import { spawnSync } from "node:child_process";
 import { dirname, join, relative, resolve } from "node:path";
