@@ -8,7 +8,7 @@ import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "no
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { Audit } from "../pkg/js/checks/core.js";
-import { rulesIn, writeChecks } from "../pkg/js/cli/audit-writing.js";
+import { rulesIn, writeChecks } from "../pkg/js/cli/audit/writing.js";
 import { readEvents } from "../pkg/js/history/read-events.js";
 import { openTranscript, transcriptsIn } from "../pkg/js/node/transcripts.js";
 import { percent } from "./model.mjs";

@@ -6,7 +6,7 @@ import { checksOf, outcomesOf } from "../node/checks.js";
 import { editor } from "../node/memory/editor.js";
 import type { ProjectMemory } from "../node/memory/index.js";
 import type { Repository } from "../node/repository.js";
-import { rulesIn } from "./audit-writing.js";
+import { rulesIn } from "./audit/writing.js";
 import { count, figure } from "./figures.js";
 
 export interface Outcomes {

@@ -23,19 +23,19 @@ Options:
 async function main([command, ...args]: string[]): Promise<number> {
   switch (command) {
     case "learn":
-      return (await import("./learn.js")).learn(args);
+      return (await import("./learn/index.js")).learn(args);
     case "rules":
       return (await import("./rules.js")).rules(args);
     case "audit":
-      return (await import("./audit.js")).audit(args);
+      return (await import("./audit/index.js")).audit(args);
     case "save":
     case "never":
     case "later":
-      return (await import("./hint-reply.js")).replyToHint(command, args);
+      return (await import("./reply.js")).replyToHint(command, args);
     case "replay":
-      return (await import("./replay.js")).replay(args);
+      return (await import("./replay/index.js")).replay(args);
     case "hint":
-      return (await import("./hint.js")).hint(args);
+      return (await import("./hint/index.js")).hint(args);
     case "hook":
       return (await import("./hook.js")).hook(args);
     case "install":

@@ -12,7 +12,7 @@ import { isMostlyOverridden, outcomeLine, storedChecks } from "./checked-rules.j
 import { askAbout, dayOf, type Dialogue, offerOf, rewrite } from "./dialogue.js";
 import { MAX_LISTED, recordSaved, showQuotes, showSuggestion } from "./dialogue.js";
 import { count } from "./figures.js";
-import { hostNamed } from "./hint-arguments.js";
+import { hostNamed } from "./hint/arguments.js";
 import { printable } from "./printable.js";
 import { keyword, say, withTerminal } from "./terminal.js";
 

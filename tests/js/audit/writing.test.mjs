@@ -10,7 +10,7 @@ import {
   mendCheck,
   rulesIn,
   writeChecks,
-} from "../../../pkg/js/cli/audit-writing.js";
+} from "../../../pkg/js/cli/audit/writing.js";
 
 const PASSWORD = "hunter2-Xq81zzTop";
 const MEMORY = `# Shop\n\nThe shop sells tea.\n\n## Packages\n\n- Never use pip.\n- 変数名は分かりやすくする。\n- Never run twine.\n\n\`\`\`sh\nexport DB_PASSWORD=${PASSWORD}\n\`\`\`\n`;

@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { chmodSync, mkdirSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { test } from "node:test";
-import { askAboutFolders } from "../../../pkg/js/cli/learn-folders.js";
+import { askAboutFolders } from "../../../pkg/js/cli/conversations.js";
 import { conversationsIn, findTranscripts } from "../../../pkg/js/node/transcripts.js";
 import { noteWorkTree } from "../../../pkg/js/runtime/projects.js";
 import { temporaryFolder, write } from "./support.mjs";

@@ -1,8 +1,8 @@
 /** The lines that a replay opens with. */
 
-import { withoutCopies } from "../replay/forks.js";
-import { type ReplayReport, type RuleVersion, type Verdict, verdict } from "../replay/index.js";
-import { count, figure } from "./figures.js";
+import { withoutCopies } from "../../replay/forks.js";
+import { type ReplayReport, type RuleVersion, type Verdict, verdict } from "../../replay/index.js";
+import { count, figure } from "../figures.js";
 
 /** More would push the verdict off the screen. */
 const MAX_FILES = 5;

@@ -6,11 +6,11 @@ import {
   type Moment,
   type ReplayReport,
   verdict,
-} from "../replay/index.js";
-import { HOSTS } from "../history/readers.js";
-import { count, figure } from "./figures.js";
-import { printable } from "./printable.js";
-import { type Replayed, verdictLines, worstFiles } from "./replay-verdict.js";
+} from "../../replay/index.js";
+import { HOSTS } from "../../history/readers.js";
+import { count, figure } from "../figures.js";
+import { printable } from "../printable.js";
+import { type Replayed, verdictLines, worstFiles } from "./verdict.js";
 
 /** Each member gives the text to print. A file's moments come before its report or failure. */
 export interface Output {

@@ -2,14 +2,14 @@
 
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import type { Agent } from "../agents/agent.js";
-import { agentModel, type AsModel, checkVersion, pathOf } from "../agents/model.js";
-import { AGENTS } from "../agents/table.js";
-import type { Model } from "../learn/types.js";
-import { patientFetch } from "../node/patient-fetch.js";
-import { run } from "../node/program.js";
-import { repositoryOf, workTreesOf } from "../node/repository.js";
-import { openAiCompatible } from "../openai-compatible.js";
+import type { Agent } from "../../agents/agent.js";
+import { agentModel, type AsModel, checkVersion, pathOf } from "../../agents/model.js";
+import { AGENTS } from "../../agents/table.js";
+import type { Model } from "../../learn/types.js";
+import { patientFetch } from "../../node/patient-fetch.js";
+import { run } from "../../node/program.js";
+import { repositoryOf, workTreesOf } from "../../node/repository.js";
+import { openAiCompatible } from "../../openai-compatible.js";
 
 type Answering = Agent & { model: AsModel };
 

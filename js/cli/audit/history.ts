@@ -2,16 +2,16 @@
 
 import { join, relative } from "node:path";
 import { deserialize, serialize } from "node:v8";
-import { Audit } from "../checks/core.js";
-import type { Check } from "../checks/types.js";
-import type { AgentEvent } from "../history/events.js";
-import { isInside } from "../node/paths.js";
-import { repositoryOf } from "../node/repository.js";
-import type { Found } from "../node/transcripts.js";
-import { eventsOf } from "../node/transcripts/events.js";
-import { foldersOf } from "../node/transcripts/project.js";
-import { count } from "./figures.js";
-import type { Terminal } from "./terminal.js";
+import { Audit } from "../../checks/core.js";
+import type { Check } from "../../checks/types.js";
+import type { AgentEvent } from "../../history/events.js";
+import { isInside } from "../../node/paths.js";
+import { repositoryOf } from "../../node/repository.js";
+import type { Found } from "../../node/transcripts.js";
+import { eventsOf } from "../../node/transcripts/events.js";
+import { foldersOf } from "../../node/transcripts/project.js";
+import { count } from "../figures.js";
+import type { Terminal } from "../terminal.js";
 
 /** Events are about a tenth of a transcript. Those past this many bytes are read again. */
 const MAX_KEPT_BYTES = 48_000_000;

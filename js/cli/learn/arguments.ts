@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { PROMPT_TOKENS } from "../learn/learner.js";
-import { HOST_NAMES } from "../node/memory/hosts.js";
-import { ANSWERING, type Choice, ofCommand, ofServer } from "./learn-models.js";
+import { PROMPT_TOKENS } from "../../learn/learner.js";
+import { HOST_NAMES } from "../../node/memory/hosts.js";
+import { ANSWERING, type Choice, ofCommand, ofServer } from "./models.js";
 
 const AGENT_NAMES = ANSWERING.map(({ program }) => program).join(", ");
 /** Less would leave no room for excerpts beside the task. */

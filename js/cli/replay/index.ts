@@ -1,20 +1,20 @@
 import { once } from "node:events";
 import { stat } from "node:fs/promises";
 import { getSystemErrorMap, parseArgs } from "node:util";
-import { createTap } from "../index.js";
-import { findTranscripts, openTranscript, transcriptsIn } from "../node/transcripts.js";
+import { createTap } from "../../index.js";
+import { findTranscripts, openTranscript, transcriptsIn } from "../../node/transcripts.js";
 import {
   replay as replayBytes,
   type ReplayOptions,
   type RuleVersion,
   type Warning,
-} from "../replay/index.js";
-import { NoConversation } from "../history/read.js";
-import { unpacked } from "../history/unpack.js";
-import { count } from "./figures.js";
-import { printable } from "./printable.js";
+} from "../../replay/index.js";
+import { NoConversation } from "../../history/read.js";
+import { unpacked } from "../../history/unpack.js";
+import { count } from "../figures.js";
+import { printable } from "../printable.js";
 import { Progress } from "./progress.js";
-import { jsonOutput, type Output, textOutput } from "./replay-output.js";
+import { jsonOutput, type Output, textOutput } from "./output.js";
 
 const HELP = `Usage: shouldertap replay [options] [PATH...]
 

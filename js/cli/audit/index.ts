@@ -2,24 +2,24 @@
 
 import { existsSync } from "node:fs";
 import { parseArgs } from "node:util";
-import type { Check } from "../checks/types.js";
-import { keyOf } from "../node/check-files.js";
-import { checksOf, outcomesOf, readChecks, turnOn } from "../node/checks.js";
-import { startLearner } from "../node/learn-notes.js";
-import { writtenAt } from "../node/memory/git.js";
-import { type Repository, repositoryOf } from "../node/repository.js";
-import { conversationsIn, findConversations } from "../node/transcripts.js";
-import { review } from "./audit-dialogue.js";
-import { History } from "./audit-history.js";
-import { type Audited, jsonOf, showCheck, showRest, worstFirst } from "./audit-screen.js";
-import { rulesIn, type Talk, writeChecks } from "./audit-writing.js";
-import { openAt, type OpenProject, shortPath } from "./changes.js";
-import { ruleFinder } from "./checked-rules.js";
-import { count } from "./figures.js";
-import { readArguments } from "./learn-arguments.js";
-import { askAboutFolders } from "./learn-folders.js";
-import { printable } from "./printable.js";
-import { say, type Terminal, withTerminal } from "./terminal.js";
+import type { Check } from "../../checks/types.js";
+import { keyOf } from "../../node/check-files.js";
+import { checksOf, outcomesOf, readChecks, turnOn } from "../../node/checks.js";
+import { startLearner } from "../../node/learn-notes.js";
+import { writtenAt } from "../../node/memory/git.js";
+import { type Repository, repositoryOf } from "../../node/repository.js";
+import { conversationsIn, findConversations } from "../../node/transcripts.js";
+import { review } from "./dialogue.js";
+import { History } from "./history.js";
+import { type Audited, jsonOf, showCheck, showRest, worstFirst } from "./screen.js";
+import { rulesIn, type Talk, writeChecks } from "./writing.js";
+import { openAt, type OpenProject, shortPath } from "../changes.js";
+import { ruleFinder } from "../checked-rules.js";
+import { count } from "../figures.js";
+import { readArguments } from "../learn/arguments.js";
+import { askAboutFolders } from "../conversations.js";
+import { printable } from "../printable.js";
+import { say, type Terminal, withTerminal } from "../terminal.js";
 
 const HELP = `Usage: shouldertap audit [options] [PATH...]
        shouldertap audit --allow

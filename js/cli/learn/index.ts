@@ -1,27 +1,27 @@
 /** `shouldertap learn`: reads what is new, has it judged, and hands the results to the dialogue. */
 
 import { existsSync, statSync } from "node:fs";
-import type { Learner } from "../learn/learner.js";
-import type { Plan } from "../learn/types.js";
-import { openProject } from "../node/index.js";
-import { isBackgroundRun } from "../runtime/consent.js";
-import { sessionStamp } from "../agents/opencode/database.js";
-import { NotesFile, stampOf } from "../node/learn-notes.js";
-import { HOST_NAMES } from "../node/memory/hosts.js";
-import { repositoryOf } from "../node/repository.js";
-import { conversationsIn, findConversations, type Found } from "../node/transcripts.js";
-import { openTranscript } from "../node/transcripts.js";
-import { readWords } from "../history/words.js";
-import { openAt } from "./changes.js";
-import { MAX_LISTED, review } from "./dialogue.js";
-import { count } from "./figures.js";
-import { noteFoundRules } from "./found-rules.js";
-import { HELP, type LearnArguments, readArguments } from "./learn-arguments.js";
-import { askAboutFolders } from "./learn-folders.js";
-import { agrees, judgeAll, printPrompts, type Run, sizeOf } from "./learn-judging.js";
-import { ofAgent } from "./learn-models.js";
-import { printable } from "./printable.js";
-import { say, Terminal } from "./terminal.js";
+import type { Learner } from "../../learn/learner.js";
+import type { Plan } from "../../learn/types.js";
+import { openProject } from "../../node/index.js";
+import { isBackgroundRun } from "../../runtime/consent.js";
+import { sessionStamp } from "../../agents/opencode/database.js";
+import { NotesFile, stampOf } from "../../node/learn-notes.js";
+import { HOST_NAMES } from "../../node/memory/hosts.js";
+import { repositoryOf } from "../../node/repository.js";
+import { conversationsIn, findConversations, type Found } from "../../node/transcripts.js";
+import { openTranscript } from "../../node/transcripts.js";
+import { readWords } from "../../history/words.js";
+import { openAt } from "../changes.js";
+import { MAX_LISTED, review } from "../dialogue.js";
+import { count } from "../figures.js";
+import { noteFoundRules } from "../found-rules.js";
+import { HELP, type LearnArguments, readArguments } from "./arguments.js";
+import { askAboutFolders } from "../conversations.js";
+import { agrees, judgeAll, printPrompts, type Run, sizeOf } from "./judging.js";
+import { ofAgent } from "./models.js";
+import { printable } from "../printable.js";
+import { say, Terminal } from "../terminal.js";
 
 /** A folder of other files would otherwise fill the screen. */
 const MAX_WARNINGS = 5;

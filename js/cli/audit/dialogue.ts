@@ -1,19 +1,19 @@
 /** The questions of `audit`: whether to turn a check on, mend it or remove it. */
 
-import type { Check } from "../checks/types.js";
-import type { Standing } from "../learn/types.js";
-import { keyOf } from "../node/check-files.js";
-import { addCheck, parseChecks, personalChecksFile } from "../node/checks.js";
-import { projectChecksFile, replaceCheck, tomlOf, turnOff, turnOn } from "../node/checks.js";
-import { isLocal } from "../node/memory/hosts.js";
-import { projectState } from "../runtime/projects.js";
-import { readState, writeState } from "../runtime/state-files.js";
-import { type Audited, showAudited, showCheck } from "./audit-screen.js";
-import { declineCheck, mendCheck, type Talk } from "./audit-writing.js";
-import { shortPath } from "./changes.js";
-import { isMostlyOverridden } from "./checked-rules.js";
-import { count } from "./figures.js";
-import { say } from "./terminal.js";
+import type { Check } from "../../checks/types.js";
+import type { Standing } from "../../learn/types.js";
+import { keyOf } from "../../node/check-files.js";
+import { addCheck, parseChecks, personalChecksFile } from "../../node/checks.js";
+import { projectChecksFile, replaceCheck, tomlOf, turnOff, turnOn } from "../../node/checks.js";
+import { isLocal } from "../../node/memory/hosts.js";
+import { projectState } from "../../runtime/projects.js";
+import { readState, writeState } from "../../runtime/state-files.js";
+import { type Audited, showAudited, showCheck } from "./screen.js";
+import { declineCheck, mendCheck, type Talk } from "./writing.js";
+import { shortPath } from "../changes.js";
+import { isMostlyOverridden } from "../checked-rules.js";
+import { count } from "../figures.js";
+import { say } from "../terminal.js";
 
 interface Review {
   talk: Talk;

@@ -1,16 +1,16 @@
 /** What `audit` prints, for a person and as JSON. */
 
-import type { CheckReport } from "../checks/core.js";
-import type { Check } from "../checks/types.js";
-import { isSameRule } from "../learn/index.js";
-import type { Standing } from "../learn/types.js";
-import { maskSecrets } from "../mask.js";
-import { type checksOf, tomlOf } from "../node/checks.js";
-import { shortPath } from "./changes.js";
-import { type HeldRule, type Outcomes, outcomeLine } from "./checked-rules.js";
-import { dayOf } from "./dialogue.js";
-import { count, figure } from "./figures.js";
-import { say } from "./terminal.js";
+import type { CheckReport } from "../../checks/core.js";
+import type { Check } from "../../checks/types.js";
+import { isSameRule } from "../../learn/index.js";
+import type { Standing } from "../../learn/types.js";
+import { maskSecrets } from "../../mask.js";
+import { type checksOf, tomlOf } from "../../node/checks.js";
+import { shortPath } from "../changes.js";
+import { type HeldRule, type Outcomes, outcomeLine } from "../checked-rules.js";
+import { dayOf } from "../dialogue.js";
+import { count, figure } from "../figures.js";
+import { say } from "../terminal.js";
 
 /** A check, and what the transcripts say about it. */
 export interface Audited extends Outcomes {

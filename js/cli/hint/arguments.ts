@@ -1,6 +1,6 @@
 import { parseArgs } from "node:util";
-import { openAiCompatible, type ProjectOptions } from "../node/index.js";
-import { HOST_NAMES } from "../node/memory/hosts.js";
+import { openAiCompatible, type ProjectOptions } from "../../node/index.js";
+import { HOST_NAMES } from "../../node/memory/hosts.js";
 
 export const HELP = `Usage: shouldertap hint [options] SUMMARY_FILE
        shouldertap hint [options] --accept ID | --dismiss ID | --undismiss ID | --list

@@ -1,14 +1,14 @@
 /** Asking the person whether their words may be sent, and then asking the model. */
 
 import { setImmediate } from "node:timers/promises";
-import { exitIfConsentIsGone } from "../runtime/consent.js";
-import type { Learner } from "../learn/learner.js";
-import type { Model, Plan } from "../learn/types.js";
-import { count } from "./figures.js";
-import { LEAST_PROMPT_TOKENS, type LearnArguments } from "./learn-arguments.js";
-import { type Choice, CutPrompt } from "./learn-models.js";
-import { printable } from "./printable.js";
-import { say, type Terminal } from "./terminal.js";
+import { exitIfConsentIsGone } from "../../runtime/consent.js";
+import type { Learner } from "../../learn/learner.js";
+import type { Model, Plan } from "../../learn/types.js";
+import { count } from "../figures.js";
+import { LEAST_PROMPT_TOKENS, type LearnArguments } from "./arguments.js";
+import { type Choice, CutPrompt } from "./models.js";
+import { printable } from "../printable.js";
+import { say, type Terminal } from "../terminal.js";
 
 /** After this many unreadable answers in a row, more prompts would only cost more. */
 const MAX_UNREADABLE = 4;

@@ -2,10 +2,10 @@
 
 import { existsSync, statSync } from "node:fs";
 import { buffer } from "node:stream/consumers";
-import { decode, readText } from "../node/files.js";
-import { openTranscript } from "../node/transcripts/open.js";
-import type { Bytes } from "../history/read.js";
-import { readWords } from "../history/words.js";
+import { decode, readText } from "../../node/files.js";
+import { openTranscript } from "../../node/transcripts/open.js";
+import type { Bytes } from "../../history/read.js";
+import { readWords } from "../../history/words.js";
 
 const TRANSCRIPT_NAME = /\.(jsonl|ndjson|zst)$/i;
 /** A JSON object, or an array of them, at the start of a line. */

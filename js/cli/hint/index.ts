@@ -1,12 +1,12 @@
-import type { HintRecord } from "../companion/types.js";
-import type { Project } from "../node/index.js";
-import type { TapEvent } from "../types.js";
-import { folderScope, openAt, type OpenProject, shortPath, showDiff } from "./changes.js";
-import { acceptCommand, askAbout, offerOf } from "./dialogue.js";
-import { HELP, type HintArguments, type Job, readArguments } from "./hint-arguments.js";
-import { readSummary } from "./hint-summary.js";
-import { printable } from "./printable.js";
-import { say, withTerminal } from "./terminal.js";
+import type { HintRecord } from "../../companion/types.js";
+import type { Project } from "../../node/index.js";
+import type { TapEvent } from "../../types.js";
+import { folderScope, openAt, type OpenProject, shortPath, showDiff } from "../changes.js";
+import { acceptCommand, askAbout, offerOf } from "../dialogue.js";
+import { HELP, type HintArguments, type Job, readArguments } from "./arguments.js";
+import { readSummary } from "./summary.js";
+import { printable } from "../printable.js";
+import { say, withTerminal } from "../terminal.js";
 
 const SILENCES: Record<string, string> = {
   none: "the model found no new recurring rule",

@@ -1,20 +1,20 @@
 /** Has the person's model write checks for their rules, and keeps the answers that were paid for. */
 
-import { type Audit, type CheckReport, validateChecks } from "../checks/core.js";
-import type { Check } from "../checks/types.js";
-import { PROMPT_TOKENS } from "../learn/learner.js";
-import type { Model } from "../learn/types.js";
-import { load } from "../load.js";
-import { readJson, writeJson } from "../node/files.js";
-import { Folder } from "../node/folder.js";
-import { withLock } from "../node/lock.js";
-import type { Repository } from "../node/repository.js";
-import * as core from "../wasm/shouldertap.js";
-import { count } from "./figures.js";
-import { ANSWER_SECONDS, type LearnArguments } from "./learn-arguments.js";
-import { agreesToSend, awaitAnswer, printPrompt, sizeOf } from "./learn-judging.js";
-import { ofAgent } from "./learn-models.js";
-import type { Terminal } from "./terminal.js";
+import { type Audit, type CheckReport, validateChecks } from "../../checks/core.js";
+import type { Check } from "../../checks/types.js";
+import { PROMPT_TOKENS } from "../../learn/learner.js";
+import type { Model } from "../../learn/types.js";
+import { load } from "../../load.js";
+import { readJson, writeJson } from "../../node/files.js";
+import { Folder } from "../../node/folder.js";
+import { withLock } from "../../node/lock.js";
+import type { Repository } from "../../node/repository.js";
+import * as core from "../../wasm/shouldertap.js";
+import { count } from "../figures.js";
+import { ANSWER_SECONDS, type LearnArguments } from "../learn/arguments.js";
+import { agreesToSend, awaitAnswer, printPrompt, sizeOf } from "../learn/judging.js";
+import { ofAgent } from "../learn/models.js";
+import type { Terminal } from "../terminal.js";
 
 export interface Talk {
   repository: Repository;
