@@ -97,11 +97,14 @@ export async function review(given: Dialogue & { listing: Listing; pageSize: num
   const isRepeated = given.listing.suggestions.some((it) => it.kind === "repeated-despite-memory");
   if (!isRepeated && saved() <= before) return;
   const audit = command("audit", ...given.flags);
-  say(`To see which rules your agent breaks, and have it reminded in time: ${audit}`, "dim");
+  given.terminal.advise(
+    `To see which rules your agent breaks, and have it reminded in time: ${audit}`,
+  );
 }
 
 async function goThrough(given: Dialogue & { listing: Listing; pageSize: number }) {
   const { listing, pageSize, ...dialogue } = given;
+  const { terminal } = dialogue;
   const { suggestions, conversations, more } = listing;
   const total = suggestions.length + more;
   const searched = count(conversations, "conversation");
@@ -120,7 +123,7 @@ async function goThrough(given: Dialogue & { listing: Listing; pageSize: number 
       const answer =
         outcome === "ended"
           ? undefined
-          : await dialogue.terminal.choose(question, ["yes", "more", "no", "quit"], "yes");
+          : await terminal.choose(question, ["yes", "more", "no", "quit"], "yes");
       if (answer === undefined) {
         return say(`${total - index} more: --limit ${suggestions.length} shows them too.`);
       }
@@ -131,8 +134,8 @@ async function goThrough(given: Dialogue & { listing: Listing; pageSize: number 
     if (outcome === "quit") return say("The rest wait for the next run.", "dim");
     if (outcome !== "ended") continue;
     const isHeld = suggestion.kind === "repeated-despite-memory";
-    if (isHeld) say(`  To reword it: ${rulesCommand(dialogue)}`, "dim");
-    else say(`  To save it: ${acceptCommand(dialogue, suggestion)}`, "dim");
+    if (isHeld) terminal.advise(`  To reword it: ${rulesCommand(dialogue)}`);
+    else terminal.advise(`  To save it: ${acceptCommand(dialogue, suggestion)}`);
   }
   if (more > 0) say(`${more} more will come up once these are decided.`);
 }
@@ -170,7 +173,8 @@ async function carryOut(dialogue: Dialogue, offer: Offer, answer: string, line: 
   if (answer === "never" || answer === "dismiss") {
     project.dismiss(id);
     const undo = command("hint", "--undismiss", id, ...flags);
-    say(`  It will not come up again for you. To undo: ${undo}`, "dim");
+    say("  It will not come up again for you.", "dim");
+    terminal.advise(`  To undo: ${undo}`);
     return true;
   }
   if (line && offer.kind === "repeated-despite-memory") {

@@ -5,6 +5,7 @@ import { printable } from "./printable.js";
 const HELP = `Usage: shouldertap COMMAND [options]
 
 Commands:
+  demo                Try learn and audit on a made-up project, with a scripted model
   learn [PATH...]     Find the rules that you keep repeating to your agent, and save them
   rules               List saved, waiting and declined rules; reword, move or remove one
   audit [PATH...]     Show which rules your agent breaks, and remind it when it is about to
@@ -22,6 +23,8 @@ Options:
 
 async function main([command, ...args]: string[]): Promise<number> {
   switch (command) {
+    case "demo":
+      return (await import("./demo/index.js")).demo(args);
     case "learn":
       return (await import("./learn/index.js")).learn(args);
     case "rules":

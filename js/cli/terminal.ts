@@ -6,7 +6,7 @@ import { styleText } from "node:util";
 import { isCancel, TextPrompt } from "@clack/core";
 import { printable } from "./printable.js";
 
-const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+export const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 const TYPED_AHEAD_MS = 50;
 
 /** One line of results on standard output. */
@@ -43,11 +43,16 @@ export class Terminal {
     this.signal.addEventListener("abort", () => this.#pipe?.reader.close());
   }
 
-  /** One line on standard error that the next replaces. A log gets none. */
-  progress(text: string): void {
-    if (!process.stderr.isTTY) return;
+  /** One line on standard error that the next replaces. A log gets it only if `isLogged`. */
+  progress(text: string, { isLogged = false } = {}): void {
+    if (!process.stderr.isTTY) return isLogged ? this.tell(text) : undefined;
     if (text || this.#hasProgress) process.stderr.write(`\r\x1b[K${text}`);
     this.#hasProgress = text !== "";
+  }
+
+  /** Names a command or an option that the person may want next. */
+  advise(line: string): void {
+    say(line, "dim");
   }
 
   /** A line on standard error, which leaves standard output to the results. */
@@ -130,8 +135,10 @@ export class Terminal {
 }
 
 /** Runs a command's `work`, and gives its exit code: 130 if the person stopped it. */
-export async function withTerminal(work: (terminal: Terminal) => Promise<number>) {
-  const terminal = new Terminal();
+export async function withTerminal(
+  work: (terminal: Terminal) => Promise<number>,
+  terminal = new Terminal(),
+) {
   try {
     const exitCode = await work(terminal);
     return terminal.signal.aborted ? 130 : exitCode;

@@ -43,7 +43,8 @@ export async function review(given: Review): Promise<void> {
   given.showRest(quiet);
   const off = quiet.filter((it) => !it.stored?.on && !isDeclined(talk, it));
   if (!isAsking || off.length === 0) return;
-  const question = `Go through the ${count(off.length, "check")} that found no break? [y/N] `;
+  const checks = off.length === 1 ? "check" : count(off.length, "check");
+  const question = `Go through the ${checks} that found no break? [y/N] `;
   if ((await talk.terminal.choose(question, ["yes", "no", "quit"], "no")) !== "yes") return;
   for (const it of off) {
     showAudited(it, standings);
@@ -108,7 +109,7 @@ async function accept(talk: Talk, { check, held }: Audited, { stored: old }: Aud
     turnOff(repository, [old.check], isPersonal);
   }
   turnOn(repository, [check], isPersonal);
-  say(`  It is on, and stands in ${shortPath(file)}.`);
+  say(`  It is on, and is kept in ${shortPath(file)}.`);
 }
 
 /** The keys of the checks in files that the person said "never" to. Teammates may use them. */

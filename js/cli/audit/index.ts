@@ -16,7 +16,7 @@ import { rulesIn, type Talk, writeChecks } from "./writing.js";
 import { openAt, type OpenProject, shortPath } from "../changes.js";
 import { ruleFinder } from "../checked-rules.js";
 import { count } from "../figures.js";
-import { readArguments } from "../learn/arguments.js";
+import { type LearnArguments, readArguments } from "../learn/arguments.js";
 import { askAboutFolders } from "../conversations.js";
 import { printable } from "../printable.js";
 import { say, type Terminal, withTerminal } from "../terminal.js";
@@ -49,7 +49,11 @@ const OWN_OPTIONS = {
   allow: { type: "boolean" },
 } as const;
 
-type Given = Exclude<ReturnType<typeof argumentsOf>, "help">;
+type Given = LearnArguments & {
+  allow?: boolean | undefined;
+  checks?: string | undefined;
+  since?: string | undefined;
+};
 
 /** Runs `shouldertap audit` and gives its exit code: 1 for a failure, 2 for wrong usage. */
 export async function audit(args: string[]): Promise<number> {
@@ -65,14 +69,11 @@ export async function audit(args: string[]): Promise<number> {
     process.stdout.write(HELP);
     return 0;
   }
-  return withTerminal(async (terminal) => {
-    const opened = openAt(given.folder, { memoryFile: given.memoryFile, host: given.host });
-    return given.allow ? allow(repositoryOf(given.folder)) : run(given, opened, terminal);
-  });
+  return withTerminal((terminal) => runAudit(given, terminal));
 }
 
 /** Takes out `audit`'s own options, and reads the others as `learn` does. */
-function argumentsOf(args: string[]) {
+function argumentsOf(args: string[]): Given | "help" {
   const { tokens } = parseArgs({ args, options: OWN_OPTIONS, strict: false, tokens: true });
   const own = tokens.flatMap((it) => {
     if (it.kind !== "option" || !Object.hasOwn(OWN_OPTIONS, it.name)) return [];
@@ -112,9 +113,11 @@ function allow(repository: Repository): number {
   return 0;
 }
 
-async function run(given: Given, opened: OpenProject, terminal: Terminal): Promise<number> {
+export async function runAudit(given: Given, terminal: Terminal): Promise<number> {
   const { folder, paths, json } = given;
+  const opened = openAt(folder, { memoryFile: given.memoryFile, host: given.host });
   const repository = repositoryOf(folder);
+  if (given.allow) return allow(repository);
   if (given.checks !== undefined && !existsSync(given.checks)) {
     throw new Error(`${given.checks}: no such file`);
   }

@@ -93,7 +93,7 @@ function saidAgain({ check, held, report }: Audited, standings: Standing[]): str
   );
   const among = quotes.length < conversations ? ` of the ${quotes.length} that are on record` : "";
   const said = `You had to say it again in ${count(conversations, "conversation")}`;
-  return `${said}; this would have come first in ${first.length || "none"}${among}`;
+  return `${said}; a reminder would have come first in ${first.length || "none"}${among}`;
 }
 
 export function showAudited(it: Audited, standings: Standing[]): void {

@@ -141,7 +141,7 @@ async function askForChecks(
     );
   }
   for (const question of mending(talk, fresh.length > 0 ? await doubtful(talk, rules) : left)) {
-    const place = `the alarms of ${count(question.items.length, "check")}`;
+    const place = `the review of ${count(question.items.length, "check")}`;
     const answers = await ask(talk, model, question, place);
     keep(
       repository,
@@ -242,7 +242,7 @@ async function agreedModel(
   const { model: flags, terminal } = talk;
   const view = () => questions.forEach(({ prompt }) => printPrompt(prompt));
   const tokens = questions.reduce((sum, { prompt }) => sum + tokensOf(prompt), 0);
-  const sequel = hasSequel ? ", and one more about the alarms" : "";
+  const sequel = hasSequel ? ", and one more to review the checks" : "";
   const size = `${sizeOf({ tokens, prompts: questions.length })}${sequel}`;
   if (flags.dryRun) {
     view();
@@ -258,7 +258,7 @@ async function agreedModel(
     sends: [
       `${count(rules, "sentence")} of project and global memory, with the lines around them;`,
       "counts of the agent's usual commands, folders and tools; the checks, and",
-      "a few alarms of each (the command, or the path and the one matching line).",
+      "a few breaks that each finds (the command, or the path and the matching line).",
       "Likely secrets are masked. No other file and no tool output is sent",
     ],
     size,

@@ -35,7 +35,7 @@ export async function learn(args: string[]): Promise<number> {
   let given: LearnArguments | "help" | undefined;
   try {
     given = readArguments(args);
-    if (given !== "help") return await run(given, terminal);
+    if (given !== "help") return await runLearn(given, terminal);
     process.stdout.write(HELP);
     return 0;
   } catch (error) {
@@ -51,7 +51,7 @@ export async function learn(args: string[]): Promise<number> {
   }
 }
 
-async function run(given: LearnArguments, terminal: Terminal): Promise<number> {
+export async function runLearn(given: LearnArguments, terminal: Terminal): Promise<number> {
   const { folder, paths, memoryFile, host } = given;
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
     throw new Error(`the project folder ${folder} does not exist`);
@@ -182,19 +182,21 @@ async function show(
   if (given.json) console.log(printable(JSON.stringify(listing)));
 
   const tell = given.json ? (line: string) => terminal.tell(line) : say;
+  const advise = given.json ? tell : (line: string) => terminal.advise(line);
   if (listing.conversations === 0) {
     const own = "for this project. If they are elsewhere, name their folder";
     return terminal.tell(`No conversations were found ${given.paths.length > 0 ? "there" : own}.`);
   }
   if (isEmpty && outcome === "failed") return;
   if (isEmpty && outcome === "declined") {
-    return tell("No earlier answer holds a suggestion. With --offline, no model is needed.");
+    tell("There are no suggestions from an earlier run.");
+    return advise("With --offline, no model is needed.");
   }
   if (!given.json) await review({ ...opened, terminal, listing, pageSize: given.limit });
   if (isEmpty && outcome === "judged" && learner.judged() > 0) {
     const none = (await learner.rules(project, enteredAt)).length > 0 ? "no others" : "none";
     const excerpts = count(learner.judged(), "excerpt");
     tell(`Asked for rules that you repeat, the model found ${none} in ${excerpts}.`);
-    tell("To ask again, or to ask another model, add --ask-again. Your decisions stay.");
+    advise("To ask again, or to ask another model, add --ask-again. Your decisions stay.");
   }
 }

@@ -82,11 +82,12 @@ export async function agreesToSend({ given, terminal }: Asking, choice: Choice, 
   while (!given.json) {
     const question = "Send it? [y]es, [n]o, or [v]iew it first: ";
     const answer = await terminal.choose(question, ["yes", "no", "view"], "no");
-    if (answer === "no" || answer === "yes") return answer === "yes";
-    if (answer === undefined) break;
+    if (answer === "yes") return true;
+    if (answer !== "view") break;
     sending.view();
   }
-  tell(`Nothing was sent.${doubt ? "" : " To agree without being asked, add --yes."}`);
+  const isScript = given.json || !terminal.isInteractive;
+  tell(`Nothing was sent.${isScript && !doubt ? " To agree without being asked, add --yes." : ""}`);
   return false;
 }
 
@@ -140,8 +141,7 @@ export async function awaitAnswer<Answer>(
 ): Promise<Answer> {
   terminal.rest();
   const doing = `Waiting for the answer to ${place}`;
-  if (process.stderr.isTTY) terminal.progress(doing);
-  else terminal.tell(doing);
+  terminal.progress(doing, { isLogged: true });
   let waited = 0;
   const clock = setInterval(() => terminal.progress(`${doing} (${++waited} s)`), 1000);
   const timeout = AbortSignal.timeout(given.seconds * 1000);

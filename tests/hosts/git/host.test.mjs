@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { root } from "../../../scripts/shell.mjs";
 import { TARGET, targetDir } from "../../../scripts/toolchain.mjs";
-import { assertJobDone, Project } from "../support/project.mjs";
+import { assertDemoRan, assertJobDone, Project } from "../support/project.mjs";
 
 /** A repository of the checkout as it is now, so that uncommitted changes are tested too. */
 async function commitCheckout() {
@@ -37,6 +37,7 @@ test("an install from git builds the package", async () => {
   assertJobDone(await project.run("node", "main.mjs"));
   assertJobDone(await project.run("node", "mixed.mjs"));
   assert.match(await project.run("shouldertap", "--help"), /replay/);
+  assertDemoRan(await project.run("shouldertap", "demo"));
 });
 
 test("without Rust, an install from git says what is missing", async () => {

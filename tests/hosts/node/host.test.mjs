@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { ensureNode22 } from "../../../scripts/toolchain.mjs";
 import { idleHistory, SUBJECT } from "../support/programs/job.mjs";
-import { assertJobDone, Project } from "../support/project.mjs";
+import { assertDemoRan, assertJobDone, Project } from "../support/project.mjs";
 
 const project = await new Project(import.meta.url).install();
 
@@ -26,6 +26,10 @@ for (const style of ["import", "require"]) {
     assert.equal(project.read("AGENTS.md"), `- Old.\n- Written by ${style}.\n`);
   });
 }
+
+test("the packed package runs the demo", async () => {
+  assertDemoRan(await project.run("shouldertap", "demo"));
+});
 
 test("the installed command runs", async () => {
   const { version } = JSON.parse(project.read("node_modules/shouldertap/package.json"));

@@ -98,6 +98,12 @@ export function assertReminder(sent) {
   assert.ok(reminder.includes(SUBJECT), `no reminder names the task in ${JSON.stringify(sent)}`);
 }
 
+/** Takes what `shouldertap demo` printed. */
+export function assertDemoRan(printed) {
+  assert.match(printed, /Use pnpm, not npm\.\n +Said in 3 conversations/);
+  assert.match(printed, /Broken 4 of 8 times/);
+}
+
 /** Takes the result of `job` as JSON. */
 export function assertJobDone(json) {
   assert.match(json, /^\{/);

@@ -133,7 +133,7 @@ test("the check for a personal rule goes to the personal file", async (t) => {
   });
   assert.match(
     await talk(["y"], ["--checks", "../mine.toml"]),
-    /when = .*\n.*stands in ~\/.*checks\.toml/,
+    /when = .*\n.*kept in ~\/.*checks\.toml/,
   );
   assert.equal(existsSync(path(FILE)), false);
   assert.deepEqual(await on(), [rule]);
@@ -166,7 +166,7 @@ test("learn points to audit, which says where a check would have come first", as
   assert.match(await output(learn), /which rules your agent breaks.* audit\b/);
   assert.match(
     await talk([]),
-    /say it again in 2 conversations; this would have come first in 1\n/,
+    /say it again in 2 conversations; a reminder would have come first in 1\n/,
   );
 });
 

@@ -85,7 +85,7 @@ test("the model writes checks, and mends one after seeing its masked alarms", as
   assert.match(prompts[0], /## Packages\n\[2\] Never use pip\.\n[^]*pip list \(1\)/);
   assert.match(prompts[1], /Alarms: 2\.\n- pip list\n- pip install tea --password \[secret\]/);
   assert.doesNotMatch(prompts.join(), /hunter2|TOOL OUTPUT|one\.jsonl/);
-  assert.match(told, /4 sentences[^]*usual commands[^]*alarms[^]*To: +a scripted model/);
+  assert.match(told, /4 sentences[^]*usual commands[^]*a few breaks[^]*To: +a scripted model/);
 });
 
 test("without consent nothing is sent or stored", async (t) => {

@@ -61,7 +61,7 @@ test("with no arguments it finds the transcripts, and offers the agent that is i
 test("nothing is sent until the person agrees", async (t) => {
   const { talk, learn, model, prompts, run } = twoChats(t);
   for (const input of ["", "\n", "n\n"])
-    assert.match((await talk(input)).stdout, /No earlier answer/);
+    assert.match((await talk(input)).stdout, /no suggestions from an earlier run/);
   assert.match((await talk("v\nn\n")).stdout, /^\[2\] No, use pnpm/m);
   assert.deepEqual((await learn(model({ rules }))).suggestions, []);
   const dry = await run(["learn", "../chats", ...model({ rules }), "--yes", "--dry-run"]);

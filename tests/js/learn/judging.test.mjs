@@ -161,7 +161,7 @@ test("after NONE it says so, and --ask-again keeps findings and decisions", asyn
 
 test("a no gives earlier results only, and leaves nothing unjudged waiting", async (t) => {
   const { talk, judged, add, read } = said(t, PNPM);
-  assert.match((await talk({}, "n\n")).stdout, /No earlier answer/);
+  assert.match((await talk({}, "n\n")).stdout, /no suggestions from an earlier run/);
   await judged({ replies: [RULE] });
   add("Always sort the imports.", "Always sort the imports.");
   const { stdout } = await talk({}, "n\n");
