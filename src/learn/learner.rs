@@ -92,6 +92,11 @@ impl Learner {
         stamp: &str,
         words: Value,
     ) -> Result<()> {
+        if self.notes.is_full() {
+            let mut notes = std::mem::take(&mut self.notes);
+            notes.make_room();
+            *self = Self { index: Index::of(&notes), notes, ..Self::default() };
+        }
         self.index.read(&mut self.notes, companion, (name, stamp), words)
     }
 

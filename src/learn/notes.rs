@@ -4,7 +4,10 @@ use crate::fingerprint::Fingerprint;
 use crate::project::evidence::{Evidence, Saying, distinct, one_per_conversation};
 use crate::text::matching::Claim;
 
-/// It holds no secret. A number in it is a place in one of its lists.
+/// Keeps the notes within what a host reads back.
+pub const MAX_SAYINGS: usize = 60_000;
+
+/// The notes hold no secret. A number in them is a place in one of their lists.
 #[derive(Default)]
 pub struct Notes {
     pub transcripts: Vec<Transcript>,
@@ -68,6 +71,28 @@ impl Notes {
         known.is_personal |= new.is_personal;
         if !new.memory_line.is_empty() {
             (known.memory_line, known.contradicts) = (new.memory_line, new.contradicts);
+        }
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.evidence.sayings.len() >= MAX_SAYINGS
+    }
+
+    /// Drops the oldest sayings in which a model found no rule, up to a quarter of what the notes
+    /// can hold. The ids of their messages stay, so they are not read or paid for again.
+    pub fn make_room(&mut self) {
+        let (evidence, cited) = (&self.evidence, self.cited());
+        let is_spent = |(_, it): &(usize, &Saying)| {
+            evidence.is_judged(it.passage) && cited.get(it.passage) != Some(&true)
+        };
+        let spent = evidence.sayings.iter().enumerate().filter(is_spent);
+        let dropped: Vec<_> = spent.map(|(place, _)| place).take(MAX_SAYINGS / 4).collect();
+        let old_places = self.evidence.retain(|place, _| dropped.binary_search(&place).is_err());
+        for Finding { passages, .. } in &mut self.findings {
+            *passages = passages.iter().flat_map(|it| old_places.binary_search(it)).collect();
+        }
+        for (_, known) in &mut self.saved {
+            *known -= dropped.partition_point(|place| place < known);
         }
     }
 

@@ -2,18 +2,17 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::notes::{Finding, Notes, Transcript};
+use super::notes::{Finding, MAX_SAYINGS, Notes, Transcript};
 use super::passages;
 use crate::error::{Error, Result};
 use crate::fingerprint::Fingerprint;
 use crate::memory::Companion;
 use crate::text;
+use crate::text::secrets::{MASK, names_inconspicuous_secret};
 use crate::value::Value;
 
 /// Nothing further into a message or a summary is read.
 const MAX_TEXT_LENGTH: usize = 50_000;
-/// Keeps the notes within what a host reads back.
-const MAX_SAYINGS: usize = 60_000;
 
 /// Finds things in the notes: a transcript by its name or by an id in it, and a passage by its words.
 #[derive(Default)]
@@ -78,7 +77,7 @@ impl Index {
         (name, stamp): (&str, &str),
         words: Value,
     ) -> Result<()> {
-        if notes.evidence.sayings.len() >= MAX_SAYINGS {
+        if notes.is_full() {
             return Err(Error::too_large("the history", MAX_SAYINGS, "passages"));
         }
         let said = || words.get("said").items(usize::MAX);
@@ -91,11 +90,21 @@ impl Index {
         let [source, folder] = ["source", "folder"].map(|key| text_in(words, key));
         let new = Transcript { name: name.into(), source, folder, ..Transcript::default() };
         let transcript = self.add_transcript(notes, new, &keys);
-        let mut messages = said();
+        let (mut messages, mut stamp) = (said(), stamp);
         for key in keys {
-            let said = messages.next().filter(|_| !self.0.contains_key(&key));
+            let is_new = !self.0.contains_key(&key);
             self.add_id(notes, transcript, key);
-            said.into_iter().for_each(|said| self.add_message(notes, companion, transcript, said));
+            let Some(said) = messages.next() else { continue };
+            // An old message is masked too, which teaches this run the secrets that it names.
+            let text = text_in(said, "text");
+            let masked = companion.masked(&text);
+            // Secrets are never stored. With no stamp, each run reads the transcript to learn them.
+            if masked.contains(MASK) && names_inconspicuous_secret(&text) {
+                stamp = "";
+            }
+            if is_new {
+                self.add_message(notes, companion, transcript, said, &masked);
+            }
         }
         notes.transcripts.get_mut(transcript).into_iter().for_each(|it| it.stamp = stamp.into());
         Ok(())
@@ -170,17 +179,17 @@ impl Index {
         *self.0.entry(key).or_insert_with(|| notes.evidence.push(text, from_summary))
     }
 
+    /// Takes the text already `masked`, because a secret that is cut in two is not recognised.
     fn add_message(
         &mut self,
         notes: &mut Notes,
         companion: &mut Companion,
         transcript: usize,
         said: Value,
+        masked: &str,
     ) {
-        // Masked before it is cut, as half a secret would not be known again.
-        let text = companion.masked(&text_in(said, "text"));
         let from_summary = said.word("kind") == "summary";
-        for text in if from_summary { passages::of_summary } else { passages::of_message }(&text) {
+        for text in if from_summary { passages::of_summary } else { passages::of_message }(masked) {
             let passage = self.add_passage(notes, &companion.masked_excerpt(text), from_summary);
             // What meant nothing when it was said once may be a rule when it is said again.
             if !notes.findings.iter().any(|it| it.passages.contains(&passage)) {

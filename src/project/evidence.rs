@@ -64,7 +64,8 @@ impl Evidence {
     }
 
     /// Keeps only the sayings that `is_kept` says yes to, and their passages, whose places change.
-    pub fn retain(&mut self, mut is_kept: impl FnMut(usize, &Saying) -> bool) {
+    /// Gives the old place of each passage that is left.
+    pub fn retain(&mut self, mut is_kept: impl FnMut(usize, &Saying) -> bool) -> Vec<usize> {
         let sayings = std::mem::take(&mut self.sayings).into_iter().enumerate();
         self.sayings = sayings.filter(|(at, it)| is_kept(*at, it)).map(|(_, it)| it).collect();
         let used = distinct(self.sayings.iter().map(|saying| saying.passage).collect());
@@ -73,6 +74,7 @@ impl Evidence {
         for saying in &mut self.sayings {
             saying.passage = used.partition_point(|place| *place < saying.passage);
         }
+        used
     }
 
     /// For each passage, the places of its sayings.

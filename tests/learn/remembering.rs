@@ -3,7 +3,7 @@
 use serde_json::json;
 use shouldertap::error::Code;
 
-use crate::run::{PNPM, Run, counted, messages};
+use crate::run::{PNPM, Run, STAMP, counted, messages};
 
 /// A model that names `rule` if at least `least` messages hold one of `words`.
 fn citing(rule: &str, words: &[&str], least: usize, prompt: &str) -> String {
@@ -68,6 +68,47 @@ fn a_secret_is_masked_in_what_was_read_before_it_was_named() {
     let mut run = Run::of(&["Log in with hunter42x9 first.", "DB_PASSWORD=hunter42x9"]);
     assert_eq!(run.sent()[0], "Log in with [secret] first.");
     assert!(!run.notes().to_string().contains("hunter42x9"));
+}
+
+#[test]
+fn a_plain_looking_password_is_still_known_in_a_later_run() {
+    let named = ["The password is Fake42.", "DB_PASSWORD=hunter42x9"];
+    let mut first = Run::of(&named);
+    first.sent();
+
+    let mut later = Run::of(&[]);
+    later.restart_from(&first.notes()).unwrap();
+    later.say("new", "Log in with Fake42 again.");
+    assert_eq!(["c0", "c1"].map(|name| later.learner.has_read(name, STAMP)), [false, true]);
+    later.say("c0", named[0]);
+    assert_eq!(later.sent(), ["Log in with [secret] again."]);
+    assert!(!later.notes().to_string().contains("Fake42"));
+}
+
+#[test]
+fn full_notes_drop_old_words_that_showed_no_rule_and_keep_the_rest() {
+    let mut run = Run::of(&["Add a dark theme.", PNPM[0], PNPM[1]]);
+    run.judged("RULE: Use pnpm.\nSAID: 2, 3");
+    run.say("unjudged", "Sort the imports.");
+    let mut notes = run.notes();
+    notes["passages"].as_array_mut().unwrap().push(json!({
+        "text": "Carry on with it.", "by_person": true, "judged": true,
+    }));
+    let filler = json!({ "passage": 4, "transcript": 0, "time": "" });
+    notes["sayings"].as_array_mut().unwrap().resize(60_000, filler);
+    notes["saved"] = json!([["h1", 3]]);
+    run.restart_from(&notes).unwrap();
+
+    run.say("new", "Keep dates in UTC.");
+    run.say("c0", "Add a dark theme.");
+    let notes = run.notes();
+    assert_eq!(notes["sayings"].as_array().unwrap().len(), 45_001);
+    assert_eq!(notes["saved"], json!([["h1", 2]]));
+    assert_eq!(run.sent(), ["Sort the imports.", "Keep dates in UTC."]);
+    let suggestions = run.judged("");
+    assert_eq!(counted(&suggestions), ["Use pnpm. (2)"]);
+    let quotes = suggestions[0]["quotes"].as_array().unwrap();
+    assert_eq!(quotes.iter().map(|it| &it["text"]).collect::<Vec<_>>(), PNPM);
 }
 
 #[test]

@@ -8,6 +8,8 @@ use shouldertap::tap::Tap;
 
 pub const PNPM: [&str; 2] = ["Use pnpm here, not npm.", "No, use pnpm, not npm."];
 
+pub const STAMP: &str = "1";
+
 pub struct Run {
     pub tap: Tap,
     pub learner: Learner,
@@ -38,7 +40,7 @@ impl Run {
 
     pub fn read(&mut self, name: &str, said: Json) {
         let words = json!({ "conversation": name, "said": said });
-        self.learner.read(&mut self.tap.companion(None), name, "", (&words).into()).unwrap();
+        self.learner.read(&mut self.tap.companion(None), name, STAMP, (&words).into()).unwrap();
     }
 
     pub fn say(&mut self, name: &str, text: &str) {

@@ -63,6 +63,13 @@ impl Secrets {
     }
 }
 
+/// Whether `text` names a secret that an excerpt would keep if it stood alone, as `Hunter2` would.
+pub fn names_inconspicuous_secret(text: &str) -> bool {
+    let mut named = Secrets::default();
+    named.learn(text);
+    named.known.iter().any(|value| Secrets::default().mask_excerpt(value) != MASK)
+}
+
 /// Gives ranges of a text whose full-width forms and quotation marks are ASCII, in any order.
 type Finder = fn(&str) -> Vec<Range<usize>>;
 
