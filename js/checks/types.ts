@@ -34,7 +34,7 @@ export interface CheckedCall {
   id?: string | undefined;
   /** The folder that it runs in. Default: `checkRoot`. */
   cwd?: string | undefined;
-  /** Without it, a pattern that names a branch gives no alarm. */
+  /** The git branch. Without it, a pattern that names a branch gives no alarm. */
   branch?: string | undefined;
 }
 

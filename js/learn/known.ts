@@ -3,7 +3,7 @@ import { saidAgain as match } from "../wasm/shouldertap.js";
 
 /** A rule that a model found and that the person has not decided on. The core reads more of it. */
 export interface Known {
-  /** Only a live hint has one. */
+  /** Only a live hint has an id. */
   id?: string;
   rule: string;
   conversations: number;

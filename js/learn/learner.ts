@@ -9,7 +9,7 @@ import { type Core, isSameRule as areSame, LearnCore } from "../wasm/shouldertap
 import type { Known } from "./known.js";
 import type { EnteredAt, Listing, Model, Plan, Standing, Suggestion } from "./types.js";
 
-/** The agents' models all take this much, with room for their own prompt and the reply. */
+/** The default size of a prompt. It leaves room for an agent's own prompt and the reply. */
 export const PROMPT_TOKENS = 80_000;
 
 /** Whether each rule only rewords the other. */
@@ -24,7 +24,7 @@ export class Learner {
   readonly #layers: Layers;
   readonly #core: LearnCore;
 
-  /** `tap` has the project's memory and decisions. `notes` are those of the last run. */
+  /** Starts a run with `tap`'s decisions and present memory. `notes` are the last run's. */
   static async start(tap: Tap, notes?: unknown): Promise<Learner> {
     return new Learner(tap, await internalsOf(tap).layers(), notes);
   }
@@ -40,11 +40,15 @@ export class Learner {
     this.#core.absorb(notes);
   }
 
-  /** `stamp` is any text that changes when the transcript does. An empty one is never known. */
+  /** Whether the transcript can be skipped. An empty `stamp` is never known. */
   hasRead(name: string, stamp: string): boolean {
     return this.#core.hasRead(name, stamp);
   }
 
+  /**
+   * Adds a transcript. `stamp` is any text that changes when the transcript does. Throws
+   * `TOO_LARGE` when the notes hold 60,000 excerpts that are all unjudged or cited by a rule.
+   */
   read(name: string, stamp: string, words: TranscriptWords): void {
     this.#call((core) => this.#core.read(core, name, stamp, words));
   }
@@ -56,7 +60,11 @@ export class Learner {
     return [...new Set(all)].sort((a, b) => written(b) - written(a));
   }
 
-  /** With `only`, no prompt holds words that were said only in other transcripts. */
+  /**
+   * Cuts the unjudged excerpts into prompts. Call it after `read`, and before `prompt`, `judge` and
+   * `suggest`. A token counts as 3.5 bytes. Memory gets at most a quarter of a prompt, and loses
+   * its middle if it is longer. `only` names the transcripts whose words may be sent.
+   */
   plan(promptTokens = PROMPT_TOKENS, only?: string[]): Plan {
     return this.#call((core) => this.#core.plan(core, this.#layers, promptTokens, only) as Plan);
   }
@@ -66,7 +74,10 @@ export class Learner {
     return this.#call((core) => this.#core.prompt(core, this.#layers, part) as string);
   }
 
-  /** Resolves to whether all of the reply could be read. If not, the next plan asks again. */
+  /**
+   * Sends one prompt to `model`; no other call sends anything. Resolves to whether all of the reply
+   * could be read. If not, the next plan asks again. `Model` describes the reply.
+   */
   async judge(part: number, model: Model, signal: AbortSignal): Promise<boolean> {
     const reply = await model(this.prompt(part), signal);
     // The core reads an answer against the latest prompt, and another may have been shown since.
@@ -86,7 +97,8 @@ export class Learner {
 
   /**
    * Makes the best rules pending suggestions of `tap`, which may be a newer tap of the same
-   * project. `offline` adds the most repeated instructions, unjudged.
+   * project. Their ids are for its `previewAccept`, `accept` and `dismiss`. `offline` adds the most
+   * repeated instructions, unjudged.
    */
   suggest(tap: Tap, limit: number, offline: boolean, enteredAt?: EnteredAt): Promise<Listing> {
     return this.#dated(tap, enteredAt, offline, (...args) =>
@@ -125,6 +137,7 @@ export class Learner {
     return this.#core.notes();
   }
 
+  /** Frees the run. */
   dispose(): void {
     this.#core.free();
   }

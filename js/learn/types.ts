@@ -1,4 +1,14 @@
-/** Answers one prompt. */
+/**
+ * Answers a prompt of numbered excerpts with `NONE`, or with these lines for each rule:
+ *
+ * - `RULE: Use pnpm, not npm.`
+ * - `SAID: 1, 4, 7`, the excerpts that show it. A number that the prompt lacked is dropped, and so
+ *   are quoted words that nobody said.
+ * - Optionally `MEMORY: …` or `CONFLICT: …`, a line of memory that says the same or the opposite.
+ * - Optionally `SAME: …`, a known or declined rule that it rewords, copied exactly. Without this,
+ *   rules that differ in a content word stay apart.
+ * - Optionally `SCOPE: personal`, for a habit or a fact about the person's machine.
+ */
 export type Model = (prompt: string, signal: AbortSignal) => Promise<string>;
 
 /** What would be sent to a model. */

@@ -18,7 +18,7 @@ export const HEADER = /^\s*\[\[\s*check\s*\]\]/;
 export interface Stored {
   check: Check;
   file: string;
-  /** That of its `[[check]]`, from 1. */
+  /** The line of the check's `[[check]]`, from 1. */
   line: number;
   /** Changes with anything in the check, but not with its layout. */
   key: string;

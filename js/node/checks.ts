@@ -17,7 +17,7 @@ import type { Repository } from "./repository.js";
 
 export { personalChecksFile, projectChecksFile, type Stored } from "./check-files.js";
 
-/** A mistake throws, with `name` and its line. */
+/** The checks in a file's text. A mistake throws an error with the file's `name` and the line. */
 export function parseChecks(text: string, name: string): Stored[] {
   const entries = entriesIn(text, name);
   try {
@@ -118,7 +118,7 @@ function rewrite(file: string, change: (text: string) => string): void {
   if (isProjects) letGitSee(file);
 }
 
-/** The folder's own list hides all that it does not name. */
+/** Exempts `checks.toml` from the `.gitignore` beside it, which hides every file by default. */
 export function letGitSee(file: string): void {
   const ignore = join(dirname(file), ".gitignore");
   const listed = isLink(ignore) ? undefined : readText(ignore);

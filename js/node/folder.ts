@@ -5,7 +5,7 @@ import { readText, writeText } from "./files.js";
 import { isInside, isLink, target } from "./paths.js";
 import { repositoryOf } from "./repository.js";
 
-/** All is the person's own, this list included, but for what people write by hand. */
+/** Git ignores every file in `.shouldertap` but the two that a team writes by hand. */
 const IGNORED = "*\n!foundation.md\n!checks.toml\n";
 
 /**
@@ -27,7 +27,7 @@ export class Folder {
     ({ workTree: this.#workTree, main: this.#main } = repositoryOf(this.root));
   }
 
-  /** We never write it, so it may be a link to another file of the project. */
+  /** We never write the foundation, so it may be a link to another file of the project. */
   get foundation(): string {
     const own = join(ownFolder(this.root), "foundation.md");
     const path = existsSync(own) ? own : join(ownFolder(this.#workTree), "foundation.md");
@@ -47,7 +47,7 @@ export class Folder {
     return this.file("state.json");
   }
 
-  /** Where format 2 would have kept a state of their own: the subfolder, and the worktree. */
+  /** The subfolder and the worktree, each of which had a state of its own in format 2. */
   get formerPlaces(): string[] {
     return [...new Set([this.root, this.#workTree])].filter((place) => place !== this.#main);
   }

@@ -76,7 +76,7 @@ export function openProject(path: string, options: ProjectOptions = {}): Project
   try {
     const hadState = existsSync(folder.state);
     state.takeInFormerStates();
-    // The conversation that was saved last has come with it.
+    // A state that was just moved in holds a saved conversation, which this tap started without.
     if (!hadState && existsSync(folder.state)) return (dispose(), openProject(path, options));
     state.load();
   } catch (error) {

@@ -20,7 +20,7 @@ const STALE_MS = { ifDead: 5_000, ifAlive: 20 * 60_000 };
 const LOCK = { realpath: false, update: 1_000 };
 const RETRY_MS = 200;
 
-/** Changes when the file does. It is empty for what is no file. */
+/** A text that changes when the file does, or an empty one if `path` is no file. */
 export function stampOf(path: string): string {
   if (!isFile(path)) return "";
   const { size, mtimeMs } = statSync(path);

@@ -4,14 +4,14 @@ import { stripVTControlCharacters } from "node:util";
 const MAX_REPLY_LENGTH = 1_000_000;
 /** The end of what a failed program printed, which is where it says why. */
 const REASON_LENGTH = 400;
-/** A program that has not ended by then might go on sending. */
+/** How long a program gets to stop before it is killed, since it might go on sending. */
 const GRACE_MS = 500;
 
 export interface Program {
-  /** How errors call it. */
+  /** The program's name in errors. */
   name: string;
   command: string;
-  /** Without them, `command` is a line for the shell. */
+  /** Without `args`, `command` is a line for the shell. */
   args?: string[];
   cwd?: string;
   env?: NodeJS.ProcessEnv;

@@ -29,7 +29,7 @@ export function workTreesOf(main: string): string[] {
   return [main, ...linked];
 }
 
-/** Only a linked worktree has one. A submodule is a repository of its own. */
+/** The git folder that a linked worktree shares. A submodule has none: it is its own repository. */
 function commonGitFolder(workTree: string): string | undefined {
   const pointer = join(workTree, ".git");
   const named = isFile(pointer) && /^gitdir: (.+)/.exec(readFileSync(pointer, "utf8"))?.[1];

@@ -73,7 +73,7 @@ export class StateFile {
   /** Stores the conversation as well, and the tap's decision on `id` if one is named. */
   save(id?: string): void {
     withLock(this.folder.state, () => {
-      // First, because loading takes that file as the last word.
+      // Decisions are written first, because `load` takes their file as the last word.
       if (id !== undefined) {
         const own = this.tap.decisions().filter((decision) => decision.id === id);
         const dated = own.map((decision) => ({ ...decision, date: new Date().toISOString() }));
@@ -114,7 +114,7 @@ export class StateFile {
     this.#hasHeard = false;
   }
 
-  /** Until the person's first decision, those of formats 1 and 2 stand, which git may track. */
+  /** Until `decisions.local.json` exists, the `decisions.json` of formats 1 and 2 is read. */
   #readDecisions(): HintRecord[] {
     const { folder } = this;
     const former = (place?: string) =>
@@ -136,7 +136,7 @@ export class StateFile {
   }
 }
 
-/** The last of each id stands. */
+/** Of several decisions with one id, the last is kept. */
 const oncePerId = (all: HintRecord[]) => [...new Map(all.map((it) => [it.id, it])).values()];
 
 function naming(path: string, read: () => void): void {

@@ -168,7 +168,7 @@ impl Audit {
     }
 }
 
-/// A short id may be a mere counter, so its time goes with it.
+/// What tells an event from its copy in a fork. A short id may be a counter, so the time is added.
 fn identity(event: Value<'_>, time: Option<&str>) -> Option<Fingerprint> {
     match event.get("id").head(MAX_WORD_LENGTH) {
         Some(id) if id.len() >= 16 => Some(Fingerprint::of(id).and(&*event.word("name"))),

@@ -26,7 +26,7 @@ pub struct Verdict {
     pub rules: Vec<String>,
 }
 
-/// What the last hook gets.
+/// What the checks say to the hook that is running.
 #[derive(Debug, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Answer {
@@ -116,7 +116,7 @@ impl Checker {
             };
             let actions = actions_at(circumstances, (&name, input), failed, &self.roots);
             let mut call = Sighting::new(&actions, Fingerprint::default(), &self.checks);
-            // It may still be put to `check_call`, so it must not use up its own occasion.
+            // A call without a result may still come to `check_call`, so it keeps its occasion.
             call.matches.iter_mut().for_each(|it| it.when &= !is_unanswered);
             let is_waiting = self.watch.paused_as(&call).is_some_and(|it| !it.is_read);
             if was_paused && self.watch.paused_as(&call).is_none() {

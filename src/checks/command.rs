@@ -61,7 +61,7 @@ impl Command {
 }
 
 impl<'a> Invocation<'a> {
-    /// Without its folder, or the ending that it has on Windows.
+    /// The program's name, without its folder or the ending that it has on Windows.
     pub fn program(self) -> &'a str {
         let name = self.0.first().and_then(|path| path.rsplit(['/', '\\']).next()).unwrap_or("");
         [".exe", ".cmd"].iter().find_map(|ending| name.strip_suffix(ending)).unwrap_or(name)
@@ -148,7 +148,7 @@ fn listed(table: &[(&str, &'static str)], program: &str) -> Option<&'static str>
     table.iter().find(|(name, _)| *name == program).map(|(_, options)| *options)
 }
 
-/// A message such as "- Fix the cart" is none.
+/// A message such as "- Fix the cart" starts with a dash, and is no option.
 fn is_option(word: &str) -> bool {
     let name = word.split('=').next().unwrap_or_default();
     name.len() > 1 && name.starts_with('-') && !name.contains(char::is_whitespace)

@@ -7,7 +7,7 @@ use crate::reminder::history::is_unique;
 use crate::tasks::{CallId, ToolOutput, read_id};
 use crate::value::{Kind, MAX_WORD_LENGTH, Value};
 
-/// How many results are known again.
+/// How many results are remembered, so that a history which repeats them counts each once.
 const REMEMBERED: usize = 128;
 /// How many messages before a known result may hold the calls of its siblings.
 const SIBLINGS: usize = 32;
@@ -21,7 +21,7 @@ pub enum Step<'a> {
         circumstances: Value<'a>,
         failed: bool,
         was_paused: bool,
-        /// The host may have reported it before it runs.
+        /// Whether the call came with no result, as when a host reports it before it runs.
         is_unanswered: bool,
     },
 }
@@ -34,7 +34,7 @@ pub fn new_steps<'a>(seen: Value<'a>, taken: &mut Vec<Fingerprint>) -> Vec<Step<
     steps
 }
 
-/// A call that the host reported is not yet a place in its history.
+/// The key of a call that the host reported, until the same call shows up in its history.
 fn as_reported(id: CallId) -> Fingerprint {
     id.fingerprint().and("reported")
 }

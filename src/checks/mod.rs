@@ -1,7 +1,8 @@
 //! Checks: seeing from an agent's actions alone that it is breaking a rule.
 //!
 //! 1. `tools` reads a call as actions, with `shell` for commands and `place` for paths.
-//! 2. Each `check` says what an action is to it. That `sighting` is all that is kept of a call.
+//! 2. A `sighting` records which patterns of each `check` those actions match. Nothing else is
+//!    kept of a call.
 //! 3. The `watch` takes sightings in order, and says what is broken and when to speak.
 //!
 //! A hook and the library go through `checker`, and old conversations through `audit`.

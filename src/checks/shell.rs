@@ -30,7 +30,7 @@ pub fn actions_of(script: &str, place: Place<'_>) -> Option<Vec<Action<'static>>
     Some(walk.actions)
 }
 
-/// The same for a command that needs no shell.
+/// The actions of a command that is given as words, and so needs no shell.
 pub fn actions_of_words(words: Vec<String>, place: Place<'_>) -> Option<Vec<Action<'static>>> {
     let mut walk = Walk { place, actions: Vec::new(), piped: String::new(), depth: 0 };
     walk.run(Command(words), Redirects::default())?;
@@ -87,7 +87,7 @@ impl Walk<'_> {
         Some(())
     }
 
-    /// A `cd` in there ends with it.
+    /// Runs `walk` as a subshell: a `cd` in it is undone afterwards, and a change of branch stays.
     fn in_subshell(&mut self, walk: impl FnOnce(&mut Self) -> Option<()>) -> Option<()> {
         let before = self.place.clone();
         walk(self)?;
@@ -284,7 +284,7 @@ fn follow_branch(git: Invocation<'_>, branch: &mut Option<String>) {
     *branch = match (made.and(after_flag.next()), operands.next(), operands.next()) {
         (Some(name), ..) => Some(name.clone()),
         (None, Some("."), _) | (None, _, Some(_)) => return,
-        // It may as well be a file, a variable or the branch before.
+        // A lone name may also be a file, a variable or the previous branch.
         (None, name, None) => {
             name.filter(|it| !it.contains(['.', '$']) && *it != "-").map(Into::into)
         }

@@ -1,4 +1,4 @@
-//! What a call is to the checks. It holds none of the call's text, so it may be stored.
+//! Which patterns of the checks a call matches. This holds no text, so it may be stored.
 
 use super::action::{Action, Deed};
 use super::check::{Check, Pattern, json_of};
@@ -19,7 +19,7 @@ pub struct Sighting {
     pub matches: Vec<Match>,
 }
 
-/// What one action is to one check.
+/// Which fields of one check match one action.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Match {
     pub check: Fingerprint,
@@ -29,7 +29,7 @@ pub struct Match {
     pub when: bool,
     pub unless: bool,
     pub after: bool,
-    /// A bit for each of the check's needs that it meets.
+    /// A bit for each of the check's needs that the action meets.
     pub needs: u32,
 }
 
@@ -51,7 +51,7 @@ impl Sighting {
 
 impl Match {
     fn new(check: &Check, at: usize, action: &Action<'_>) -> Option<Self> {
-        // What is in doubt is read so that it gives no alarm.
+        // An unknown branch or an unreadable command is taken in the way that gives no alarm.
         let any =
             |patterns: &[Pattern], in_doubt| patterns.iter().any(|it| it.matches(action, in_doubt));
         let (when, after) = (any(&check.when, false), any(&check.after, false));
@@ -76,7 +76,7 @@ pub fn actions_in<'a>(event: Value<'a>, roots: &Roots) -> Vec<Action<'a>> {
     actions_at(event, (&name, event.get("input")), failed, roots)
 }
 
-/// The same for a call whose `circumstances` are given apart, and may be absent.
+/// The actions of a call whose folder and branch are in `circumstances`, which may be absent.
 pub fn actions_at<'a>(
     circumstances: Value<'_>,
     (name, input): (&str, Value<'a>),
@@ -92,7 +92,7 @@ pub fn stop_in(event: Value<'_>) -> Action<'static> {
     Action { deed: Deed::Stop, branch: branch_in(event) }
 }
 
-/// The main agent has no name.
+/// The sub-agent that an event comes from. The main agent has the default fingerprint.
 pub fn agent_in(event: Value<'_>) -> Fingerprint {
     event.get("agent").head(MAX_PATH).map(Fingerprint::of).unwrap_or_default()
 }

@@ -76,7 +76,7 @@ pub fn actions_of<'a>(
     edits.into_iter().map(|edit| here(Deed::Edit(edit))).collect()
 }
 
-/// Whether the tool's input names a folder of its own to run in.
+/// The folder to run in, if the tool's input names one.
 pub fn folder_in(input: Value<'_>) -> Option<String> {
     input.with_parsed(|input| input.any(FOLDER).head(MAX_SCRIPT))
 }

@@ -29,13 +29,13 @@ pub enum Fact {
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Standing {
     pub check: Fingerprint,
-    /// Its `after` has happened since the last occasion.
+    /// Whether the check's `after` has happened since the last occasion.
     pub is_due: bool,
     /// A bit for each need that is met.
     pub met: u32,
-    /// It has spoken, and no occasion has shown yet what came of that.
+    /// Whether the agent was told of a break, and no later occasion has shown if it went ahead.
     pub has_spoken: bool,
-    /// What it said was a note, which the model has yet to read.
+    /// Whether the check has put a note after an edit, which the model has yet to read.
     pub is_note_unread: bool,
     pub pauses: u32,
     pub overrides: u32,
@@ -66,7 +66,7 @@ pub struct Occasion {
 pub struct Reaction {
     /// The breaks to tell the agent of.
     pub told: Vec<Occasion>,
-    /// The checks that thereby speak anew.
+    /// The checks that speak with this fact. Telling the same break twice counts once.
     pub spoke: Vec<usize>,
     /// The checks that had spoken, and were broken all the same.
     pub overridden: Vec<usize>,
@@ -76,7 +76,7 @@ pub struct Reaction {
 pub struct Watch {
     pub standings: Vec<Standing>,
     pub paused: Vec<Paused>,
-    /// Calls that have begun and not ended. A sibling may count on them.
+    /// Calls that have begun and not ended. They may meet the needs of a call in the same reply.
     pub running: Vec<Sighting>,
     /// The latest replies that have made a call, of any agent.
     pub replies: Vec<Fingerprint>,
@@ -234,7 +234,8 @@ impl Watch {
         self.next_reply(Fingerprint::default());
         self.was_sent_on = false;
         self.standings.retain(|it| checks.iter().any(|check| check.key == it.check));
-        // A paused call may be made again now that the person has answered. A note has had its say.
+        // A paused call may still be made again in the new turn, which counts as going ahead.
+        // An edit in the new turn is no answer to an old note.
         let may_retry = !self.paused.is_empty();
         for standing in &mut self.standings {
             (standing.pauses, standing.has_spoken) = (0, standing.has_spoken && may_retry);

@@ -68,7 +68,7 @@ Reply with one line of JSON for every check: the whole mended check, or one of t
 /// How many of the usual commands, folders and tools are named.
 const USUAL: [usize; 3] = [120, 50, 30];
 const MAX_ALARMS: usize = 10;
-/// Lines of a block of code. That is enough for the commands of a checklist.
+/// The most lines that are shown of a block of code: enough for the commands of a checklist.
 const MAX_CODE_LINES: usize = 6;
 /// How many statements before and after a rule may hold its condition.
 const NEIGHBOURS: usize = 8;
@@ -198,7 +198,7 @@ impl<'a> Page<'a> {
         Self { project, statements, secrets }
     }
 
-    /// Masked before it is cut, as half a secret is not recognised.
+    /// `words` as one short line. They are masked first, as half a secret is not recognised.
     fn line(&self, words: &str) -> String {
         text::head(&text::one_line(&self.secrets.mask_excerpt(words)), MAX_LINE_LENGTH).into()
     }

@@ -24,12 +24,12 @@ pub struct Known {
     pub rule: String,
     /// In how many conversations it was said.
     pub conversations: usize,
-    /// Whether the memory that it was weighed against holds it. Another work tree's may not.
+    /// Whether memory held the rule when the index was written. Another work tree's may differ.
     pub is_held: bool,
     pub(super) is_personal: bool,
     pub(super) memory_line: String,
     pub(super) contradicts: bool,
-    /// The names of the latest of those conversations' transcripts.
+    /// The names of the latest transcripts in which the rule was said.
     pub(super) transcripts: Vec<String>,
     pub(super) wordings: Wordings,
 }
@@ -73,7 +73,7 @@ impl Known {
 #[derive(Deserialize)]
 pub struct Hearing {
     known: Vec<Known>,
-    /// Named by any part of its transcript's name, such as its id.
+    /// The message's conversation, named by any part of its transcript's name, such as its id.
     conversation: String,
     /// A rule's place, and a conversation that said it after the notes were written.
     heard: Vec<(usize, String)>,
@@ -95,7 +95,7 @@ pub fn said_again(message: &str, Hearing { known, conversation, heard }: &Hearin
     repeats
 }
 
-/// Conversation 1 is not the one in `12.jsonl`.
+/// Whether a transcript's name holds the conversation's as a whole word: 1 is not in `12.jsonl`.
 fn is_named(transcript: &str, conversation: &str) -> bool {
     let is_part = |char: char| char.is_ascii_alphanumeric();
     let around = transcript.rsplit_once(conversation);

@@ -20,7 +20,7 @@ use crate::text::secrets::MASK;
 use crate::text::{Relation, Terms};
 use crate::value::Value;
 
-/// As many as a project keeps pending.
+/// A listing is no longer than the list of suggestions that a project keeps pending.
 const MAX_LISTED: usize = 100;
 
 /// One run over a project's conversations. Each step takes a [`Companion`] of the project, which
@@ -50,7 +50,7 @@ pub struct Plan {
     tokens: usize,
 }
 
-/// What there is to show.
+/// The suggestions of one run.
 #[derive(Serialize)]
 pub struct Listing {
     conversations: usize,
@@ -286,7 +286,8 @@ impl Learner {
         snapshot::notes::write(&self.notes)
     }
 
-    /// A rule that was saved since the notes last saw the decisions answers all that they hold.
+    /// Records how many sayings were known when each rule was saved. Where a saying has no time,
+    /// only those read later count as the rule being said again.
     fn mark_saved(&mut self, companion: &Companion) {
         for saved in companion.log().decided().filter(|it| it.status == Status::Accepted) {
             if !self.notes.saved.iter().any(|(id, _)| *id == saved.id) {
@@ -295,7 +296,7 @@ impl Learner {
         }
     }
 
-    /// The repeated instructions that no finding speaks for, if the run is `offline`.
+    /// The repeated instructions that no rule of a model's cites, if the run is `offline`.
     fn unjudged(&self, offline: bool) -> Vec<Finding> {
         if !offline {
             return Vec::new();

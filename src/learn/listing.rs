@@ -16,7 +16,7 @@ use crate::text::matching::{Claim, Written, is_quoted};
 use crate::text::{self, Relation};
 
 const MAX_QUOTES: usize = 10;
-/// These bound what a hook reads at each message.
+/// These two limits bound the index that a hook reads at each message.
 const MAX_KNOWN: usize = 300;
 const MAX_WORDINGS_READ: usize = 100;
 
@@ -64,7 +64,7 @@ pub struct Standing {
 pub struct Weighed<'a> {
     finding: Finding,
     is_judged: bool,
-    /// The decision that settles it: a no, or else the latest yes.
+    /// The person's dismissal of the rule, or else their latest acceptance.
     decision: Option<&'a Suggestion>,
     written: Option<(Relation, Conflict)>,
     since: Option<String>,
@@ -72,7 +72,7 @@ pub struct Weighed<'a> {
     sayings: Vec<&'a Saying>,
 }
 
-/// All that rules are weighed against.
+/// Compares the rules that were found with memory, the foundation and the person's decisions.
 pub struct Scales<'a> {
     notes: &'a Notes,
     log: &'a SuggestionLog,
@@ -104,7 +104,7 @@ impl<'a> Scales<'a> {
         }
     }
 
-    /// The findings that are worth suggesting, the best first, and then such `unjudged` ones.
+    /// The findings that are worth suggesting, the best first. Those in `unjudged` come last.
     pub fn ranked(&self, unjudged: Vec<Finding>) -> Vec<Weighed<'a>> {
         let judged = self.notes.findings.iter().map(|it| (it.clone(), true));
         let all = judged.chain(unjudged.into_iter().map(|it| (it, false)));

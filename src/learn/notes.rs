@@ -22,7 +22,7 @@ pub struct Transcript {
     pub name: String,
     /// The agent that wrote it.
     pub source: String,
-    /// The host's word for the state of the file when it was read.
+    /// Any text of the caller's that changes when the file does. If empty, the file is read again.
     pub stamp: String,
     /// The first transcript that was read of the same conversation.
     pub conversation: usize,
@@ -128,7 +128,7 @@ impl<'a> Sayings<'a> {
         self.evidence.sayings.get(*self.by_passage.get(passage)?.first()?)
     }
 
-    /// One saying of `passages` for each conversation, of those that count by their place and time.
+    /// One saying of `passages` for each conversation, if it `counts` by its place and time.
     /// The person's own words come before a summary's, and then the newest first.
     pub fn best(
         &self,

@@ -12,12 +12,12 @@ const WHOLE: usize = 300;
 const TYPED: usize = 2_000;
 const MAX_TITLE_LENGTH: usize = 40;
 const MOST_FROM_ONE_TEXT: usize = 6;
-/// "Use uv" has as many, and "yes" has not.
+/// The shortest passage that is kept. "Use uv" has enough letters, and "yes" has not.
 const LEAST_LETTER_BYTES: usize = 5;
 
 /// How a summary names the person.
 const PERSON: &str = "user ユーザ 利用者";
-/// How it says that they want something for good.
+/// How a summary says that the person wants something for good.
 const WISH: &str = "always never must prefer prefers preferred preference preferences insists \
     insisted again reminded repeated repeatedly requires convention conventions constraints rule \
     rules policy 必ず 常に 毎回 禁止 好み 好む 再び 再度 何度 繰り返 指摘 規約 制約 方針 ルール";

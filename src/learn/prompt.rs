@@ -163,7 +163,7 @@ fn push_list<'a>(
     }
 }
 
-/// Says yes to lines until they have used up `room`.
+/// A filter that keeps lines until they have used up `room` bytes.
 fn within(mut room: usize) -> impl FnMut(&str) -> bool {
     move |line| room.checked_sub(line.len() + LINE_BYTES).map(|left| room = left).is_some()
 }

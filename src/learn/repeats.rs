@@ -21,9 +21,10 @@ const LEAD_INS: &str = "yes|yeah|yep|no|ok|okay|oh|hmm|so|and|but|also|now|then|
 
 /// Sentences that say much the same.
 pub struct Group {
-    /// The shortest of them, which claims no more than each does.
+    /// The shortest sentence of the group, which claims no more than any other does.
     pub sentence: String,
-    /// Those of the longest, so that "open PRs" does not join "against main" to "against develop".
+    /// The longest sentence's terms, so that "open PRs" does not join "against main" to "against
+    /// develop".
     terms: Terms,
     pub passages: Vec<usize>,
 }

@@ -4,7 +4,7 @@ use crate::text::markdown::{self, Block, Line};
 use crate::text::outline::{Place, place_for};
 use crate::text::{self, Pattern, list_marker};
 
-/// Code, the `@` of an address, or (the group) what a host would take for an import.
+/// Code, the `@` of an address, or (the group) what an agent would take for an import.
 static AT_WORD: Pattern =
     Pattern::new(r"``.*?``|`[^`]*`|[\w/]@|(@(?:[\w./~@^-]*(?:/\*|[\w/])|[^\x00-\x7f][^\s`]*\.md))");
 

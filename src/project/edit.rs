@@ -36,11 +36,11 @@ pub struct Edit {
 /// Replaces UTF-16 units `start..end` of the old text.
 #[derive(Serialize)]
 pub struct Splice {
-    /// Where it starts.
+    /// The first unit that is replaced.
     pub start: usize,
     /// Where the old text goes on.
     pub end: usize,
-    /// What stands in between.
+    /// The replacement.
     pub text: String,
 }
 

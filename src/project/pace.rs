@@ -28,7 +28,7 @@ pub(crate) struct Pace {
     pub chances_to_skip: u32,
 }
 
-/// What moves a [`Pace`].
+/// An event that changes a [`Pace`].
 #[derive(Clone, Copy)]
 pub(crate) enum Paced {
     Turns(u32),
@@ -111,7 +111,7 @@ impl Calendar {
         let times = |kind| self.past.iter().filter(move |it| it.kind == kind).map(|it| it.time);
         let days_since = |kind| (self.now - times(kind).fold(0.0, f64::max)) / DAY;
         let may_speak = days_since("hint").min(days_since("new-conversations")) >= 1.0;
-        // Each time that the line goes unheeded, the next waits twice as long.
+        // Each line about new conversations that no run of `learn` follows doubles the wait.
         let unheeded = times("new-conversations").filter(|time| *time > self.last_learnt).count();
         let has_waited = days_since("new-conversations") >= 3.5 * (unheeded.max(1) as f64).exp2();
         // A run is noted as it starts and again if it fails, so the last failures pair up with runs.

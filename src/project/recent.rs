@@ -32,8 +32,8 @@ pub const MAX_WORDINGS: usize = 16;
 const MAX_THEME_LENGTH: usize = 200;
 const MAX_THEMES_REPORTED: usize = 8;
 
-/// Words that have yet to enter the evidence. A message that is no quote has none, and is kept
-/// only so that its turn counts once.
+/// A message or a sentence that has yet to enter the evidence. If a message cannot be quoted,
+/// `text` is empty, and it is kept only so that its turn counts once.
 #[derive(Clone)]
 pub struct Heard {
     pub text: String,
@@ -82,7 +82,8 @@ pub fn wording(statement: &str, by_person: bool) -> Fingerprint {
     Fingerprint::of(letters).and([by_person.into()])
 }
 
-/// Whether `new` is the opening message `old` once more, now that the first reply has come.
+/// Whether `old` and `new` are one opening message, heard before and after the model's first reply.
+/// Until that reply, a conversation is named by its opening message alone.
 fn is_answered_opening(old: &Saying, new: &Saying) -> bool {
     let awaits_reply = |it: &Saying| it.conversation == it.message;
     awaits_reply(old)
@@ -143,7 +144,7 @@ impl Evidence {
             self.sayings.push(Saying { passage, ..heard.saying.clone() });
         }
 
-        // Each wording keeps a theme for as long as being a whole list of themes newer would.
+        // The newest themes stay, and each wording makes a theme `MAX_THEMES` places newer.
         let mut themes = self.by_passage().into_iter().enumerate().collect::<Vec<_>>();
         themes.retain(|(passage, _)| self.is_from_summary(*passage));
         themes.sort_by_key(|(_, it)| Reverse(it.last().map(|at| at + it.len() * MAX_THEMES)));
@@ -218,7 +219,8 @@ impl Evidence {
         self.sayings.iter().filter(|saying| !self.is_from_summary(saying.passage))
     }
 
-    /// Until its reply comes, an opening that is known already may be a restart.
+    /// The messages that have words. An unanswered opening that another conversation has too is
+    /// left out, because it may be that conversation restarted.
     fn quotes(&self) -> Vec<&Saying> {
         let may_be_copy = |it| self.messages().any(|other| is_answered_opening(it, other));
         self.messages().filter(|it| !self.text(it.passage).is_empty() && !may_be_copy(it)).collect()

@@ -16,7 +16,7 @@ const MAX_UNSAVED: usize = 1_000;
 /// What a project stores. It holds no secret.
 #[derive(Clone, Default)]
 pub struct State {
-    /// Whether it was ever seen to have a memory, which an accept must then not start anew.
+    /// Whether the project has ever had memory. If so, an accept must not start from an empty one.
     pub(crate) has_memory: bool,
     pub(crate) evidence: Evidence,
     pub(crate) suggestions: SuggestionLog,
@@ -27,10 +27,10 @@ pub struct State {
 /// One change, as a value, so that it can be made again on what another process has stored.
 pub enum Change {
     SawMemory,
-    /// Turns whose words nobody wants.
+    /// Turns that count towards the pace of hints, and whose words are not kept.
     Turns(u32),
     Message(Heard),
-    /// What one summary says anew.
+    /// The sentences of a summary that the previous summary lacked.
     Sentences(Vec<Heard>),
     QuotesJudged,
     Paced(Kind, Paced),
@@ -43,7 +43,7 @@ pub enum Change {
     Adopted(Vec<Suggestion>),
     /// Texts that turned out to hold a secret, each with what replaces it.
     Masked(Vec<(String, String)>),
-    /// All that one source said is to go.
+    /// Drops all that was said in the conversation with this key.
     Forgot(Fingerprint),
 }
 
@@ -118,7 +118,7 @@ pub struct Project {
     unsaved: Option<Vec<Change>>,
     /// The ids of new hints that another process turned out to have made first.
     withdrawn: Vec<String>,
-    /// Whether it was loaded since its texts were last searched for secrets.
+    /// Whether the state was loaded after its texts were last searched for secrets.
     is_unmasked: bool,
 }
 
@@ -138,7 +138,7 @@ impl Project {
         &self.state
     }
 
-    /// For what is worked out anew after each load, and so is no change to commit.
+    /// The state, for changes that are worked out after each load and so are never committed.
     pub(crate) fn loaded_state(&mut self) -> &mut State {
         &mut self.state
     }

@@ -105,13 +105,13 @@ impl Suggestion {
         self.origin != Origin::Unjudged
     }
 
-    /// Its rule, or else its sentence.
+    /// The rule, or the model's sentence if the suggestion has no rule.
     pub(crate) fn words(&self) -> &str {
         self.rule.as_deref().unwrap_or(self.model_words())
     }
 
-    /// Whether `claim` only rewords it. An unjudged sentence may hold several rules, so a part of
-    /// it is not the same.
+    /// Whether `claim` only rewords this suggestion. An unjudged sentence may hold several rules,
+    /// so a claim that matches only a part of one is not the same.
     pub(crate) fn says(&self, claim: &Claim) -> bool {
         if !self.is_judged() {
             return claim.is_same_as(self.words());

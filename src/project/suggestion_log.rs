@@ -55,7 +55,7 @@ impl SuggestionLog {
         self.entries.push(new.clone());
     }
 
-    /// Those of `others` that are unknown here, or that decide what has never been decided here.
+    /// The suggestions among `others` that this log lacks, or that decide one which it never has.
     pub fn lacking(&self, others: &[Suggestion]) -> Vec<Suggestion> {
         let own: FxHashMap<_, _> = self.entries.iter().map(|it| (&it.id, it)).collect();
         let is_news = |other: &&Suggestion| {

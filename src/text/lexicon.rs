@@ -15,7 +15,7 @@ pub enum Role {
     Number,
     /// Found in rules on any subject, so sharing it proves little.
     Common,
-    /// As common, and makes a whole rule of one name: "use pnpm".
+    /// A common verb that makes a whole rule of one name: "use pnpm".
     Choice,
     /// Grammar, or the politeness around a hint.
     Filler,
@@ -23,7 +23,7 @@ pub enum Role {
     Directive,
     /// Makes a following "not" deny the whole clause.
     Auxiliary,
-    /// Does both of those.
+    /// Both a `Directive` and an `Auxiliary`, as "must" is.
     Obligation,
     /// Ends a clause.
     Break,

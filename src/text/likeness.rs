@@ -112,7 +112,7 @@ impl Terms {
         own.map(|term| term.weight).sum()
     }
 
-    /// More than the name of a thing.
+    /// Whether the terms say more than the name of a thing.
     fn is_statement(&self) -> bool {
         self.weight > 2 * WORD || self.directive || self.has(Role::Choice)
     }

@@ -50,7 +50,7 @@ pub struct Sentence {
 #[derive(Default)]
 struct Clause {
     words: Vec<Word>,
-    /// It has "is" or "was", so that further words may be a verdict: "draft PRs are useless".
+    /// Whether the clause has "is" or "was", and so may be an opinion: "draft PRs are useless".
     describes: bool,
 }
 
@@ -215,7 +215,8 @@ impl Wordings {
     }
 }
 
-/// What is the rule by itself: "Use pnpm" before ", never npm", or "Don't amend" before its reason.
+/// The clause that states a rule alone: "Use pnpm" before ", never npm", or "Don't amend" before
+/// its reason.
 fn main_clause(rule: &Sentence) -> Option<Vec<Word>> {
     let (first, rest) = rule.clauses.split_first().filter(|(_, rest)| !rest.is_empty())?;
     let denies = |it: &Clause| it.words.iter().all(|it| it.denied);

@@ -3,7 +3,7 @@ import { createTap } from "../../index.js";
 
 let known: MemoryEditor | undefined;
 
-/** By way of a tap, so that a CommonJS program does not start a second wasm module. */
+/** The core's Markdown editor. It comes from a tap, so CommonJS starts no second wasm module. */
 export function editor(): MemoryEditor {
   if (known) return known;
   const tap = createTap();

@@ -54,7 +54,7 @@ export interface Finding {
   /** All the words of its line. */
   line: string;
   loadedBy: HostName[];
-  /** Those that get the rule from no file. */
+  /** The agents that get the rule from no file. */
   missedBy: HostName[];
 }
 
@@ -76,7 +76,7 @@ const KEPT_MS = 30_000;
 /** Stands in for a rule when only the file is asked for. */
 const ANY_RULE = "A rule that no file holds, 4f1c.";
 
-/** Each member looks at the files afresh. */
+/** A project's memory files. Each member reads them afresh. */
 export class ProjectMemory {
   readonly #root: string;
   readonly #options: MemoryOptions;
@@ -215,7 +215,7 @@ export class ProjectMemory {
     }
   }
 
-  /** Gives a file that is no longer as the edits expect it, and has then written nothing. */
+  /** Writes the edits, or writes nothing and gives a file that has changed since they were made. */
   #write({ changes, notes }: Edits): string | undefined {
     const refusal = notes.find((note) => note.refuses);
     if (refusal) throw tapError("INVALID_INPUT", refusal.message);

@@ -2,10 +2,10 @@
 
 const FENCE = /^\s*(`{3,}(?!.*`)|~{3,})/;
 const IMPORT = /(?<!\S)@((?:\\ |[^\s\\#]){1,1000})/g;
-/** Hosts import any file, but rules are in prose, and `@.env` must not reach a model through us. */
+/** Agents import any file, but rules are in prose, and `@.env` must not reach a model. */
 const PROSE = /(?:\.(?:mdc?|mdx|markdown|txt|rst)|(?:^|\/)README)$/i;
 
-/** The paths that `text` imports with `@path`. As for the hosts, code holds no imports. */
+/** The paths that `text` imports with `@path`. As in the agents, code holds no imports. */
 export function importsOf(text: string): string[] {
   if (!text.includes("@")) return [];
   const paths: string[] = [];

@@ -63,7 +63,7 @@ function realSource(set: MemorySet, file: string): MemoryNote | undefined {
   return note("generated", source ? resolve(set.root, source) : file, message, file !== set.named);
 }
 
-/** The planner avoids these where it can, so they come of a file that the person named. */
+/** Notes on files that agents would stop loading. The planner avoids this where it can. */
 function hidden(set: MemorySet, place: Place, draft: Draft): MemoryNote[] {
   return [...byFile(lossesOf(set, place, draft))].map(([file, hosts]) => {
     const message = `${titlesOf(hosts)} would stop loading ${set.nameOf(file)}`;
@@ -71,7 +71,7 @@ function hidden(set: MemorySet, place: Place, draft: Draft): MemoryNote[] {
   });
 }
 
-/** The file beside it that a new file starts as a copy of. */
+/** The `CLAUDE.md` beside a new `file`, if the new file starts as a copy of it. */
 export function originalOf(set: MemorySet, file: string, text: string): string | undefined {
   const original = realPathOf(join(dirname(file), "CLAUDE.md")) ?? "";
   const old = set.reading.texts.get(original);
@@ -138,7 +138,7 @@ function codexLimit(set: MemorySet, { place, draft, rule }: Intent): MemoryNote[
   return [note("codex-limit", file, message)];
 }
 
-/** A subfolder's bad file is no news at each save somewhere else. */
+/** Notes on unreadable files. A subfolder's file is named only at a save in that folder. */
 function unread(set: MemorySet, place: Place): MemoryNote[] {
   set.files();
   const elsewhere = set.named ? [] : set.nested.filter((folder) => folder !== place);

@@ -40,7 +40,7 @@ export function lossesOf(set: MemorySet, place: Place, draft: Draft): Loss[] {
       return text === undefined || linesNotIn(text, [...after.values()]).length > 0;
     });
   };
-  // A host with one group of files passes over none.
+  // An agent with one group of files passes over none.
   const choosing = set.hosts.filter((host) => host.files.length > 1 || host.global.length > 1);
   return choosing.flatMap((host) => {
     const files = places.flatMap((it) => [...hidden(host, it, false), ...hidden(host, it, true)]);
@@ -135,7 +135,7 @@ export class Planner {
     return undefined;
   }
 
-  /** The line stands above the limit of any host that loads the file, a teammate's too. */
+  /** Adds the rule to `file`, above the size limit of any agent that loads it, a teammate's too. */
   #withRule(file: string, draft: Draft): Draft {
     const [set, place, text] = [this.#set, this.#place, this.#textOf(file, draft)];
     const into = (memory: string, room?: number) =>

@@ -7,7 +7,7 @@ import { isFile, isInside, target } from "../paths.js";
 import { expandHome } from "../../agents/folders.js";
 import { checkedOutLink, importsOf } from "./marks.js";
 
-/** How many imports in a row the hosts follow. */
+/** How many imports in a row the agents follow. */
 const MAX_DEPTH = 5;
 /** The core's limit on a layer. */
 const MAX_LENGTH = 1_000_000;

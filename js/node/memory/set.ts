@@ -37,7 +37,7 @@ export interface View {
   isTeammate?: boolean;
 }
 
-/** The files to write when the host is unknown, best first. */
+/** The files to write when the agent is unknown, best first. */
 const USUAL = ["AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md", "GEMINI.md", "QWEN.md"];
 
 type Search = (names: string[], root: string, isRepository: boolean) => string[];
@@ -84,7 +84,7 @@ export class MemorySet {
     );
   }
 
-  /** Each file that any host would load, with its text and its place. The nearest come first. */
+  /** Each file that any agent would load, with its text and its place. The nearest come first. */
   files(): Map<string, { text: string; place: Place }> {
     const { named, reading, root } = this;
     const main = this.preferred(root);
@@ -107,7 +107,7 @@ export class MemorySet {
     return files;
   }
 
-  /** Where any host looks in one place. */
+  /** The paths that any agent looks at in one place. */
   pathsIn(place: Place): string[] {
     const paths = this.hosts.flatMap((host) =>
       place === GLOBAL
@@ -144,7 +144,7 @@ export class MemorySet {
     return this.reading.follow([...this.entries(host, place, view), ...extras], how);
   }
 
-  /** Like `opened`, with only the whole lines that are within the host's limit. */
+  /** Like `opened`, with only the whole lines that are within the agent's limit. */
   loaded(host: MemoryLoader, place: Place, view: View = {}): Map<string, string> {
     const files = this.opened(host, place, view);
     let room = place === GLOBAL ? Infinity : (host.maxBytes ?? Infinity);
@@ -157,7 +157,7 @@ export class MemorySet {
     return files;
   }
 
-  /** Whether `text` has a line with these words. A plan asks this of one text for many hosts. */
+  /** Whether `text` has a line with these words. A plan asks this of one text for many agents. */
   says(text: string, words: string): boolean {
     const known = this.#said.get(words) ?? new Map<string, boolean>();
     const says = known.get(text) ?? editor().passages(text, words).length > 0;
@@ -186,7 +186,7 @@ export class MemorySet {
     return this.entries(host, place, view).filter((path) => paths.has(path) && !isLocal(path));
   }
 
-  /** How to call a file before the person. */
+  /** A file's name as the person is shown it. */
   nameOf(file: string): string {
     const home = target(homedir());
     if (isInside(this.#top, file) || !isInside(home, file)) return relative(this.root, file);
@@ -221,7 +221,7 @@ export class MemorySet {
     return pointsOn && usual === "AGENTS.md" && this.isWritable(first, place) ? claude : first;
   }
 
-  /** `AGENTS.md` if the host gets to it, because most other hosts load that too. */
+  /** `AGENTS.md` if the agent gets to it, because most other agents load that too. */
   #fileOf(host: MemoryLoader, place: Place): string | undefined {
     const view = { isTeammate: this.ownEntries(host, place).length === 0 };
     const [entry] = this.ownEntries(host, place, view);

@@ -14,7 +14,7 @@ use crate::text::without_colours;
 /// What stands in a secret's place.
 pub const MASK: &str = "[secret]";
 
-/// How many values are known again in prose. Beside its name, any number of them is masked.
+/// How many secret values are remembered, to be masked where no name stands beside them.
 const MAX_KNOWN: usize = 256;
 const MAX_KNOWN_BYTES: usize = 512;
 

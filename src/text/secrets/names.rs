@@ -30,7 +30,7 @@ const OTHER_NAMES: [(&str, Name); 20] = [
 ];
 /// Before "key" or "token", these say that it is a credential.
 const OWNERS: &str = "my our api access secret private auth bearer license licence mein мой";
-/// Before "token", these say that it is none.
+/// Before "token", these words say that the token is no credential.
 const OTHER_TOKENS: &str = "design color colour spacing theme next last first each every stop";
 /// With one of these before it, "the password to X" gives the password.
 const SETTING: &str = "set sets setting change changed reset update updated rotate rotated setze";
@@ -96,7 +96,7 @@ enum Name {
     Certain,
     /// Its value may be an ordinary word.
     Password,
-    /// Or several.
+    /// Its value may be several ordinary words.
     Phrase,
 }
 

@@ -9,18 +9,18 @@ use crate::text::Pattern;
 const LEAST_TOKEN: usize = 20;
 
 static RULE_SET: OnceLock<fn(&str) -> Vec<u32>> = OnceLock::new();
-/// Common tokens that the rule set has no rule for.
+/// The prefixes of common tokens that secretlint does not know.
 const UNLISTED: [&str; 9] =
     ["sk-", "sk_live_", "sk_test_", "rk_live_", "whsec_", "AIza", "ya29.", "pypi-", "eyJ"];
 static URL_PASSWORD: Pattern = Pattern::new(r"^://[!-.0-9;-~]*:([!-.0-~]+)@");
 
-/// Sets the rules for providers' tokens, once. Given ASCII text, `find` gives the start and the end
-/// of each token in turn.
+/// Sets secretlint's search for providers' tokens, once. Given ASCII text, `find` gives the start
+/// and the end of each token in turn.
 pub fn use_secret_rules(find: fn(&str) -> Vec<u32>) {
     RULE_SET.get_or_init(|| find);
 }
 
-/// The tokens that the rule set finds.
+/// The tokens that secretlint finds.
 pub fn listed_tokens(text: &str) -> Vec<Range<usize>> {
     let mut runs = text.as_bytes().split(|byte| !byte.is_ascii_graphic());
     let Some(find) = RULE_SET.get().filter(|_| runs.any(|run| run.len() >= LEAST_TOKEN)) else {
