@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url";
 import type { Repository } from "../node/repository.js";
 import { log, logError } from "./log.js";
 import { personalChecksFile, projectChecksFile, statePath } from "./places.js";
-import { mark, note, projectAt, projectChangedAt, projectState } from "./projects.js";
+import { declinedChecks, mark, note, projectAt, projectChangedAt, projectState } from "./projects.js";
 import {
   appendLine,
   changedAt,
@@ -91,7 +91,10 @@ export async function checksNotice(turn: {
   } catch (error) {
     logError(turn.host, error);
   }
-  const off = unseen.filter(({ on }) => !on).map(({ check }) => check.rule);
+  const declined = declinedChecks(project.main);
+  const off = unseen
+    .filter(({ on, key }) => !on && !declined.includes(key))
+    .map(({ check }) => check.rule);
   for (const { key, isPersonal } of unseen) appendLine(isPersonal ? everywhere : here, { key });
   appendLine(here, { key: state });
   if (off.length === 0) return undefined;

@@ -12,6 +12,7 @@ import {
   parseLines,
   PRIVATE,
   readIfThere,
+  readState,
 } from "./state-files.js";
 
 /** A notice that was shown in a repository, or a run of `learn` in the background. */
@@ -75,6 +76,12 @@ export function pastOf(main: string): Past[] {
 export function note(main: string, { kind, id }: Omit<Past, "time">): void {
   appendLine(projectState(main, "past.jsonl"), { kind, id, time: Date.now() });
 }
+
+export const declinedChecksFile = (main: string) => projectState(main, "checks-declined.json");
+
+/** The keys of the checks that the person said "never" to. Their file keeps them for teammates. */
+export const declinedChecks = (main: string) =>
+  readState<{ keys: string[] }>(declinedChecksFile(main))?.keys ?? [];
 
 const workTreesFile = (main: string) => projectState(main, "work-trees.jsonl");
 

@@ -6,6 +6,8 @@ import { answerTo, cli, contextOf, load, newHome } from "./support.mjs";
 
 const { readChecks, turnOn } = await load("node/checks.js");
 const { readLog } = await load("runtime/log.js");
+const { projectState } = await load("runtime/projects.js");
+const { writeState } = await load("runtime/state-files.js");
 
 const FILE = "project/.shouldertap/checks.toml";
 const check = (rule, ...lines) => `[[check]]\nrule = "${rule}"\n${lines.join("\n")}\n`;
@@ -168,6 +170,20 @@ test("the person is told once of each check that is new or changed", async (cont
   save(TEST);
   await allow(home);
   assert.equal(await told(), undefined);
+});
+
+test("the person is not told of a check that they declined, until it changes", async (context) => {
+  const home = newHome(context);
+  const told = async () =>
+    (await answerTo("claude-code", { hook_event_name: "Stop", cwd: home.project }))?.systemMessage;
+  home.write(FILE, PUSH);
+  const keys = readChecks(home.path(FILE)).map(({ key }) => key);
+  await writeState(projectState(home.project, "checks-declined.json"), { keys });
+  assert.equal(await told(), undefined);
+
+  home.write(FILE, PUSH.replace("git push", "git push --force"));
+  utimesSync(home.path(FILE), 1e9, 1e9);
+  assert.match(await told(), /1 check is new or changed/);
 });
 
 test("a mistake in the file goes to the log, and the call runs", async (context) => {
