@@ -48,7 +48,7 @@ function unseenBefore(
   { transcript_path }: Payload,
 ): AgentEvent[] {
   if (has(events, "list") || !(isNew || has(events, "prompt", "compaction"))) return [];
-  const { stands, undoneAt } = listWrites(protocol, transcript_path);
+  const { stands, undoneAt } = listWrites(protocol, transcript_path, isNew);
   if (undoneAt !== undefined) return [{ type: "rewind", id: String(undoneAt), stands }];
   return isNew && stands ? [{ type: "result", ...stands }] : [];
 }

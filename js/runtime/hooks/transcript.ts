@@ -5,14 +5,17 @@ import { Tree } from "../../history/tree.js";
 import { readFrom } from "../state-files.js";
 import type { Protocol } from "./protocol.js";
 
-const MAX_BYTES = 4 * 1024 * 1024;
+/** What a hook reads of a transcript as a matter of course. */
+const USUAL_BYTES = 4 * 1024 * 1024;
+/** How far back a hook searches for a task list that it has not seen, within its time limit. */
+const MAX_BYTES = 256 * 1024 * 1024;
 const LINE_BREAK = 10;
 
-/** What follows `from`, or the last few megabytes of that. Empty if there is no transcript yet. */
-export function readEnd(path: string | null | undefined, from: number) {
+/** The bytes after `from`, or the last `limit` of them. Empty if there is no transcript yet. */
+export function readEnd(path: string | null | undefined, from: number, limit = USUAL_BYTES) {
   const stats = path ? statSync(path, { throwIfNoEntry: false }) : undefined;
   if (!path || !stats?.isFile()) return { bytes: Buffer.alloc(0), start: 0 };
-  const start = Math.max(from <= stats.size ? from : 0, stats.size - MAX_BYTES);
+  const start = Math.max(from <= stats.size ? from : 0, stats.size - limit);
   return { bytes: readFrom(path, start), start };
 }
 
@@ -35,9 +38,31 @@ export function placesOf(text: string, bytes: Buffer): number[] {
   return places;
 }
 
-/** The last write of the whole list that stands, and the place of a later one that was undone. */
-export function listWrites({ listTool: name, undone }: Protocol, path: string | null | undefined) {
-  const { bytes, start } = readEnd(path, 0);
+interface ListWrites {
+  /** The last write of the whole task list that no rewind has undone. */
+  stands?: Result;
+  /** Where the transcript has a later write that a rewind has undone. */
+  undoneAt: number | undefined;
+}
+
+/** `isFirstLook` says that no hook has run in this conversation, so its list may lie far back. */
+export function listWrites(
+  protocol: Protocol,
+  path: string | null | undefined,
+  isFirstLook: boolean,
+): ListWrites {
+  for (let limit = USUAL_BYTES; ; limit *= 4) {
+    const end = readEnd(path, 0, limit);
+    const writes = listWritesIn(protocol, end);
+    const isListNeeded = isFirstLook || writes.undoneAt !== undefined;
+    if (writes.stands || !isListNeeded || end.start === 0 || limit >= MAX_BYTES) return writes;
+  }
+}
+
+function listWritesIn(
+  { listTool: name, undone }: Protocol,
+  { bytes, start }: ReturnType<typeof readEnd>,
+): ListWrites {
   const places = placesOf(`"name":"${name}"`, bytes);
   const stretches = places.length > 0 ? undone(bytes) : [];
   let undoneAt: number | undefined;

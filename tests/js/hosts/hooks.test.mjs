@@ -265,6 +265,23 @@ for (const [host, rewound] of Object.entries(REWINDS)) {
   });
 }
 
+test("a list is found behind megabytes of tool output, at a first look and after a rewind", async (context) => {
+  const name = "update_plan";
+  const [turn, kept, ...rewound] = REWINDS.codex(
+    name,
+    planned("Kept").tool_input,
+    planned("Undone").tool_input,
+  );
+  const output = { payload: { type: "function_call_output", output: "x".repeat(5e6) } };
+  for (const later of [[], rewound]) {
+    const home = newHome(context);
+    const tell = (payload) => answerTo("codex", { ...payload, transcript_path: home.path("log") });
+    if (later.length > 0) await tell(planned("Undone"));
+    home.write("log", [turn, kept, output, ...later].map((it) => `${JSON.stringify(it)}\n`).join(""));
+    assert.match(contextOf(await tell(COMPACTED)), /Kept/);
+  }
+});
+
 test("a journal of format 2 opens whole, with its checkpoint and without", async (context) => {
   const golden = (name) =>
     readFileSync(new URL(`../../golden/v2/hooks/${name}`, import.meta.url), "utf8");
