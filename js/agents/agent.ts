@@ -43,7 +43,7 @@ export interface Installation {
 export interface MemoryFiles {
   /** Groups of files. It loads all of the first group that has any. */
   files: string[][];
-  /** Whether it picks one group for all the folders on the way up, and not one in each. */
+  /** Whether the agent picks one group for all the folders on the way up, and not one in each. */
   picksOnce?: boolean;
   /** Whether files above the repository count when it picks. */
   looksAbove?: boolean;
@@ -54,11 +54,11 @@ export interface MemoryFiles {
   globalExtras?: string[];
   /** The file to start when it would load none, in a project and in `home`. */
   starts: string;
-  /** Whether it follows `@path`. */
+  /** Whether the agent follows `@path`. */
   imports: boolean;
   /** How many bytes it reads of all of a project's files together. */
   maxBytes?: number;
-  /** What a project holds when somebody uses this host in it. */
+  /** What a project holds when somebody uses this agent in it. */
   signs: string[];
 }
 
@@ -66,9 +66,9 @@ export type AgentName = "claude-code" | "codex" | "pi" | "opencode" | "gemini" |
 
 /** All that is particular to one coding agent. Its hook or plugin lies in the same folder. */
 export interface Agent {
-  /** As it is given on the command line. */
+  /** The agent's name on the command line. */
   name: AgentName;
-  /** As people call it. */
+  /** The name that people know it by. */
   title: string;
   /** The agent is present if this program is on PATH, or if its home exists. */
   program: string;
@@ -78,7 +78,7 @@ export interface Agent {
   versions?: { oldest: string };
   conversations: Conversations;
   install: Installation;
-  /** As this machine and the project in `root` have set it up. */
+  /** The memory files that it loads, as this machine and the project in `root` have set it up. */
   memory: (root: string) => MemoryFiles;
   /** How it answers `learn`, if it can do so with no tools. */
   model?: AsModel;

@@ -32,7 +32,7 @@ export interface AsModel {
   since?: string;
   /** The files and folders of a project that can name a provider. */
   settings: string[];
-  /** Whether every yes to learning in the background covers it. Some were given for three agents. */
+  /** Whether `learn` may use this agent unasked. `install` asks about only some agents. */
   inBackground: boolean;
   /** Throws if the agent would not reach the provider that it uses in the project at `folder`. */
   route: (folder: string, model?: string, version?: string) => Route | Promise<Route>;
@@ -52,7 +52,7 @@ export interface Route {
 
 export interface Command {
   args: string[];
-  /** Over our own environment. `undefined` takes a variable away. */
+  /** Variables to set over our own environment. `undefined` takes a variable away. */
   env?: NodeJS.ProcessEnv;
 }
 
@@ -67,7 +67,7 @@ export interface Scratch {
 
 export const words = (line: string) => line.split(" ");
 
-/** Takes the place of the agent's own, which is long and about coding. */
+/** Takes the place of the agent's own system prompt, which is long and about coding. */
 export const SYSTEM_PROMPT = "Answer in the form that the message asks for.";
 
 /** Where the agent's program is, if it is installed. */
@@ -174,7 +174,7 @@ export function layered(ownFile: string, folder: string, names: string[], applie
     }
   }
   const changed = [...origins].map(([name, file]) => ({ name, file, isOwn: isUntracked(file) }));
-  // Those that came with the repository are the ones to tell of.
+  // Settings that came with the repository go first, since the person must be told of those.
   changed.sort((a, b) => Number(a.isOwn) - Number(b.isOwn));
   return { all, changed };
 }

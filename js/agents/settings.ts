@@ -20,7 +20,7 @@ export function settingsIn(
 export const fileNames = (setting: unknown) =>
   [setting].flat().filter((it): it is string => typeof it === "string" && /^[\w.-]+\.md$/.test(it));
 
-/** In Gemini CLI and Qwen Code, the settings in the first of `folders` that does so rename the files. */
+/** The memory files of Gemini CLI or Qwen Code. The first of `folders` to rename them wins. */
 export function contextFiles(folders: string[], usual: [string, ...string[]]) {
   const [starts = usual[0], ...others] =
     folders

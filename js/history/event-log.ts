@@ -21,7 +21,7 @@ function clipped(output: unknown): unknown {
   );
 }
 
-/** From ISO text or milliseconds. */
+/** A time as ISO text, from ISO text or milliseconds. */
 export const timeOf = (time: unknown): string | undefined =>
   typeof time === "number" ? (new Date(time).toJSON() ?? undefined) : stringOf(time);
 
@@ -38,10 +38,10 @@ export function within(base: string | undefined, folder: unknown): string | unde
   return names.join(slash) || slash;
 }
 
-/** The person's own words in the last of these records, as the host's reader of words sees them. */
-export function wordsIn(host: TranscriptFormat, ...records: Json[]): string {
+/** The person's own words in the last of these records, as the format's reader sees them. */
+export function wordsIn(format: TranscriptFormat, ...records: Json[]): string {
   const words: Words = { conversation: undefined, said: [] };
-  const reader = host.words(words);
+  const reader = format.words(words);
   for (const record of records) reader.read(record);
   reader.end?.();
   const last: Said | undefined = words.said.at(-1);
@@ -52,7 +52,7 @@ export type CallEnding = Pick<Result, "output" | "failed" | "refused">;
 
 /** The events of one agent, main or sub, from its records in the order of the file. */
 export class Track {
-  /** As of the record that is being read. */
+  /** The time and place of the record that is being read. */
   now: Circumstances = {};
   /** Calls that have no result yet. */
   readonly open: (Call & Circumstances)[] = [];
@@ -76,7 +76,7 @@ export class Track {
     return stringOf(id) ?? `${this.now.time ?? ""}#${++this.#count}`;
   }
 
-  /** Blank words, as of a notice from the host, end the last turn all the same. */
+  /** Blank words, as of a notice from the agent, end the last turn all the same. */
   prompt(text: string): AgentEvent | undefined {
     this.stop();
     this.#isReplying = false;
@@ -98,7 +98,7 @@ export class Track {
     this.#reply.text = [this.#reply.text, text].filter(Boolean).join("\n");
   }
 
-  /** It is told with its result, since the calls of one reply run one after another. */
+  /** A call is reported with its result, since the calls of one reply run one after another. */
   call(call: Call & Circumstances): void {
     if (this.#reply) this.#reply.hasCalls = true;
     this.open.push({ ...this.now, ...call });
@@ -160,11 +160,11 @@ export class EventLog {
   events: AgentEvent[] = [];
   /** The folder in which the conversation began. */
   cwd: string | undefined;
-  /** Given this transcript's own name. */
+  /** Where the sub-agents' transcripts are, given this transcript's own name. */
   subAgents: (name: string) => Elsewhere = () => [];
   #tracks = new Map<string | undefined, Track>();
 
-  /** The main agent's, or that of the sub-agent with this name. */
+  /** The main agent's track, or that of the sub-agent with this name. */
   track(agent?: string): Track {
     const track = this.#tracks.get(agent) ?? new Track(this.events, agent);
     this.#tracks.set(agent, track);

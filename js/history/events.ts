@@ -12,7 +12,7 @@ export interface Result extends Call {
   output?: unknown;
   /** It ran and reported an error. For a command, that may be no more than its exit status. */
   failed?: boolean | undefined;
-  /** It did not run: the person, a permission rule or a hook refused it. */
+  /** It did not run: the person, a permission setting or a hook refused it. */
   refused?: boolean | undefined;
 }
 

@@ -1,4 +1,4 @@
-/** Hosts put their own text into the person's messages, between tags. */
+/** Agents put their own text into the person's messages, between tags. */
 
 /**
  * An element that starts a line and has `-` or `_` in its name, as `<command-name>` and
@@ -9,7 +9,7 @@ const AT_LINE_START = /^<([a-z]+[-_][\w-]+|skill(?= name=|>)|file(?= name=))(?: 
 const ANYWHERE = /<(system-reminder|pasted_content(?: id="\w+")?)>/;
 const OPENING = new RegExp(`${ANYWHERE.source}|${AT_LINE_START.source}`, "gm");
 
-/** What is left of a message without the host's elements. */
+/** What is left of a message without the agent's elements. */
 export function withoutInjected(text: string): string {
   const unclosed = new Set<string>();
   let kept = "";

@@ -1,4 +1,4 @@
-/** Bytes in, a host's records out. */
+/** Tells a transcript's format from its bytes, and hands its records to that format's reader. */
 
 import { tapError } from "../errors.js";
 import { MalformedRecord, NoConversation, UnreadableFile } from "./faults.js";
@@ -44,7 +44,7 @@ const NOT_CHUNKS = "bytes must be Uint8Array chunks, such as [buffer] or a strea
 const NOT_TEXT =
   "not UTF-8 text: it is binary data (an image, a PDF, an archive or the like) or UTF-16";
 
-/** Why no host recognised anything, given the first line with each kind of fault. */
+/** Why no format recognised anything, given the first line with each kind of fault. */
 function whyUnread(faults: Partial<Record<WarningKind, number>>): Error {
   const { "too-long": long, "broken-json": broken, "not-json": other } = faults;
   const none = "no messages found:";
@@ -62,13 +62,13 @@ function whyUnread(faults: Partial<Record<WarningKind, number>>): Error {
   return new NoConversation(`${none} ${cause}`, "unknown-format");
 }
 
-/** Finds the host that wrote the bytes, and gives their records to the reader made by `open`. */
+/** Finds the format of the bytes, and gives their records to the reader made by `open`. */
 export async function readTranscript(
   bytes: Bytes,
-  open: (host: TranscriptFormat) => Reader,
+  open: (format: TranscriptFormat) => Reader,
   options: ReadOptions,
 ) {
-  let host: TranscriptFormat | undefined;
+  let format: TranscriptFormat | undefined;
   let reader: Reader | undefined;
   let skippedLines = 0;
   let lastTime: unknown;
@@ -78,22 +78,22 @@ export async function readTranscript(
 
   const records = splitRecords((text, line) => {
     if (text && reader?.skips?.(text.slice(0, HEAD_CHARS))) return;
-    if (!host && text?.includes("\0")) throw new UnreadableFile(NOT_TEXT, "not-text");
+    if (!format && text?.includes("\0")) throw new UnreadableFile(NOT_TEXT, "not-text");
     try {
       const record = parse(text);
       if (!isObject(record)) throw new MalformedRecord("not a JSON object");
       // Bookkeeping may come first, and tells nothing.
-      host ??= HOSTS.find((host) => host.recognises(record));
-      reader ??= host && open(host);
+      format ??= HOSTS.find((format) => format.recognises(record));
+      reader ??= format && open(format);
       reader?.read(record);
-      lastTime = host?.timeOf?.(record) ?? record.timestamp ?? lastTime;
+      lastTime = format?.timeOf?.(record) ?? record.timestamp ?? lastTime;
     } catch (error) {
       if (!(error instanceof MalformedRecord)) throw error;
       skippedLines++;
       faults[error.kind] ??= line;
       held.push({ line, kind: error.kind, reason: error.message });
     }
-    if (host || held.length >= MAX_HELD_WARNINGS) tellHeld();
+    if (format || held.length >= MAX_HELD_WARNINGS) tellHeld();
   });
 
   const decoder = new TextDecoder();
@@ -114,9 +114,9 @@ export async function readTranscript(
   tellHeld();
 
   if (isBlank) throw new NoConversation("no messages found: the file is empty", "empty");
-  if (!host) throw whyUnread(faults);
+  if (!format) throw whyUnread(faults);
   return {
-    source: host.name,
+    source: format.name,
     skippedLines,
     lastTime: dateOf(lastTime),
     sawSubAgent: reader?.sawSubAgent ?? false,

@@ -1,4 +1,4 @@
-/** What the reader of each host's transcripts has in common. */
+/** What the reader of each agent's transcripts has in common. */
 
 import { MalformedRecord } from "./faults.js";
 
@@ -24,7 +24,7 @@ export interface Entry {
   chars: number;
 }
 
-/** Is told the conversation as it happened. */
+/** A listener is told the conversation as it happened. */
 export interface Listener {
   /** The model is called with the messages so far. */
   request(model: string | undefined): void;
@@ -50,12 +50,12 @@ export interface Said {
   kind: "person" | "summary";
   /** ISO 8601. */
   time: string | undefined;
-  /** The host's id of the record. A resumed or forked copy has the same one. */
+  /** The agent's id of the record. A resumed or forked copy has the same one. */
   id: string | undefined;
 }
 
 export interface Words {
-  /** The host's session id. */
+  /** The agent's session id. */
   conversation: string | undefined;
   said: Said[];
 }
@@ -65,23 +65,23 @@ export interface Reader {
   sawSubAgent?: boolean;
   /** Whether a record can be left unparsed, judged by how its text begins. */
   skips?(head: string): boolean;
-  /** Throws `MalformedRecord` on a record that is this host's but cannot be read. */
+  /** Throws `MalformedRecord` on a record that is this agent's but cannot be read. */
   read(record: Json): void;
   end?(): void;
 }
 
 export interface TranscriptFormat {
   name: SourceName;
-  /** As people know it. */
+  /** The name that people know the format or its agent by. */
   title: string;
   recognises(record: Json): boolean;
   /** Tells the listener what went to the model. */
   history(listener: Listener): Reader;
   /** Fills `words`. Blank texts may be among them. */
   words(words: Words): Reader;
-  /** Whether shouldertap, once installed in this host, could remind here. Left out, it always can. */
+  /** Whether an installed shouldertap could remind here. Left out, it always can. */
   getsReminder?(moment: BeforeRequest): boolean;
-  /** When a record was written, for a host that has no `timestamp`. */
+  /** When a record was written, for an agent that has no `timestamp`. */
   timeOf?(record: Json): unknown;
 }
 

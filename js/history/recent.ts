@@ -1,9 +1,9 @@
-/** More than any model's context, so more than a compaction can keep. */
+/** The room for items. It exceeds any model's context, and so all that a compaction can keep. */
 const MAX_CHARS = 8_000_000;
 /** What an item takes beside its text, so that many small ones fill the room too. */
 const OVERHEAD = 1000;
 
-/** The latest items of a history, by the host's ids, for a compaction that keeps some of them. */
+/** The latest items of a history, by the agent's ids, for a compaction that keeps some of them. */
 export class Recent<Item extends { chars: number }> {
   #items = new Set<{ id: unknown; item: Item }>();
   #chars = 0;

@@ -4,7 +4,7 @@ import { load } from "../load.js";
 import { kindOfMessage } from "../wasm/shouldertap.js";
 import { type Entry, type Json, type Listener, sizeOf } from "./reader.js";
 
-/** As the core reads it, or `undefined` if it is no message. */
+/** A message's kind as the core reads it, or `undefined` if it is no message. */
 export function kindOf(message: Json): Entry["kind"] | "hint" | undefined {
   load();
   return kindOfMessage(message) as ReturnType<typeof kindOf>;
@@ -28,7 +28,7 @@ export class Teller {
     this.listener.message(entry);
   }
 
-  /** For hosts that keep each reply whole: one that follows another had its own request. */
+  /** For agents that keep each reply whole: one that follows another had its own request. */
   endReply(): void {
     this.#inReply = false;
   }

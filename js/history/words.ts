@@ -13,12 +13,12 @@ export interface TranscriptWords extends Words {
 
 /**
  * The person's own words and the compaction summaries, in order. Tool output, prompts for
- * sub-agents and text that the host injected are left out.
+ * sub-agents and text that the agent injected are left out.
  * Rejects with `INVALID_INPUT` when the bytes are no transcript.
  */
 export async function readWords(bytes: Bytes, options: ReadOptions = {}): Promise<TranscriptWords> {
   const words: Words = { conversation: undefined, said: [] };
-  const { source } = await readTranscript(bytes, (host) => host.words(words), options);
+  const { source } = await readTranscript(bytes, (format) => format.words(words), options);
   const said = words.said.filter(({ text }) => text !== "");
   return { source, conversation: words.conversation, said };
 }

@@ -1,8 +1,7 @@
 /** A fork's file repeats its parent's, and the parent's stops where the fork goes on. */
 
 import { type Gap, holds } from "./gaps.js";
-import type { ReplayReport } from "./report.js";
-import { byVersion, hitsOf, isAfterCompaction } from "./versions.js";
+import { byVersion, hitsOf, isAfterCompaction, type ReplayReport } from "./report.js";
 
 /** The reports with each gap in one of them only: the one that shows best how it ended. */
 export function withoutCopies(reports: readonly ReplayReport[]): ReplayReport[] {

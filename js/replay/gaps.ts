@@ -17,12 +17,12 @@ export const holds = ({ first, last }: Gap, request: number) => first <= request
 /** A write, or the list that a rewind went back to. */
 interface List {
   request: number;
-  /** By subject, since the ids of a list that is written whole are only places in it. */
+  /** The open tasks' subjects. The ids of a list that is written whole are only places in it. */
   open: string[];
   call?: string | undefined;
 }
 
-/** No rewind goes back past as many writes. */
+/** How many earlier lists are kept for a rewind to go back to. */
 const MAX_LISTS = 1000;
 
 export class Gaps {
@@ -58,7 +58,7 @@ export class Gaps {
   rewound(kept: number, requests: number): void {
     this.end(requests, false);
     for (const gap of this.all) gap.stale &&= gap.last <= kept;
-    // Some hosts keep their tasks outside the conversation, where what was closed stays closed.
+    // Some agents keep their tasks outside the conversation, where what was closed stays closed.
     const latest = new Set(this.#list.open);
     this.#lists = this.#lists.filter(({ request }) => request <= kept);
     this.#lists.push({ request: requests, open: this.#list.open.filter((it) => latest.has(it)) });

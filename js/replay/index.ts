@@ -9,29 +9,28 @@ export type { SourceName } from "../history/reader.js";
 export type { Bytes, Unreadable, Warning, WarningKind } from "../history/read.js";
 export type { Gap } from "./gaps.js";
 export type { Mode, ModeCost } from "./mode-run.js";
-export type { Moment, ReplayReport } from "./report.js";
+export type { Moment, ReplayReport, RuleVersion, VersionReport } from "./report.js";
 export { type Verdict, verdict } from "./verdict.js";
-export type { RuleVersion, VersionReport } from "./versions.js";
 
-/** A conversation may well go on after a night. */
+/** A conversation whose last record is this recent may well go on, so its list is not abandoned. */
 const UNDER_WAY_MS = 24 * 3_600_000;
 
 export interface ReplayOptions extends ReadOptions {
   /**
-   * Thresholds for every tap, where what is left out takes each mode's default, and the version
-   * that `modes` and the timeline follow.
+   * The reminder's thresholds, and the timing version that `modes` and the timeline follow. A
+   * threshold that is left out takes each mode's default.
    */
   reminders?:
     Pick<ReminderOptions, "after" | "cooldown" | "backoff" | "limit" | "version"> | undefined;
   dialects?: TapOptions["dialects"];
-  /** Counts every reminder in `versions`, as a program of your own gets them, whatever the host. */
+  /** Counts every reminder in `versions`, as your own program gets them, whatever the agent. */
   everyReminder?: boolean | undefined;
   /** Told the timeline in order. Nothing of it is kept. */
   onMoment?: ((moment: Moment) => void) | undefined;
 }
 
 /**
- * Replays a host's transcript, or plain JSON messages.
+ * Replays an agent's transcript, or plain JSON messages.
  * Rejects with `INVALID_INPUT` when it holds no reply of a main agent.
  */
 export async function replay(bytes: Bytes, options: ReplayOptions = {}): Promise<ReplayReport> {
@@ -39,9 +38,9 @@ export async function replay(bytes: Bytes, options: ReplayOptions = {}): Promise
   try {
     const { sawSubAgent, lastTime, ...file } = await readTranscript(
       bytes,
-      (host) => {
-        if (!options.everyReminder) run.host = host;
-        return host.history(run);
+      (format) => {
+        if (!options.everyReminder) run.format = format;
+        return format.history(run);
       },
       options,
     );

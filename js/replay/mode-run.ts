@@ -3,7 +3,7 @@
 import { createTap } from "../index.js";
 import type { ReminderEvent, ReminderOptions, Tap, TapOptions } from "../types.js";
 import type { Entry } from "../history/reader.js";
-import type { VersionReport } from "./versions.js";
+import type { VersionReport } from "./report.js";
 import { type Placed, Window } from "./window.js";
 
 export type Mode = "sticky" | "ephemeral";
@@ -23,7 +23,7 @@ export interface RunOptions extends Pick<TapOptions, "dialects"> {
   reminders?: ReminderOptions | undefined;
 }
 
-/** By its bytes, as `learn` estimates, which weighs Japanese too. */
+/** Estimates the last reminder's tokens by its bytes, as `learn` does, which suits Japanese. */
 function tokensOfLastBlock(message: unknown, chars: number): number {
   const text = JSON.stringify(message);
   const block = text.slice(
@@ -34,7 +34,7 @@ function tokensOfLastBlock(message: unknown, chars: number): number {
   return Math.ceil((bytes * 2) / 7);
 }
 
-/** Copies share all that was not changed, so this looks at little. */
+/** Deep equality. It is quick, since a tap's copy of a message shares all that is unchanged. */
 function same(a: unknown, b: unknown): boolean {
   if (a === b) return true;
   if (typeof a !== "object" || typeof b !== "object" || !a || !b) return false;
@@ -47,7 +47,7 @@ function same(a: unknown, b: unknown): boolean {
 
 export class ModeRun {
   readonly cost: ModeCost = { reminders: 0, charsAdded: 0, charsResent: 0, prefixLost: 0 };
-  /** In sticky mode. */
+  /** The reminders that were sent, and their tokens. It is filled in sticky mode only. */
   readonly sent: Omit<VersionReport, "staleCaught" | "onTarget"> = {
     reminders: [],
     tokensAdded: 0,

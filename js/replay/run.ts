@@ -1,32 +1,32 @@
 /**
  * One conversation, told to a tap in each mode for the timeline, and to a sticky tap of each
- * version that reminds only where the host would let it.
+ * timing version that reminds only where the agent would let it.
  */
 
 import type { Entry, TranscriptFormat, Listener } from "../history/reader.js";
 import type { ReminderEvent, Task } from "../types.js";
 import { Gaps } from "./gaps.js";
 import { type Mode, ModeRun, type RunOptions } from "./mode-run.js";
-import type { Moment, ReplayReport } from "./report.js";
-import { byVersion, hitsOf, isAfterCompaction, type RuleVersion } from "./versions.js";
+import { byVersion, hitsOf, isAfterCompaction } from "./report.js";
+import type { Moment, ReplayReport, RuleVersion } from "./report.js";
 
 const isOpen = (task: Task) => task.status === "pending" || task.status === "in_progress";
 
 /** A shorter id may be a mere counter, which other conversations have too. */
 const CALL_ID = /"(?:id|call_id|toolCallId)":"([^"\\]{16,200})"/;
 
-/** More than one step holds, so that a file without replies does not fill memory. */
+/** Bounds the messages kept of one step, so that a file without replies does not fill memory. */
 const MAX_LATEST = 200;
 
 export class Run implements Listener {
   readonly counts = { requests: 0, taskWrites: 0, compactions: 0 };
   readonly #gaps = new Gaps();
-  readonly #rules: RuleVersion;
+  readonly #timing: RuleVersion;
   readonly #versions: Record<RuleVersion, ModeRun>;
-  /** The two that the timeline follows. */
+  /** The timeline follows these two runs. */
   readonly #sticky: ModeRun;
   readonly #ephemeral: ModeRun;
-  /** Every one but `#sticky`, which also tells the writes. */
+  /** Every run but `#sticky`, which is also the one that reports task writes. */
   readonly #others: ModeRun[];
   /** Moments wait for the first request, as a file without one is refused. */
   readonly #early: Moment[] = [];
@@ -34,25 +34,25 @@ export class Run implements Listener {
   #latest: Entry[] = [];
   #isAfterCompaction = false;
   #wasRewound = false;
-  /** They wait for the next request, which shows the writes in the last reply before them. */
+  /** A rewind waits for the next request, which shows the task writes of the reply before it. */
   readonly #rewinds: [kept: number, requests: number][] = [];
-  /** Set once the transcript has shown whose it is. */
-  host: Pick<TranscriptFormat, "getsReminder"> = {};
+  /** The transcript's format says which reminders its agent gets. It is set at the first record. */
+  format: Pick<TranscriptFormat, "getsReminder"> = {};
 
   constructor(
     options: RunOptions,
     private readonly onMoment: (moment: Moment) => void,
   ) {
-    // This one comes first, since it has the options as they were given, and may refuse them.
+    // This run is made first, since it gets the options as they were given, and may refuse them.
     this.#ephemeral = new ModeRun("ephemeral", options);
     this.#versions = byVersion(
       (version) =>
         new ModeRun("sticky", { ...options, reminders: { ...options.reminders, version } }),
     );
-    this.#rules = options.reminders?.version ?? 1;
+    this.#timing = options.reminders?.version ?? 1;
     this.#sticky = new ModeRun("sticky", {
       ...options,
-      reminders: { ...options.reminders, version: this.#rules },
+      reminders: { ...options.reminders, version: this.#timing },
     });
     this.#others = [...Object.values(this.#versions), this.#ephemeral];
   }
@@ -77,7 +77,7 @@ export class Run implements Listener {
     const moment = { latest: this.#latest, idle, isAfterCompaction: this.#isAfterCompaction };
     // The taps still see a list that was written in a rewound branch.
     const isTakenBack = this.#wasRewound && !this.#gaps.hasOpenTask;
-    const hold = isTakenBack || this.host.getsReminder?.(moment) === false;
+    const hold = isTakenBack || this.format.getsReminder?.(moment) === false;
     for (const run of Object.values(this.#versions)) run.request(request, model, hold);
     [this.#latest, this.#isAfterCompaction] = [[], false];
   }
@@ -104,7 +104,7 @@ export class Run implements Listener {
     return {
       ...this.counts,
       openTasks,
-      rules: this.#rules,
+      rules: this.#timing,
       modes: { sticky: this.#sticky.cost, ephemeral: this.#ephemeral.cost },
       gaps,
       listsLost: this.#sticky.sent.reminders.filter(isAfterCompaction).length,

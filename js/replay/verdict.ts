@@ -2,8 +2,7 @@
 
 import { HOSTS } from "../history/readers.js";
 import { withoutCopies } from "./forks.js";
-import type { ReplayReport } from "./report.js";
-import { byVersion, type RuleVersion, type VersionTotals } from "./versions.js";
+import { byVersion, type ReplayReport, type RuleVersion, type VersionTotals } from "./report.js";
 
 const ANSWERS = {
   "no-lists": "no",
@@ -16,22 +15,22 @@ const ANSWERS = {
 
 export interface Verdict {
   conversations: number;
-  /** Those of them that wrote a task list. */
+  /** The conversations in which a task list was written. */
   withList: number;
   gaps: number;
   stale: number;
   /** Compactions that took an open list out of the history. */
   lost: number;
   versions: Record<RuleVersion, VersionTotals & { reminders: number }>;
-  /** Some are from a host that gets only some reminders, or none. The others are not counted. */
+  /** Whether a conversation is from an agent that gets only some reminders, or none. */
   hostReminds: boolean;
-  /** Judged by version 2. */
+  /** Judged by timing version 2, which an installed agent gets. */
   worthIt: (typeof ANSWERS)[keyof typeof ANSWERS];
   reason: keyof typeof ANSWERS;
 }
 
-// These are judgements, not findings. docs/coding-agents/replay.md states them.
-/** Fewer may be luck. */
+// These limits are judgements, not findings. docs/coding-agents/replay.md states them.
+/** Fewer reminders on target than this may be luck. */
 const MIN_ON_TARGET = 3;
 /** Below this share, the reminders are mostly noise. */
 const MIN_SHARE_ON_TARGET = 1 / 5;

@@ -3,20 +3,13 @@ import { readFileSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import type { CheckVerdict } from "../checks/types.js";
 import type { AgentEvent } from "../history/events.js";
-import {
-  checksText,
-  entriesIn,
-  isAnyCheckOn,
-  outcomesFile,
-  withSwitches,
-} from "../node/check-files.js";
+import { checksText, entriesIn, outcomesFile, withSwitches } from "../node/check-files.js";
 import { isFile, target } from "../node/paths.js";
 import { type Repository, repositoryOf, workTreesOf } from "../node/repository.js";
 import { forgetOldConversations, Journal } from "./hooks/journal.js";
 import { log, logError } from "./log.js";
+import { isAnyCheckOn } from "./places.js";
 import { appendLine } from "./state-files.js";
-
-export { isAnyCheckOn };
 
 interface Answer {
   verdict?: CheckVerdict;

@@ -7,7 +7,7 @@ import { AGENTS } from "../agents/table.js";
 import { installedPackage, receiptFile } from "./places.js";
 import { readSettings } from "./settings.js";
 
-/** Holds a `Consent` for a run of `learn` that nobody watches. */
+/** This variable passes a `Consent` to a run of `learn` that nobody watches. */
 const VARIABLE = "SHOULDERTAP_CONSENT";
 
 export class Consent {
@@ -44,7 +44,7 @@ export function exitIfConsentIsGone(): void {
   if (given && !new Consent(...(JSON.parse(given) as [string, boolean])).maySend) process.exit(1);
 }
 
-/** A file with a mistake agrees to nothing. `doctor` names the mistake. */
+/** A settings file with a mistake agrees to nothing. `doctor` names the mistake. */
 function settings() {
   try {
     return readSettings();

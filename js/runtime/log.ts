@@ -1,11 +1,11 @@
-// What each host's layer did, for `doctor`. It holds no task and none of the person's words.
+// What we did in each agent, for `doctor`. It holds no task and none of the person's words.
 import { renameSync, statSync } from "node:fs";
 import { statePath } from "./places.js";
 import { appendLine, makePrivate, parseLines, readIfThere } from "./state-files.js";
 
 export interface LogEntry {
   time: string;
-  /** `task-write` shows that the host's task tools are on. `notice` is a line that is no hint. */
+  /** `task-write` shows that the agent's task tools are on. `notice` is a line that is no hint. */
   did: "nothing" | "task-write" | "reminder" | "check" | "hint" | "notice" | "learn" | "error";
   /** The reason for a reminder or for silence, or the cause of an error. */
   detail?: string | undefined;
@@ -23,11 +23,11 @@ export function log(host: string, did: LogEntry["did"], detail?: string): void {
     const before = statSync(file, { throwIfNoEntry: false });
     appendLine(file, { time: new Date().toISOString(), did, detail: detail?.slice(0, MAX_DETAIL) });
     if (before && before.size > MAX_BYTES) renameSync(file, `${file}.old`);
-    // Earlier releases left their files open to others, and this log is then one of them.
+    // A log that others can read shows that an earlier release left the whole folder open.
     const isOpen = !before || (before.mode & 0o077) !== 0;
     if (isOpen && process.platform !== "win32") makePrivate(statePath());
   } catch {
-    // The host must not suffer for it, and `doctor` checks that the folder can be written.
+    // A log that fails must not disturb the agent. `doctor` checks that the folder can be written.
   }
 }
 

@@ -6,7 +6,14 @@ import { fileURLToPath } from "node:url";
 import type { Repository } from "../node/repository.js";
 import { log, logError } from "./log.js";
 import { personalChecksFile, projectChecksFile, statePath } from "./places.js";
-import { declinedChecks, mark, note, projectAt, projectChangedAt, projectState } from "./projects.js";
+import {
+  declinedChecks,
+  mark,
+  note,
+  projectAt,
+  projectChangedAt,
+  projectState,
+} from "./projects.js";
 import {
   appendLine,
   changedAt,
@@ -46,7 +53,7 @@ export async function takeNotice(
   const { main } = project;
   const left = changedAt(noticeFile(main));
   const notice = left > 0 && turn.hasScreen ? claim(noticeFile(main)) : undefined;
-  // Since the notice was left, the person may have run `learn`. A hint is from an earlier release.
+  // The notice is stale if `learn` has run since, or if it is a hint that an earlier release left.
   const changed = projectChangedAt(main);
   if (notice && notice.kind !== "hint" && changed <= left) {
     noteShown(turn.host, main, notice);
@@ -59,14 +66,14 @@ export async function takeNotice(
   return undefined;
 }
 
-/** All hosts share one pace, so this also drops a notice that waits for another. */
+/** Records a notice as shown. All agents share one pace, so any notice that waits is dropped. */
 export function noteShown(host: string, main: string, shown: Pick<Notice, "kind" | "id">): void {
   note(main, shown);
   rmSync(noticeFile(main), { force: true });
   log(host, shown.kind === "hint" ? "hint" : "notice");
 }
 
-/** A check that was on or was named to the person, or a state of the files that holds nothing new. */
+/** The key of a check that needs no more notice, or the times at which the files were last read. */
 type Seen = { key: string };
 
 /** Says once that a check is new or changed, and therefore off. The pace of hints does not apply. */
@@ -83,7 +90,7 @@ export async function checksNotice(turn: {
   const records = [here, everywhere].flatMap((file) => parseLines<Seen>(readIfThere(file) ?? ""));
   const [seen, state] = [new Set(records.map(({ key }) => key)), times.join()];
   if (seen.has(state) || !turn.hasScreen) return undefined;
-  // Loaded only now, because it starts the core.
+  // This module is loaded only now, because it starts the core.
   const { checksOf } = await import("../node/checks.js");
   let unseen: ReturnType<typeof checksOf> = [];
   try {
@@ -103,7 +110,7 @@ export async function checksNotice(turn: {
   return { text: checksOffLine(off) };
 }
 
-/** Of two processes that read the file, only one can remove it. */
+/** Takes the notice in `file`. Of two processes that read it, only one can remove it. */
 function claim(file: string): Notice | undefined {
   const notice = readState<Notice>(file);
   try {

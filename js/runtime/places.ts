@@ -1,4 +1,4 @@
-// Where things are kept. They depend on the home folder alone, because some hosts give their
+// Where things are kept. They depend on the home folder alone, because some agents give their
 // hooks a reduced environment.
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
@@ -23,13 +23,13 @@ export function fileNameOf(id: string): string {
   return name === id ? name : `${name}-${hashOf(id)}`;
 }
 
-/** `node:crypto` would take a hook too long to load. */
+/** A short hash for names and keys. `node:crypto` would take a hook too long to load. */
 export const hashOf = (text: string) =>
   [...text]
     .reduce((sum, char) => (sum * 31 + (char.codePointAt(0) ?? 0)) % 2 ** 40, 0)
     .toString(36);
 
-/** There for as long as `install` has put us in the host. */
+/** What `install` did to an agent. The file exists until `uninstall` takes us out of that agent. */
 export const receiptFile = (host: string) => statePath("installed", `${host}.json`);
 
 export const projectChecksFile = (workTree: string) =>
@@ -37,7 +37,7 @@ export const projectChecksFile = (workTree: string) =>
 
 export const personalChecksFile = () => join(dirname(settingsFile()), "checks.toml");
 
-/** The launcher starts no Node before a tool while this is missing. */
+/** The launcher starts no Node before a tool while this file is missing: no check is on. */
 export const switchFile = () => statePath("checks-on");
 
 export const isAnyCheckOn = () => existsSync(switchFile());

@@ -25,7 +25,7 @@ export interface Past {
 export const projectState = (main: string, name: string) =>
   statePath("projects", fileNameOf(main), name);
 
-/** The home folder and the root hold every project's conversations, and are none themselves. */
+/** The project that holds `folder`. The home folder and the root do not count as projects. */
 export function projectAt(folder: string): Repository | undefined {
   const repository = repositoryOf(folder);
   const { workTree } = repository;
@@ -56,7 +56,7 @@ export function knownFolders(): string[] {
     .flatMap((folders) => folders.find(Boolean) ?? []);
 }
 
-/** `folder` itself where it can no longer be reached. */
+/** The main checkout of `folder`'s repository, or `folder` itself if it cannot be reached. */
 export function mainOf(folder: string): string {
   try {
     return repositoryOf(folder).main;
@@ -65,7 +65,7 @@ export function mainOf(folder: string): string {
   }
 }
 
-/** Oldest first. */
+/** What was shown and run in any of the repository's worktrees, oldest first. */
 export function pastOf(main: string): Past[] {
   const folders = new Set([main, ...knownFolders().filter((folder) => mainOf(folder) === main)]);
   return [...folders]

@@ -2,7 +2,7 @@ import type { ReminderOptions } from "../types.js";
 import { settingsFile } from "./places.js";
 import { readIfThere } from "./state-files.js";
 
-/** The person's settings, for all hosts. docs/coding-agents/install.md describes them. */
+/** The person's settings, for all agents. docs/coding-agents/install.md describes them. */
 export interface Settings {
   reminders: boolean;
   hints: boolean;
@@ -19,10 +19,10 @@ export const DEFAULT_SETTINGS: Readonly<Settings> = {
   stopGuard: false,
 };
 
-/** What every host's tap is given. */
+/** The reminder's timing in every coding agent. */
 export const REMINDER_OPTIONS: Readonly<ReminderOptions> = { version: 2 };
 
-/** Set for the programs that `learn` starts. Whatever sees it does nothing. */
+/** Turns every hook and plugin off. `learn` sets it for the agents that it starts. */
 export const OFF_VARIABLE = "SHOULDERTAP_OFF";
 
 export const isSwitchedOff = () => !["", "0", undefined].includes(process.env[OFF_VARIABLE]);

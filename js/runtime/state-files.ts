@@ -58,7 +58,7 @@ export function parseLines<Item>(text: string): Item[] {
   });
 }
 
-/** Private, because tasks and hints are the person's words. */
+/** The folder is private, because tasks and hints are the person's words. */
 export function makeFolderOf(path: string): void {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
 }

@@ -7,7 +7,6 @@ import { deny, watchBatches } from "../../runtime/hooks/protocol.js";
 import type { Payload, Protocol } from "../../runtime/hooks/protocol.js";
 import { lineStart, readEnd, recordAt, turnsOffTheBranch } from "../../runtime/hooks/transcript.js";
 import { home } from "./home.js";
-import { hasScreen } from "./screen.js";
 import { OWN_REMINDER, SUB_AGENTS } from "./transcript.js";
 
 export const TASK_WRITES = ["TodoWrite", "TaskCreate", "TaskUpdate"];
@@ -25,7 +24,7 @@ function storedList({ session_id: session }: Payload): AgentEvent[] {
       .map(({ id, subject, status }) => ({ id, subject, status }));
     return [{ type: "list", tasks }];
   } catch {
-    // One is being written. The calls that we saw will do.
+    // A task's file is being written. The calls that the hooks saw will do.
     return [];
   }
 }
@@ -58,6 +57,9 @@ function isPrompt({ type, message, isMeta, isCompactSummary }: Record<string, un
   const holdsResult = objectsOf(objectOf(message).content).some((it) => it.type === "tool_result");
   return type === "user" && !holdsResult && !isMeta && !isCompactSummary;
 }
+
+/** `claude -p` and the SDKs name themselves `sdk-cli`, `sdk-ts` and `sdk-py` to their hooks. */
+const hasScreen = () => !process.env.CLAUDE_CODE_ENTRYPOINT?.startsWith("sdk-");
 
 export const protocol: Protocol = {
   hasScreen,

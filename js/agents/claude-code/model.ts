@@ -4,10 +4,10 @@ import { SYSTEM_PROMPT, textOf, words } from "../model.js";
 import { home } from "./home.js";
 
 const MODEL = /^(model|env\.ANTHROPIC_\w*MODEL)$/;
-/** These name a provider or a login, and can start no command. */
+/** These settings name a provider or a login, and can start no command. */
 const PLAIN =
   /^env\.(ANTHROPIC_(\w*(BASE_URL|API_KEY|AUTH_TOKEN|_ID|RESOURCE)|CUSTOM_HEADERS|BETAS)|CLAUDE_CODE_(OAUTH_TOKEN|SKIP_\w+_AUTH|USE_(BEDROCK|VERTEX|FOUNDRY|MANTLE|ANTHROPIC_\w+))|AWS_(REGION|PROFILE)|CLOUD_ML_REGION)$/;
-/** These can run a command, or take the request somewhere that the question would not show. */
+/** These settings can run a command, or send the request where the question does not say. */
 const POWERFUL =
   /^(apiKeyHelper|awsAuthRefresh|awsCredentialExport|gcpAuthRefresh|env\.((HTTPS?|https?|ALL|all)_(PROXY|proxy)|ANTHROPIC_(UNIX_SOCKET|CONFIG_DIR|PROFILE)|CLAUDE_CODE_CLIENT_\w+))$/;
 /** Projects set these for their own tools too, so they say nothing about the model's provider. */
@@ -54,7 +54,7 @@ function route(folder: string, chosen?: string): Route {
       // `--bare` would also leave a subscription's login unread.
       const args = words("-p --safe-mode --tools= --strict-mcp-config --no-session-persistence");
       args.push("--system-prompt", SYSTEM_PROMPT, ...(chosen ? ["--model", chosen] : []));
-      // They may hold a key, so they go in a file.
+      // The settings may hold a key, so they go in a file and not on the command line.
       const settings = { ...Object.fromEntries(plain), env: Object.fromEntries(under("env.")) };
       if (passed.length > 0) args.push("--settings", write("settings.json", settings));
       return { args };

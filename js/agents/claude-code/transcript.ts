@@ -55,7 +55,7 @@ function turnOf({ uuid, type, isMeta, message: value }: Json): Turn {
   return { uuid, isReply: type === "assistant", isMeta: isMeta === true, message, blocks, chars };
 }
 
-/** Nobody scrolls back further to rewind. */
+/** How many lines are remembered as places that a rewind may go back to. */
 const MAX_LINES = 50_000;
 
 class History implements Reader {
@@ -274,7 +274,7 @@ export const OWN_REMINDER = 10;
 const waitsForSubAgent = ({ name, input }: Json) =>
   SUB_AGENTS.includes(stringOf(name) ?? "") && objectOf(input).run_in_background !== true;
 
-/** As in hook.ts, which runs on no ordinary tool. */
+/** Matches hook.ts, which reminds only at a prompt, a compaction or a sub-agent's return. */
 function getsReminder({ latest, idle, isAfterCompaction }: BeforeRequest): boolean {
   const runsHook =
     latest.at(-1)?.kind === "prompt" ||

@@ -106,7 +106,7 @@ class Events implements Reader {
   #track: Track | undefined;
   #words: Words = { conversation: undefined, said: [] };
   #wordsReader = codex.words(this.#words);
-  /** Only the end of the file tells which of these the person typed. */
+  /** Only the end of the file tells which of these prompts the person typed. */
   #prompts = new Map<AgentEvent | undefined, Said>();
   /** The status of each call that the model made itself, once an event has told it. */
   #statuses = new Map<unknown, unknown>();

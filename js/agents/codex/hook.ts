@@ -1,8 +1,9 @@
+import { closeSync, existsSync, openSync, readSync } from "node:fs";
+import { launchOf } from "../../runtime/hints/screen.js";
 import { compaction, prompt, result, step, stop, unique } from "../../runtime/hooks/protocol.js";
 import { call, deny } from "../../runtime/hooks/protocol.js";
 import type { Payload, Protocol } from "../../runtime/hooks/protocol.js";
 import { placesOf, readEnd, recordAt } from "../../runtime/hooks/transcript.js";
-import { hasScreen } from "./screen.js";
 
 const STEP_END = '"payload":{"type":"token_count"';
 const TURN_START = '"payload":{"type":"task_started"';
@@ -25,8 +26,8 @@ function stepAfter(payload: Payload, readFrom: number) {
 }
 
 /**
- * Names the reply that made a call after the last result before it. Results are recorded once a
- * reply is whole, so twins share the name, and a retry has its own refusal before it.
+ * Names the reply that made a call, by the place of the last result before it. Results are recorded
+ * once a reply is whole, so its calls share the name, while a retry follows its own refusal.
  */
 function originOf({ transcript_path, tool_use_id, parent_tool_use_id }: Payload) {
   const { bytes, start } = readEnd(transcript_path, 0);
@@ -43,7 +44,7 @@ function originOf({ transcript_path, tool_use_id, parent_tool_use_id }: Payload)
 /** A refusal throws inside the script, and the same script again would repeat what has run. */
 const IN_SCRIPT = "The calls that this script made before this one have run.";
 
-/** Going back is recorded with the number of turns that it drops. */
+/** A rewind is recorded with the number of turns that it drops. */
 function undone(bytes: Buffer): [number, number][] {
   const [stretches, turns] = [[] as [number, number][], placesOf(TURN_START, bytes)];
   for (const at of placesOf(ROLLED_BACK, bytes)) {
@@ -54,6 +55,20 @@ function undone(bytes: Buffer): [number, number][] {
     if (count > 0) stretches.push([standing.at(-count) ?? 0, at]);
   }
   return stretches;
+}
+
+/** A transcript's first record names its source early, before the long instructions. */
+const HEAD_BYTES = 4096;
+
+/** The command line is asked first, since `codex` can resume what `codex exec` began, and back. */
+function hasScreen({ transcript_path: path }: Payload): boolean {
+  const launch = launchOf(/(^|\/)codex[^/]*$/);
+  if (launch) return !launch.args.some((arg) => ["exec", "e", "review"].includes(arg));
+  if (!path || !existsSync(path)) return true;
+  const [file, head] = [openSync(path, "r"), Buffer.alloc(HEAD_BYTES)];
+  readSync(file, head);
+  closeSync(file);
+  return !head.includes('"source":"exec"');
 }
 
 export const protocol: Protocol = {

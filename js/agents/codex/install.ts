@@ -88,7 +88,7 @@ function changes(): FileChange[] {
   return [used, { ...other, add: (text) => text && other.remove(text) }];
 }
 
-/** Only read: whether to trust a hook is for the person to say, in Codex. */
+/** Whether Codex trusts a hook. We never write this: it is for the person to say, in Codex. */
 function trustOf(file: string, { event, key, hook }: ReturnType<typeof listed>[number]) {
   const { command, timeout, type } = Object(hook);
   const identity = { event_name: event, hooks: [{ async: false, command, timeout, type }] };
@@ -104,7 +104,7 @@ const TRUST = "Start codex, enter /hooks and trust shouldertap's.";
 const DISTRUST = {
   new: `Codex runs no hook until you trust it. ${TRUST}`,
   changed: `Codex trusts an older command, and runs no hook until you trust it again. ${TRUST}`,
-  off: "A hook of ours is turned off in Codex. Start codex, enter /hooks and turn it on.",
+  off: "One of shouldertap's hooks is turned off in Codex. Start codex, enter /hooks and turn it on.",
 };
 
 const hasPlanTool = () => configured("tools", "update_plan", "enabled") === true;
@@ -145,7 +145,7 @@ export const install: Installation = {
     );
     return [...new Set(moved.map(({ name }) => name))].map(
       (name) =>
-        `Your own ${name} hook moves up, and Codex keeps its trust by place. ` +
+        `Your own ${name} hook moves up in the file, and Codex ties its trust to a hook's place. ` +
         "Afterwards, start codex, enter /hooks and trust yours again.",
     );
   },
@@ -161,7 +161,7 @@ export const install: Installation = {
     }
     if (!hasPlanTool()) {
       reasons.push(
-        "Its plan tool is off, so there is no list to remind of. " +
+        "Its plan tool is off, so there is no list to bring back. " +
           `To turn it on, put enabled = true under [tools.update_plan] in ${configFile()}.`,
       );
     }

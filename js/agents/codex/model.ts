@@ -16,7 +16,7 @@ const SETTINGS = words(
 
 /** Codex has no one switch for tools, and ignoring its settings would lose the person's provider. */
 async function argsOf({ query }: Scratch, remote: string[]): Promise<string[]> {
-  // It refuses to disable a feature that its release does not have.
+  // Codex refuses to disable a feature that its release does not have.
   const known = (await query("features", "list")).split(/\s+/);
   const off = FEATURES.filter((it) => known.includes(it)).flatMap((it) => ["--disable", it]);
   const serversOff = (names: string[]) =>
@@ -45,7 +45,7 @@ function route(folder: string, chosen?: string): Route {
   const url =
     all[provider === "openai" ? "openai_base_url" : `model_providers.${provider}.base_url`];
   const model = chosen ?? textOf(all["model"]);
-  // Codex has no switch that leaves these out.
+  // Codex has no switch that leaves its global memory out.
   const memory = ["AGENTS.override.md", "AGENTS.md"]
     .map((name) => join(home(), name))
     .find((file) => isFile(file) && readText(file)?.trim());

@@ -92,7 +92,7 @@ function history(listener: Listener): Reader {
 /** An editor's extension puts the open files and the selection before this heading. */
 const REQUEST = /^#+ My request for Codex:/m;
 const EDITOR_ALONE = /^# Context from my IDE setup:[^]*/;
-/** Among them, the prompts that `/review`, `/init` and an accepted plan stand for. */
+/** Text that Codex files as the person's, as for `/review`, `/init` or an accepted plan. */
 const NOTICE =
   /^(# AGENTS\.md instructions|Another language model started to solve this problem|Review the (current code changes \(staged|code changes (against the base branch|introduced by commit) )|Generate a file named AGENTS\.md that serves as|Implement the plan\.$|Warning: apply_patch was requested via)/;
 

@@ -15,7 +15,7 @@ const UNFINISHED = /^(Request cancelled|User cancelled|⚠️? +Response (trunca
 
 export const replyIn = (parts: Json[]) => textsOf(parts.filter((it) => !it.thought)).join("");
 
-/** Of a `functionResponse`. */
+/** How a call ended, from its `functionResponse`. */
 export function outcomeIn({ response }: Json): CallEnding {
   const { output, error } = objectOf(response);
   const refused = NOT_RUN.test(stringOf(error) ?? "");

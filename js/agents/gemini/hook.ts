@@ -3,6 +3,7 @@ import { basename, dirname, join } from "node:path";
 import { within } from "../../history/event-log.js";
 import type { AgentEvent } from "../../history/events.js";
 import { objectOf, objectsOf } from "../../history/reader.js";
+import { launchOf } from "../../runtime/hints/screen.js";
 import {
   call,
   type Payload,
@@ -15,7 +16,6 @@ import {
 } from "../../runtime/hooks/protocol.js";
 import { lineStart, placesOf, readEnd, recordAt } from "../../runtime/hooks/transcript.js";
 import { changedAt } from "../../runtime/state-files.js";
-import { hasScreen } from "./screen.js";
 
 const REPLY = '"type":"gemini"';
 /** No hook tells of a compaction. In the transcript, this made-up reply follows the summary. */
@@ -68,6 +68,13 @@ const undone = (bytes: Buffer) =>
     const first = bytes.indexOf(`"id":${JSON.stringify(recordAt(bytes, at)?.$rewindTo)}`);
     return [Math.max(first, 0), at];
   });
+
+/** Only the command line tells. With no terminal, Gemini CLI answers one prompt and ends. */
+function hasScreen(): boolean {
+  const launch = launchOf(/(^|\/)gemini(\.js)?$|\/gemini-cli\//);
+  if (!launch) return true;
+  return launch.hasTerminal && !launch.args.some((arg) => /^(-p|--prompt)(=|$)/.test(arg));
+}
 
 export const protocol: Protocol = {
   hasScreen,

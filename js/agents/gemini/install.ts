@@ -8,7 +8,7 @@ const hooks: Hooks = {
   host: "gemini",
   events: { SessionStart: "", BeforeAgent: "", AfterTool: "", AfterAgent: "" },
   checkEvents: ["BeforeTool"],
-  // Its time limits are in milliseconds.
+  // Gemini CLI's time limits are in milliseconds.
   fields: { name: "shouldertap", timeout: 10_000 },
 };
 
@@ -30,7 +30,7 @@ export const install: Installation = {
     const disabled = settingIn(file(), "hooksConfig", "disabled");
     const isListed = Array.isArray(disabled) && disabled.includes("shouldertap");
     if (isListed || settingIn(file(), "hooksConfig", "enabled") === false) {
-      reasons.push(`Our hooks are turned off by "hooksConfig" in ${file()}.`);
+      reasons.push(`shouldertap's hooks are turned off by "hooksConfig" in ${file()}.`);
     }
     if (!hasTaskTools()) {
       reasons.push(

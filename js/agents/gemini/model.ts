@@ -11,7 +11,7 @@ import { home } from "./home.js";
 
 const LOGIN_FILES = ["oauth_creds.json", "google_accounts.json", "gemini-credentials.json"];
 const AUTH = "security.auth.selectedType";
-/** These name a provider or a login, and can start no command. */
+/** These variables name a provider or a login, and can start no command. */
 const VARIABLES =
   /^(GEMINI_(API_KEY|MODEL)|GOOGLE_(API_KEY|(GEMINI|VERTEX)_BASE_URL|CLOUD_(PROJECT(_ID)?|LOCATION)|GENAI_USE_\w+))$/;
 const DENY_ALL = '[[rule]]\ntoolName = "*"\ndecision = "deny"\npriority = 999\n';
@@ -46,7 +46,7 @@ function route(folder: string, chosen?: string): Route {
         const login = readText(join(home(), name));
         if (login) write(`.gemini/${name}`, login);
       }
-      // It would go on looking in the folders above, where anybody can write.
+      // Without this file, it looks for a `.env` in the folders above, where anybody can write.
       write(".gemini/.env", "");
       write(".gemini/policies/deny.toml", DENY_ALL);
       write(".gemini/settings.json", {
@@ -66,7 +66,7 @@ function route(folder: string, chosen?: string): Route {
           GEMINI_CLI_TRUST_WORKSPACE: "true",
           GEMINI_SANDBOX: "false",
           GEMINI_SYSTEM_MD: write("system.md", SYSTEM_PROMPT),
-          // After a failed request it writes a report there, with the prompt in it.
+          // After a failed request, it writes a report with the prompt to the temporary folder.
           ...{ TMPDIR: folder, TEMP: folder },
         },
       };

@@ -11,7 +11,7 @@ const MARK = "// Written by `shouldertap install`, and removed by `shouldertap u
 
 const idlePlugin = (id: string) => `{ id: "${id}", server: async () => ({}), setup() {} }`;
 
-/** It names no home folder, since settings travel between machines, and survives our copy's loss. */
+/** The plugin file names no home folder, as settings are synced, and is idle without our copy. */
 function loader(id: string, module: string): string {
   const copy = relative(homedir(), installedPackage()).replaceAll(sep, "/");
   return `${MARK}

@@ -1,6 +1,6 @@
 /**
  * opencode loads tools, plugins and MCP servers from its folders of settings, and an agent's own
- * rules outrank a general "deny". So it is given a folder that holds only the provider in use.
+ * permissions outrank a general "deny". So it is given a folder with only the provider in use.
  */
 
 import { readFileSync } from "node:fs";
@@ -19,11 +19,11 @@ interface Config {
   default_agent?: string;
   agent?: Record<string, { model?: string }>;
   provider?: Record<string, { api?: string; options?: { baseURL?: string; apiKey?: string } }>;
-  /** Version 2's own way to write them. */
+  /** The providers, as version 2 writes them. */
   providers?: Record<string, unknown>;
 }
 
-/** Version 2 looks for these on the machine's ports. */
+/** Version 2 looks for these providers on the machine's ports. */
 const LOCAL_PROVIDERS = ["ollama", "lmstudio", "vllm"];
 
 const configsIn = (folder: string) => ["json", "jsonc"].map((it) => join(folder, `opencode.${it}`));
@@ -80,7 +80,7 @@ async function route(folder: string, chosen?: string, version = "1"): Promise<Ro
   const config = under(files);
   const model = chosen ?? modelOf(config);
   const provider = providerOf(model);
-  // Left to itself it may pick a free model, whose provider the person has never used.
+  // Left to itself, opencode may pick a free model, whose provider the person has never used.
   if (!provider) throw new Error("opencode's settings name no model; add --model PROVIDER/MODEL");
 
   const origins = files.flatMap((file, at) => {
@@ -146,7 +146,7 @@ async function route(folder: string, chosen?: string, version = "1"): Promise<Ro
         snapshot: false,
         ...(!isFirst && { plugins: plugins.map((it) => `-opencode.${it}`), websearch: false }),
       });
-      // Without these two it would fetch its package for plugins before each prompt.
+      // Without these two files, opencode would fetch its package for plugins before each prompt.
       write("config/opencode/node_modules/.keep", "");
       write("config/opencode/package-lock.json", {
         packages: { "": { dependencies: { "@opencode-ai/plugin": "*" } } },
@@ -166,7 +166,7 @@ async function route(folder: string, chosen?: string, version = "1"): Promise<Ro
           ...Object.fromEntries(off.map((name) => [`OPENCODE_DISABLE_${name}`, "1"])),
           ...Object.fromEntries(unset.map((name) => [`OPENCODE_${name}`, undefined])),
           XDG_CONFIG_HOME: join(folder, "config"),
-          // Nothing else keeps it from loading ~/.opencode.
+          // Nothing else keeps opencode from loading ~/.opencode.
           OPENCODE_TEST_HOME: folder,
           OPENCODE_DB: ":memory:",
           // Version 2 would import the logins of version 1, and lose a token that it renews.

@@ -11,6 +11,6 @@ const PLUGIN_MESSAGE = /^\s*\[SYSTEM (?:DIRECTIVE|REMINDER)\b|<!-- OMO_INTERNAL_
 /** What the person typed of a message's text. */
 export function ownWords(text: string): string {
   if (PLUGIN_MESSAGE.test(text)) return "";
-  // A preface between tags leaves its rule behind.
+  // A preface between tags leaves its `---` behind.
   return withoutInjected(text.replace(PLUGIN_PREFACE, "")).replace(/^---\s*\n/, "");
 }

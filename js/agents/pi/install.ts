@@ -13,7 +13,7 @@ const COPY = "~/.local/share/shouldertap";
 /** `pi install` writes a path from its own folder, and earlier releases named the home folder. */
 const isOurs = (item: unknown) => /\.local[\\/]share[\\/]shouldertap[\\/]?$/.test(sourceOf(item));
 
-/** An object holds the person's filters. */
+/** An entry that is an object holds the person's filters, which are kept. */
 const update = (item: unknown) => (typeof item === "object" ? { ...item, source: COPY } : COPY);
 
 /** An entry that names the package on npm, in git or in a folder. */

@@ -36,7 +36,7 @@ async function route(folder: string, chosen?: string): Promise<Route> {
   const model = chosen ?? (usual && textOf(all["defaultModel"]));
   if (usual && !model) throw new Error(`pi's settings name ${usual} but no model; add --model`);
 
-  // Extensions are off, as they are hooks. Without its own, pi would fall back to another provider.
+  // Extensions are off. If one of them adds the provider, pi would fall back to another provider.
   for (const place of [home(), ...foldersOver(folder).map((it) => join(it, ".pi"))]) {
     for (const file of await extensionsIn(place)) {
       const source = readFileSync(file, "utf8");

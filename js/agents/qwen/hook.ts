@@ -3,6 +3,7 @@
 // compaction: what a hook adds there goes into the system prompt, a request late.
 import { within } from "../../history/event-log.js";
 import { objectOf, objectsOf } from "../../history/reader.js";
+import { launchOf } from "../../runtime/hints/screen.js";
 import {
   compaction,
   deny,
@@ -16,7 +17,6 @@ import {
   watchBatches,
 } from "../../runtime/hooks/protocol.js";
 import { readEnd, recordAt, turnsOffTheBranch } from "../../runtime/hooks/transcript.js";
-import { hasScreen } from "./screen.js";
 
 /** The hook for prompts also runs for tool results, which have no submitted prompt. */
 const isTyped = ({ submitted_prompt, prompt }: Payload) =>
@@ -33,6 +33,16 @@ function replyOf({ transcript_path, tool_call_id }: Payload): string {
   return tool_call_id && calls.some(({ id }) => id === tool_call_id)
     ? String(reply?.uuid)
     : unique();
+}
+
+/** Only the command line tells. A prompt with no flag before it is answered as with `-p`. */
+function hasScreen(): boolean {
+  const launch = launchOf(/(^|\/)qwen$|\/qwen-code\//);
+  if (!launch) return true;
+  const { args, hasTerminal } = launch;
+  const isPrompt = (arg: string, at: number) =>
+    /^(-p|--prompt)(=|$)/.test(arg) || (at === 0 && !arg.startsWith("-"));
+  return hasTerminal && !args.some(isPrompt);
 }
 
 export const protocol: Protocol = {

@@ -3,13 +3,13 @@ import { type AsModel, layered, nearestEnv, place, type Route } from "../model.j
 import { SYSTEM_PROMPT, textOf, words } from "../model.js";
 import { home } from "./home.js";
 
-/** These name a provider or a login, and can start no command. */
+/** These variables name a provider or a login, and can start no command. */
 const VARIABLE =
   "(OPENAI|ANTHROPIC|GEMINI|GOOGLE|GOOGLE_GEMINI|QWEN|DASHSCOPE)_(API_KEY|BASE_URL|MODEL)";
 const SETTINGS = new RegExp(
   `^(model\\.(name|baseUrl)|security\\.auth\\..*|(modelProviders|providerProtocol)\\..*|env\\.${VARIABLE})$`,
 );
-/** Their descriptions would add some 10,000 tokens to each prompt. */
+/** The tools to leave out. Their descriptions would add some 10,000 tokens to each prompt. */
 const TOOLS = words(
   "agent cron_create cron_delete cron_list enter_worktree exit_worktree get_goal glob grep_search " +
     "list_agents loop_wakeup read_file read_mcp_resource record_artifact report_findings " +
@@ -61,7 +61,7 @@ function route(folder: string, chosen?: string): Route {
     // Another model may be another provider's.
     namedIn: namedIn ?? (addresses.length > 0 && !chosen ? changed[0] : undefined),
     prepare({ folder, write }) {
-      // It would go on looking in the folders above, where anybody can write.
+      // Without this file, it looks for a `.env` in the folders above, where anybody can write.
       write(".qwen/.env", "");
       return {
         args: [

@@ -60,7 +60,7 @@ export function foldersOf(folder: string): ProjectFolders {
   const isPlain = isPlainProject(workTree);
   const title = basename(main).replace(/\.git$/, "");
 
-  /** As in `app-fix`, `app.worktrees/fix` and `worktrees/1f2e/app`, or beside another worktree. */
+  /** Whether a path is like `app-fix`, `app.worktrees/fix` or `1f2e/app`, or is by a worktree. */
   function isNear(gone: string): boolean {
     const names = relative(dirname(main), gone).split(sep);
     const parents = [...onRecord, ...seen].map(dirname).filter((it) => it !== dirname(main));

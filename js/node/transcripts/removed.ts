@@ -1,4 +1,7 @@
-/** Whether a conversation whose folder is gone was this repository's. docs/reference/transcripts.md has the rules. */
+/**
+ * Whether a conversation whose folder is gone was this repository's. docs/reference/transcripts.md
+ * has the table of evidence that `judge` follows.
+ */
 
 import { spawnSync } from "node:child_process";
 import { dirname, join, relative, resolve } from "node:path";
@@ -9,7 +12,7 @@ import type { Gone, ProjectFolders } from "./project.js";
 import type { Listed } from "./search.js";
 import { repositoryAt, type Traces, tracesOf } from "./traces.js";
 
-/** It has no `place` if it recorded a remote but no folder. */
+/** A conversation whose folder is gone. It has no `place` if it recorded a remote but no folder. */
 export type Orphan = Listed & { place: Gone | undefined };
 
 /** A removed folder that may have been a worktree of the project. */
@@ -21,11 +24,11 @@ export interface Doubt {
 
 type Finding = "ours" | "unsure" | "no-sign" | "foreign";
 
-/** Any two repositories share these names. */
+/** Whether a branch's name is evidence. Any two repositories share the usual ones. */
 const isTelling = (branch: string | undefined): branch is string =>
   !!branch && !["main", "master", "trunk", "develop", "dev", "HEAD"].includes(branch);
 
-/** Without git, or outside a repository, nothing is known. */
+/** The lines that git prints. There are none without git, or outside a repository. */
 function git(main: string, args: string[], input = ""): string[] {
   // A partial clone would go to the network for each hash that it lacks.
   const env = { ...process.env, GIT_NO_LAZY_FETCH: "1" };
@@ -54,7 +57,7 @@ function commitsAmong(main: string, hashes: string[]): Set<string> {
 
 type Known = ReturnType<typeof namesOf> & { main: string; commits: Set<string> };
 
-/** Whether most of its files are here too. Every project has a README, so only deeper ones count. */
+/** Whether most of a conversation's files are here too. Any project has those at the top. */
 function sharesFiles(main: string, folder: string, files: string[]): boolean {
   const deep = files
     .map((file) => resolve(folder, file))
@@ -111,7 +114,7 @@ async function findingsOn(main: string, orphans: Orphan[]) {
   return orphans.map((it) => ({ ...it, finding: judge(it, traces[it.name] ?? NO_TRACES, known) }));
 }
 
-/** The names of those that are the project's. What stays in doubt is left out. */
+/** The names of the conversations that are the project's. What stays in doubt is left out. */
 export async function sortOrphans(
   { main, isRepository }: ProjectFolders,
   orphans: Orphan[],

@@ -33,7 +33,7 @@ export interface Search {
 
 /** Where an agent keeps its transcripts. */
 export interface Conversations {
-  /** At least those that may be the project's. */
+  /** Lists at least the transcripts that may be the project's. */
   list(search: Search): Promise<Listed[]>;
   /** What one record adds, for an agent whose transcripts record their own start. */
   startIn?: (record: Json) => Start;
@@ -72,7 +72,7 @@ export async function withStarts(search: Search, files: string[], startIn: Start
   return listed;
 }
 
-/** Agents cut a long name, and add a hash. */
+/** Agents cut a long folder name and add a hash, so only this much of it is compared. */
 const MAX_NAME = 100;
 const dashed = (path: string) =>
   path

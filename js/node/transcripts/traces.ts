@@ -15,12 +15,12 @@ export interface Traces {
   files: string[];
 }
 
-// They match JSON text, in which a line starts after `"` or `\n`.
+// These patterns match JSON text, in which a line starts after `"` or `\n`.
 const MADE = /(?:"|\\n)\[([^\s"\\\]]{1,200}) (?:\(root-commit\) )?([0-9a-f]{7,40})\] /g;
 const SHOWN = /(?:"|\\n)(?:commit )?([0-9a-f]{7,40})(?= |\\n)/g;
 const PUSHED = /(?:"|\\n)To ((?:\w+:\/\/|[\w.@-]+:)[^\s"\\]{1,200})\\+[rn] /g;
 const FILE = /"(?:file_path|filePath|path)":"((?:[^"\\]|\\\\){1,400})"/g;
-/** Longer than any match. */
+/** Chunks overlap by more than any match is long, so that none is cut in two. */
 const OVERLAP = 512;
 const MAX_OF_A_KIND = 40;
 
@@ -53,7 +53,7 @@ async function scan(name: string): Promise<Traces> {
 
 type Kept = Record<string, Traces & { changedAt: number }>;
 
-/** By name, without those that cannot be read. `file` keeps them, as hooks search every hour. */
+/** The traces of each readable transcript. `file` caches them, as hooks search every hour. */
 export async function tracesOf(names: string[], file: string): Promise<Record<string, Traces>> {
   const before = readState<Kept>(file) ?? {};
   const kept: Kept = {};

@@ -21,11 +21,11 @@ export async function countNewConversations(project: string): Promise<number> {
   return names.filter((name) => !notes.includes(JSON.stringify(name))).length;
 }
 
-/** The person agreed to this host's model, so no other agent stands in for it. */
+/** The person agreed to this agent's model, so no other agent stands in for it. */
 export const canLearnThrough = (host: string) =>
   AGENTS.some((agent) => agent.name === host && agent.model?.inBackground && pathOf(agent));
 
-/** `learn` checks the consent before each prompt. This ends the wait for an answer as well. */
+/** `learn` checks the consent before each prompt. This watch also ends its wait for an answer. */
 const WATCH_EVERY_MS = 250;
 
 /**
@@ -48,7 +48,7 @@ export async function learnThrough(consent: Consent, project: string): Promise<b
   } catch (cause) {
     if (isTakenBack || !consent.maySend) return false;
     const { stderr, code, signal } = Object(cause);
-    // The second is how Node reports a crash.
+    // The second pattern is how Node reports a crash.
     const said = /^shouldertap: (.*)/m.exec(stderr) ?? /^(\w*Error\b.*)/m.exec(stderr);
     const reason = said?.[1] ?? `it ended with ${signal ?? code}`;
     throw new Error(`learn in the background: ${reason}`, { cause });

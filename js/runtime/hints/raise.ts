@@ -9,7 +9,7 @@ import type { Raised, Repeat } from "./repeats.js";
 import { type Shown, shownFile } from "./shown.js";
 import { hintLine } from "./wording.js";
 
-/** It has no model, so the person's global memory may be read. */
+/** Opens the project without a model. Nothing is sent, so global memory may be read too. */
 export const openFor = (host: AgentName, workTree: string) =>
   openProject(workTree, { host, reminders: false, personal: true });
 

@@ -36,7 +36,7 @@ interface Due extends Heard {
   conversations: number;
 }
 
-/** A turn that was broken off has no end, and its conversation may be resumed much later. */
+/** An older repeat gives no hint: its turn was broken off, and resumed much later. */
 const LONGEST_TURN_MS = 6 * 60 * 60 * 1000;
 
 export const indexFile = (main: string) => projectState(main, "known-rules.json");
@@ -45,7 +45,7 @@ const dueFile = (main: string, conversation: string) =>
   projectState(main, `due-${hashOf(conversation)}.jsonl`);
 const linesOf = <Item>(file: string) => parseLines<Item>(readIfThere(file) ?? "");
 
-/** `counts` is asked only if the message says a rule again. */
+/** Records the known rules that `message` says again, if `counts` says that a person typed it. */
 export async function hear(
   { main, workTree }: Repository,
   conversation: string,

@@ -17,7 +17,7 @@ export interface Turn {
    * read only when there is something to show, so it may be a slow getter.
    */
   readonly hasScreen: boolean;
-  /** For an agent that is not run by Node itself. */
+  /** The Node program for work in the background, where the agent itself does not run on Node. */
   node?: string | undefined;
 }
 

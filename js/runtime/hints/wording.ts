@@ -42,7 +42,7 @@ function fileTitle(file: string, workTree: string): string {
   return isInside(homedir(), file) ? join("~", relative(homedir(), file)) : file;
 }
 
-/** A live hint does not know how many conversations it came from. */
+/** Only a rule that `learn` found has a count of conversations. One with an id is a hint's. */
 export function howOften({ known, conversations: count }: Omit<Raised, "hint">): string {
   if (isJapanese(known.rule)) return known.id ? "また伝えました" : `${count} 件の会話で伝えました`;
   return `You have said this ${known.id ? "again" : `in ${count} conversations`}`;

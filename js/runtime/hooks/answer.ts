@@ -20,7 +20,10 @@ const CALLS = ["PreToolUse", "BeforeTool"];
 const PROMPTS = ["UserPromptSubmit", "BeforeAgent"];
 const STOPS = ["Stop", "AfterAgent"];
 
-/** What to print, or `undefined` to stay quiet. It never allows a call: that would skip the person's say. */
+/**
+ * What the hook prints, or `undefined` to stay quiet. It never answers "allow", which would skip
+ * the person's permission prompt.
+ */
 export async function answer(host: string, protocol: Protocol, input: string, isForChecks = false) {
   const payload = parse(input);
   const settings = readSettings();
@@ -55,7 +58,7 @@ async function check(host: string, protocol: Protocol, payload: Payload, isForCh
   return judge(host, protocol.conversation?.(payload) ?? payload.session_id, cwd, [event]);
 }
 
-/** A host may pass the text that sent its agent on through the hook for prompts. */
+/** An agent may pass the text that sent its agent on through the hook for prompts. */
 const isOurs = ({ hook_event_name: event, prompt }: Payload) =>
   PROMPTS.includes(event) && Boolean(prompt?.startsWith(CHECK_TAG));
 

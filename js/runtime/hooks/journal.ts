@@ -11,7 +11,7 @@ import { unique } from "./protocol.js";
 export interface Checkpoint {
   length: number;
   snapshot?: Snapshot;
-  /** In a journal of checks, where they stand. */
+  /** The state of the checks, in a journal that serves checks. */
   watch?: unknown;
   readFrom?: number | undefined;
 }
@@ -33,7 +33,7 @@ const linesIn = (bytes: Buffer) => parseLines<Line>(bytes.toString());
 export class Journal {
   readonly #lines: string;
   readonly #checkpoint: string;
-  /** Read before this hook's line is added, so that it cannot be past that line. */
+  /** The checkpoint. It is read before this hook adds its line, so it cannot lie past that line. */
   readonly start: Checkpoint;
 
   constructor(host: string, conversation: string) {
@@ -70,7 +70,7 @@ export class Journal {
     return linesIn(readFrom(this.#lines, 0).subarray(0, length));
   }
 
-  /** A file that two hooks wrote at once does not parse, and so counts as none. */
+  /** A checkpoint that two hooks wrote at once does not parse, and so counts as none. */
   save(checkpoint: Checkpoint = START): void {
     writeFileSync(this.#checkpoint, JSON.stringify(checkpoint), PRIVATE);
   }
@@ -78,7 +78,7 @@ export class Journal {
 
 const KEPT_MS = 90 * 24 * 60 * 60 * 1000;
 
-/** A conversation that is resumed after that has its list read from its transcript. */
+/** A conversation that is resumed after it was forgotten has its list read from its transcript. */
 export function forgetOldConversations(): void {
   const folder = statePath("conversations");
   for (const name of existsSync(folder) ? readdirSync(folder) : []) {

@@ -1,4 +1,4 @@
-// What the four hosts with command hooks have in common. All took Claude Code's shape.
+// What the four agents with command hooks have in common. All took Claude Code's shape.
 import type { AgentEvent } from "../../history/events.js";
 
 /** A hook's input. Only the first two fields are checked before a protocol reads it. */
@@ -7,7 +7,7 @@ export interface Payload {
   session_id: string;
   transcript_path?: string | null;
   cwd?: string;
-  /** There only inside a sub-agent. */
+  /** Set only for a hook that runs inside a sub-agent. */
   agent_id?: string;
   source?: string;
   prompt?: string;
@@ -34,9 +34,9 @@ export interface Reading {
 }
 
 export interface Protocol {
-  /** `undefined` if the hook has nothing to tell. */
+  /** The events for reminders, or `undefined` if this run of the hook has none. */
   read: (payload: Payload, readFrom: number) => Reading | undefined;
-  /** What checks are told. `isForChecks` says that the hook is one of those that end in `--checks`. */
+  /** The event for checks. `isForChecks` says that the hook is one that ends in `--checks`. */
   watch: (payload: Payload, isForChecks: boolean) => AgentEvent | undefined;
   /** The answer that keeps a call from running, and gives the model `reason` as its result. */
   refuse: (reason: string, payload: Payload) => object;
@@ -48,11 +48,11 @@ export interface Protocol {
   hasScreen: (payload: Payload) => boolean;
   /** What names the conversation, where `session_id` does not. */
   conversation?: (payload: Payload) => string;
-  /** The host escapes angle brackets and adds a tag of its own. */
+  /** The agent escapes angle brackets and adds a tag of its own. */
   escapesTags?: boolean;
 }
 
-/** For a request or a compaction that no other run of a hook can see. */
+/** An id for a request or a compaction that no other run of a hook can see. */
 export const unique = () => `${Date.now()}-${process.pid}-${Math.random().toString(36).slice(2)}`;
 
 /** A step that no other run of a hook can see. */
@@ -81,7 +81,7 @@ export const deny = (reason: string) => ({
   },
 });
 
-/** `watch` for a host that has a hook for failures and one for the end of a reply's calls. */
+/** `watch` for an agent that has a hook for failures and one for the end of a reply's calls. */
 export function watchBatches(payload: Payload, isForChecks: boolean): AgentEvent | undefined {
   switch (payload.hook_event_name) {
     case "PreToolUse":

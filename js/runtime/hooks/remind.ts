@@ -21,7 +21,7 @@ export async function remind(
   if (!reminders) return void log(host, "nothing");
   const journal = new Journal(host, protocol.conversation?.(payload) ?? payload.session_id);
   const { events = [], readFrom } = protocol.read(payload, journal.readFrom()) ?? {};
-  // Some hosts would go on for ever, so the guard never acts twice in a turn.
+  // Some agents would go on for ever, so the stop guard never acts twice in a turn.
   const mayStop = (!stopGuard || payload.stop_hook_active) && has(events, "stop");
   if (events.length === 0 || mayStop) return void log(host, "nothing");
   if (journal.isNew) forgetOldConversations();
@@ -40,7 +40,7 @@ export async function remind(
 const has = (events: AgentEvent[], ...types: AgentEvent["type"][]) =>
   events.some(({ type }) => types.includes(type));
 
-/** No hook tells of a rewind, or of what came before a fork or before our install. */
+/** Events from the transcript, as no hook tells of a rewind or of what preceded the first. */
 function unseenBefore(
   events: AgentEvent[],
   { isNew }: Journal,
@@ -65,7 +65,7 @@ async function tell(host: string, journal: Journal, events: AgentEvent[], readFr
     const all = journal.upTo(length);
     if (!all.some(({ isLaterTold }) => isLaterTold)) {
       journal.add({ isLaterTold: true });
-      log(host, "error", "a conversation's snapshot is from a later release, and is left as it is");
+      log(host, "error", "a later release saved this conversation's state, so it is left as it is");
     }
     return blank.take(all) as Answer;
   }

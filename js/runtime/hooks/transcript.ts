@@ -31,7 +31,7 @@ export function recordAt(bytes: Buffer, at: number): Record<string, unknown> | u
   }
 }
 
-/** Where `text` stands in `bytes`. Inside a string its quotes would be escaped, so none can pose as it. */
+/** Where `text` stands in `bytes`. A message cannot pose as it, since its quotes are escaped. */
 export function placesOf(text: string, bytes: Buffer): number[] {
   const places = [];
   for (let at = bytes.indexOf(text); at >= 0; at = bytes.indexOf(text, at + 1)) places.push(at);
@@ -78,8 +78,8 @@ function listWritesIn(
 }
 
 /**
- * For a transcript whose records name their parents. A rewind goes to just before a prompt, so
- * whole turns are undone. Within a turn, parallel calls make branches too.
+ * The rewound stretches of a transcript whose records name their parents. Only whole turns count,
+ * since a rewind goes to just before a prompt, and parallel calls make branches within a turn.
  */
 export function turnsOffTheBranch(
   bytes: Buffer,

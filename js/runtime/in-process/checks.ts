@@ -1,7 +1,8 @@
-// Checks in a host that runs us in its own process.
+// Checks in an agent that runs us in its own process.
 import type { AgentName } from "../../agents/agent.js";
 import type { AgentEvent, Call, Result } from "../../history/events.js";
-import { isAnyCheckOn, judge } from "../checks.js";
+import { judge } from "../checks.js";
+import { isAnyCheckOn } from "../places.js";
 import { guarded } from "./guard.js";
 
 /** Where a session belongs. A sub-agent's has the main agent's `conversation`. */
@@ -28,13 +29,13 @@ export class Checks<Session> {
     await this.#judge(session, { type: "prompt", text: "" });
   }
 
-  /** The text to refuse the call with. `reply` tells a retry from a twin in the same reply. */
+  /** The text to refuse the call with. `reply` tells a retry from an equal call in one reply. */
   async pause(session: Session, call: Call, reply: string): Promise<string | undefined> {
     const verdict = await this.#judge(session, { type: "call", ...call, reply });
     return verdict?.pause ? verdict.text : undefined;
   }
 
-  /** The text to append. A result that opened with the tag would be read as a paused call. */
+  /** The note to append to a result. Put first, its tag would mark the call as paused. */
   async note(session: Session, result: Result): Promise<string | undefined> {
     const verdict = await this.#judge(session, { type: "result", ...result });
     return verdict && `\n\n${verdict.text}`;

@@ -1,4 +1,4 @@
-// What keeps a failure of ours from reaching a host that runs us in its own process.
+// What keeps a failure of ours from reaching an agent that runs us in its own process.
 import { logError } from "../log.js";
 import { isSwitchedOff, readSettings, type Settings } from "../settings.js";
 
@@ -17,6 +17,6 @@ export function guarded<Args extends unknown[], Result>(
   };
 }
 
-/** `undefined` means that the layer stays out of the host altogether. */
+/** The person's settings, or `undefined` if shouldertap is to do nothing in this agent. */
 export const settingsFor = (host: string): Promise<Settings | undefined> =>
   guarded(host, () => (isSwitchedOff() ? undefined : readSettings()))();

@@ -1,11 +1,11 @@
 // The reminders of one session. A resume, a fork or a rewind rebuilds the same reminders from the
-// host's own record and an outline of what a compaction hid, so no state of the tap is stored.
+// agent's own record and an outline of what a compaction hid, so no state of the tap is stored.
 import { createTap } from "../../index.js";
 import type { Context, Tap, TapEvent, TaskToolName } from "../../types.js";
 import { log } from "../log.js";
 import { REMINDER_OPTIONS } from "../settings.js";
 
-/** Both layers show the tap their messages in this format. */
+/** The plugins for pi and for opencode both show the tap their messages in this format. */
 export const FORMAT = "pi";
 
 export interface Request<Message> extends Pick<Context, "model" | "tools"> {

@@ -1,4 +1,4 @@
-// The kinds of change that hosts need.
+// The kinds of change that agents need.
 import { isDeepStrictEqual } from "node:util";
 import type { Node } from "jsonc-parser";
 import { readText } from "../../node/files.js";
@@ -90,7 +90,7 @@ export function ownFile(file: string, content: string): FileChange {
   };
 }
 
-/** Sets one value of a host's JSON settings. The objects on the way to it are made. */
+/** Sets one value of an agent's JSON settings. The objects on the way to it are made. */
 export function setting(file: string, path: readonly string[], value: unknown) {
   function set(text: string, keys: readonly string[], to: unknown): string {
     const [tree, above, key = ""] = [treeOf(text), keys.slice(0, -1), keys.at(-1)];
@@ -103,7 +103,7 @@ export function setting(file: string, path: readonly string[], value: unknown) {
   return { file, add: (text?: string) => set(text?.trim() ? text : "{}\n", path, value) };
 }
 
-/** One value of a host's JSON settings, or `undefined`. Throws if the file cannot be parsed. */
+/** One value of an agent's JSON settings, or `undefined`. Throws if the file cannot be parsed. */
 export function settingIn(file: string, ...path: string[]): unknown {
   const text = readText(file);
   const node = text?.trim() ? nodeAt(treeOf(text), path) : undefined;

@@ -1,4 +1,4 @@
-// What `doctor` finds out about one host.
+// What `doctor` finds out about one agent.
 import { accessSync, constants, existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { type LogEntry, logFile, readLog } from "../log.js";
@@ -25,7 +25,7 @@ export interface Checkup {
   whyQuiet: string[];
 }
 
-export function checkUp(host: Agent): Checkup {
+export function checkUp(agent: Agent): Checkup {
   const whyQuiet: string[] = [];
   function attempt<Result>(find: () => Result): Result | undefined {
     try {
@@ -34,27 +34,27 @@ export function checkUp(host: Agent): Checkup {
       whyQuiet.push(`${(error as Error).message}.`);
     }
   }
-  const entries = attempt(() => readLog(host.name)) ?? [];
-  const byUs = attempt(() => isInstalled(host)) ?? false;
-  const installed = byUs || (attempt(() => host.install.hasPlugin?.()) ?? false);
+  const entries = attempt(() => readLog(agent.name)) ?? [];
+  const byUs = attempt(() => isInstalled(agent)) ?? false;
+  const installed = byUs || (attempt(() => agent.install.hasPlugin?.()) ?? false);
   // A project's own settings may run the hook too.
   if (installed || entries.length > 0) {
     const checks = [
-      () => tooOld(host),
-      () => (byUs ? faultsOfInstall(host) : []),
+      () => tooOld(agent),
+      () => (byUs ? faultsOfInstall(agent) : []),
       ourSettings,
-      host.install.whyQuiet,
+      agent.install.whyQuiet,
     ];
     for (const check of checks) whyQuiet.push(...(attempt(check) ?? []));
-    attempt(() => checkWritable(logFile(host.name)));
-    if (whyQuiet.length === 0) whyQuiet.push(...fromLog(host, entries));
+    attempt(() => checkWritable(logFile(agent.name)));
+    if (whyQuiet.length === 0) whyQuiet.push(...fromLog(agent, entries));
   }
   const did: Checkup["did"] = {};
   for (const entry of entries) did[entry.did] = (did[entry.did] ?? 0) + 1;
   return {
-    host: host.name,
-    title: host.title,
-    present: isPresent(host),
+    host: agent.name,
+    title: agent.title,
+    present: isPresent(agent),
     installed,
     lastRun: entries.at(-1)?.time ?? null,
     did,
@@ -64,20 +64,20 @@ export function checkUp(host: Agent): Checkup {
   };
 }
 
-function faultsOfInstall(host: Agent): string[] {
-  const again = `Run \`shouldertap install ${host.name}\` again.`;
+function faultsOfInstall(agent: Agent): string[] {
+  const again = `Run \`shouldertap install ${agent.name}\` again.`;
   if (!hasCopy()) {
     return [`The copy of shouldertap in ${installedPackage()} is gone. ${again}`];
   }
-  if (planInstall(host).edits.length > 0) {
-    return [`Its settings lack a part of ours, or have that of another release. ${again}`];
+  if (planInstall(agent).edits.length > 0) {
+    return [`shouldertap's part of its settings is incomplete or out of date. ${again}`];
   }
-  if (!host.install.probe) return [];
+  if (!agent.install.probe) return [];
   // Every hook would fail on a mistake in our settings, which is then the cause to name.
   readSettings();
-  const { hooks, event } = host.install.probe;
+  const { hooks, event } = agent.install.probe;
   for (const line of new Set(entriesOf(hooks).map(({ hook }) => hook.command))) {
-    const fault = probe(host.name, line, event);
+    const fault = probe(agent.name, line, event);
     if (fault) return [`Its hook fails: ${fault}. ${again}`];
   }
   return [];
@@ -96,9 +96,9 @@ function checkWritable(path: string): void {
   else checkWritable(dirname(path));
 }
 
-function fromLog(host: Agent, entries: LogEntry[]): string[] {
+function fromLog(agent: Agent, entries: LogEntry[]): string[] {
   const has = (did: LogEntry["did"]) => entries.some((entry) => entry.did === did);
-  if (entries.length === 0) return [`It has not run yet. Start ${host.title} anew.`];
+  if (entries.length === 0) return [`It has not run yet. Restart ${agent.title}.`];
   if (has("reminder")) return [];
   return [has("task-write") ? "No reminder has been due." : "The agent has written no task list."];
 }

@@ -4,7 +4,7 @@ import { listItems } from "./changes.js";
 import { nodeAt, treeOf, valueOf } from "./json-text.js";
 import { hookLine } from "./launcher.js";
 
-/** Earlier releases named `main.js`. */
+/** Our hook's command. Earlier releases named `main.js`, and `install` must replace those. */
 const OUR_COMMAND = /\.local[\\/]+share[\\/]+shouldertap[\\/].*(main\.js['"]?|run\.sh) hook /;
 
 const commandOf = (hook: unknown) => String(Object(hook).command);

@@ -20,7 +20,7 @@ export function treeOf(text: string): Node {
   return tree;
 }
 
-/** Of two equal keys the last counts, as it does for the hosts. */
+/** Of two equal keys the last counts, as it does for the agents. */
 export function nodeAt(tree: Node, path: readonly (string | number)[]): Node | undefined {
   function child(node: Node | undefined, key: string | number): Node | undefined {
     if (node?.type !== (typeof key === "number" ? "array" : "object")) return undefined;
@@ -30,7 +30,7 @@ export function nodeAt(tree: Node, path: readonly (string | number)[]): Node | u
   return path.reduce<Node | undefined>(child, tree);
 }
 
-/** With ordinary prototypes, which the library leaves out. */
+/** A node's value. The clone gives its objects the ordinary prototype, which the library omits. */
 export const valueOf = (node: Node): unknown => structuredClone(getNodeValue(node));
 
 /** Adds a last item to a list, or with `key` to an object, indented as the file is. */

@@ -1,4 +1,4 @@
-// The hosts run a copy of the package, since npx's cache and a project's folder come and go.
+// The agents run a copy of the package, since npx's cache and a project's folder come and go.
 import { createHash } from "node:crypto";
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync } from "node:fs";
 import { chmodSync, realpathSync, renameSync, rmSync, writeFileSync } from "node:fs";
@@ -33,7 +33,7 @@ export const isCopyCurrent = () =>
   existsSync(join(installedPackage(), "launcher", LAUNCHER)) &&
   readIfThere(join(installedPackage(), STAMP)) === digest();
 
-/** The launcher tries this Node first, since a host's PATH may have none, or a project's old one. */
+/** The launcher tries this Node first, as an agent's PATH may have none, or a project's old one. */
 export const recordNode = () =>
   writeText(join(installedPackage(), "launcher", "node-path"), `${process.execPath}\n`);
 
@@ -80,7 +80,7 @@ function copyDependencies(from: string, to: string, visible: Map<string, string>
   }
 }
 
-/** Not `require.resolve`, which a package's `exports` can keep from its manifest. */
+/** A dependency's folder. `require.resolve` fails where its `exports` hide its manifest. */
 function locate(name: string, manifest: string): string {
   const folders = createRequire(manifest).resolve.paths(`${name}/package.json`) ?? [];
   const found = folders.find((folder) => existsSync(join(folder, name, "package.json")));

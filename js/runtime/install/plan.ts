@@ -1,4 +1,4 @@
-// Works out what `install` or `uninstall` would do to one host's files, and does it.
+// Works out what `install` or `uninstall` would do to one agent's files, and does it.
 import { createHash } from "node:crypto";
 import { existsSync, lstatSync, readdirSync, rmdirSync, rmSync } from "node:fs";
 import { basename, dirname } from "node:path";
@@ -24,32 +24,32 @@ interface Receipt {
    * list before, this has their text, under the digest of what the removal gives in its place.
    */
   texts: Record<string, string>;
-  /** Those that `install` made, the innermost first. */
+  /** The folders that `install` made, the innermost first. */
   folders: string[];
-  /** Those that got our part. An agent with several profiles has one in each. */
+  /** The files that got our part. An agent with several profiles has one in each. */
   files: string[];
 }
 
 const keyOf = (file: string, text: string | undefined) =>
   createHash("sha256").update(`${file}\n${text}`).digest("hex");
 
-const receiptOf = (host: Agent): Receipt => ({
+const receiptOf = (agent: Agent): Receipt => ({
   texts: {},
   folders: [],
   files: [],
-  ...readState<Receipt>(receiptFile(host.name)),
+  ...readState<Receipt>(receiptFile(agent.name)),
 });
 
 export interface Plan {
-  /** To show, so likely secrets are masked: a key may share its line with the change. */
+  /** The edits to show. Likely secrets are masked, since a key may share its line with a change. */
   edits: Edit[];
   /** Throws if a file has changed since the plan was made. */
   apply: () => Promise<void>;
 }
 
-export function planInstall(host: Agent): Plan {
-  const receipt = receiptOf(host);
-  const edits = host.install.changes().map(({ file, add, remove }) => {
+export function planInstall(agent: Agent): Plan {
+  const receipt = receiptOf(agent);
+  const edits = agent.install.changes().map(({ file, add, remove }) => {
     const before = readText(file);
     const after = naming(file, () => add(before));
     if (after === undefined) return { file, before, after };
@@ -60,13 +60,13 @@ export function planInstall(host: Agent): Plan {
     return { file, before, after };
   });
   return planOf(edits, async () => {
-    await writeState(receiptFile(host.name), receipt);
+    await writeState(receiptFile(agent.name), receipt);
     makePrivate(statePath());
   });
 }
 
-export function planTaskTools(host: Agent): Plan {
-  const change = host.install.taskTools?.();
+export function planTaskTools(agent: Agent): Plan {
+  const change = agent.install.taskTools?.();
   if (!change) return planOf([]);
   const before = readText(change.file);
   return planOf([
@@ -75,9 +75,9 @@ export function planTaskTools(host: Agent): Plan {
 }
 
 /** Whether a profile other than the one that the environment names still has our part. */
-export function isInOtherProfile(host: Agent): boolean {
-  const changes = host.install.changes();
-  return receiptOf(host).files.some((file) => {
+export function isInOtherProfile(agent: Agent): boolean {
+  const changes = agent.install.changes();
+  return receiptOf(agent).files.some((file) => {
     if (changes.some((it) => it.file === file)) return false;
     const text = readText(file);
     const change = changes.find((it) => basename(it.file) === basename(file));
@@ -85,10 +85,10 @@ export function isInOtherProfile(host: Agent): boolean {
   });
 }
 
-export function planUninstall(host: Agent): Plan {
-  const receipt = receiptOf(host);
-  const isStillUsed = isInOtherProfile(host);
-  const edits = host.install.changes().map(({ file, remove }) => {
+export function planUninstall(agent: Agent): Plan {
+  const receipt = receiptOf(agent);
+  const isStillUsed = isInOtherProfile(agent);
+  const edits = agent.install.changes().map(({ file, remove }) => {
     const before = readText(file);
     const rest = before === undefined ? undefined : naming(file, () => remove(before));
     return {
@@ -101,7 +101,7 @@ export function planUninstall(host: Agent): Plan {
     for (const folder of receipt.folders) {
       if (existsSync(folder) && readdirSync(folder).length === 0) rmdirSync(folder);
     }
-    if (!isStillUsed) rmSync(receiptFile(host.name), { force: true });
+    if (!isStillUsed) rmSync(receiptFile(agent.name), { force: true });
   });
 }
 
@@ -120,7 +120,7 @@ function planOf(all: Edit[], finish?: () => Promise<void>): Plan {
   };
 }
 
-/** Line by line, so that the lines keep their numbers. Our own command stays readable. */
+/** Masks line by line, so that the lines keep their numbers. Our own command stays readable. */
 const masked = (text: string | undefined) =>
   text
     ?.split(HOOK_LINES)

@@ -3,12 +3,12 @@ import which from "which";
 import { readText } from "../../node/files.js";
 import type { Agent } from "../../agents/agent.js";
 
-export const isPresent = (host: Agent) =>
-  existsSync(host.home()) || which.sync(host.program, { nothrow: true }) !== null;
+export const isPresent = (agent: Agent) =>
+  existsSync(agent.home()) || which.sync(agent.program, { nothrow: true }) !== null;
 
-/** Whether any of the host's files holds our part. Throws if one cannot be parsed. */
-export const isInstalled = (host: Agent) =>
-  host.install.changes().some(({ file, remove }) => {
+/** Whether any of the agent's files holds our part. Throws if one cannot be parsed. */
+export const isInstalled = (agent: Agent) =>
+  agent.install.changes().some(({ file, remove }) => {
     const text = readText(file);
     return text !== undefined && naming(file, () => remove(text)) !== text;
   });

@@ -277,7 +277,10 @@ test("a list is found behind megabytes of tool output, at a first look and after
     const home = newHome(context);
     const tell = (payload) => answerTo("codex", { ...payload, transcript_path: home.path("log") });
     if (later.length > 0) await tell(planned("Undone"));
-    home.write("log", [turn, kept, output, ...later].map((it) => `${JSON.stringify(it)}\n`).join(""));
+    home.write(
+      "log",
+      [turn, kept, output, ...later].map((it) => `${JSON.stringify(it)}\n`).join(""),
+    );
     assert.match(contextOf(await tell(COMPACTED)), /Kept/);
   }
 });

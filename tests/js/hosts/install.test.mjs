@@ -238,7 +238,7 @@ test("a home that the last release installed upgrades as a whole, and uninstalls
   for (const [file, text] of Object.entries(after))
     home.write(file, text.replace(/\b[\da-f]{64}\b/, key));
   home.write(`${COPY}/pkg/js/cli/main.js`, "");
-  assert.match((await checkup(home, "gemini")).whyQuiet[0], /another release/);
+  assert.match((await checkup(home, "gemini")).whyQuiet[0], /incomplete or out of date/);
 
   const { stdout } = await cli(home, ["install", "pi", "--yes"]);
   assert.match(stdout, /Codex: brought up to date.\n.*trust/);
@@ -377,7 +377,7 @@ test("doctor runs the hook, leaves no trace, and names the cause of a failure", 
   home.write(SETTINGS, {});
   await cli(home, ["install", "qwen", "--yes", "--task-tools"]);
   const { whyQuiet } = await checkup(home, "qwen");
-  assert.deepEqual(whyQuiet, ["It has not run yet. Start Qwen Code anew."]);
+  assert.deepEqual(whyQuiet, ["It has not run yet. Restart Qwen Code."]);
   assert.ok(!existsSync(home.path(".local/state/shouldertap/logs")));
   rmSync(home.path(`${COPY}/pkg/js/cli/hook.js`));
   assert.match(

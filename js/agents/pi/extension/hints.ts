@@ -82,7 +82,7 @@ class Hints {
   }
 
   async #waiting(): Promise<HintRecord[]> {
-    // Loaded only now, because it brings all of `learn` with it.
+    // This module is loaded only now, because it brings all of `learn` with it.
     const { judgedHints } = await import("../../../runtime/hints/pending.js");
     return judgedHints(this.repository.workTree);
   }
@@ -113,7 +113,7 @@ class Hints {
     this.closeDialog();
     const { signal } = (this.#dialog = new AbortController());
     mark(this.repository.main, "known");
-    // It has no model, so the person's global memory may be read.
+    // This project gets no model, so the person's global memory may be read.
     const options = { host: "pi", reminders: false, personal: true } as const;
     const project = openProject(this.repository.workTree, options);
     try {

@@ -33,7 +33,7 @@ export interface Message {
   parts: Part[];
 }
 
-/** The last rule that matches a tool decides. `*` in `permission` stands for any text. */
+/** The last entry that matches a tool decides. `*` in `permission` stands for any text. */
 export interface Permission {
   permission: string;
   pattern: string;
@@ -46,7 +46,7 @@ export interface Call {
   signal: AbortSignal;
 }
 
-/** It calls the opencode that loaded us. */
+/** The client of the opencode that loaded us. */
 export interface Client {
   session: {
     get(call: Call): Promise<{ data: { parentID?: string; permission?: Permission[] } }>;

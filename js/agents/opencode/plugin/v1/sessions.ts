@@ -1,7 +1,7 @@
 // The sessions of one opencode, and their reminders.
-import { isAnyCheckOn } from "../../../../runtime/checks.js";
 import { type Checks, joined } from "../../../../runtime/in-process/checks.js";
 import { type Request, Session, continuationOf } from "../../../../runtime/in-process/session.js";
+import { isAnyCheckOn } from "../../../../runtime/places.js";
 import { checksFor } from "../checks.js";
 import type { Call, Client, Message } from "./api.js";
 import { isSummary, show, type Shown, withReminders } from "./messages.js";
@@ -95,10 +95,10 @@ export class Sessions {
       this.client.session.get(callFor(id)),
     ]);
     const agent = agents.data.find(({ name }) => name === asked?.agent);
-    const rule = [...(agent?.permission ?? []), ...(session.data.permission ?? [])].findLast(
+    const deciding = [...(agent?.permission ?? []), ...(session.data.permission ?? [])].findLast(
       ({ permission }) => matches(permission, TASK_TOOL),
     );
-    if (rule?.action !== "deny" || rule.pattern !== "*") return undefined;
+    if (deciding?.action !== "deny" || deciding.pattern !== "*") return undefined;
     const called = messages.flatMap(({ parts }) => parts.flatMap(({ tool }) => tool ?? []));
     return [...new Set(called)].filter((tool) => tool !== TASK_TOOL);
   }

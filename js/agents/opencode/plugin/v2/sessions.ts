@@ -1,7 +1,7 @@
 // The sessions of opencode 2, and their reminders.
-import { isAnyCheckOn } from "../../../../runtime/checks.js";
 import { type Checks, joined } from "../../../../runtime/in-process/checks.js";
 import { continuationOf, type Request, Session } from "../../../../runtime/in-process/session.js";
+import { isAnyCheckOn } from "../../../../runtime/places.js";
 import { checksFor } from "../checks.js";
 import { HOST } from "../hints.js";
 import type { Message, ModelRequest, Part, Service } from "./api.js";
