@@ -1,8 +1,10 @@
-// npm test [-- SUITE...]: every check that needs no more than a checkout, except those of
-// `npm run test:hosts`.
+// npm test: the suites that need only Node and Rust.
+// npm run test:all: those, and the ones that need other programs. `--only-added` leaves out the former.
+// Either takes the names of the suites to run.
 import { mkdtempSync, rmSync, symlinkSync } from "node:fs";
 import { availableParallelism, tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
+import { parseArgs } from "node:util";
 import { setDir } from "../tests/frameworks/sets.mjs";
 import { filesIn } from "./files.mjs";
 import { failPlainly, installPackages, root, runInBackground, say, tool } from "./shell.mjs";
@@ -10,38 +12,23 @@ import { runSideBySide } from "./suites.mjs";
 import {
   ensureChromium,
   ensureFirefox,
+  ensureNode22,
   ensureWasmBindgen,
-  ensureWasmPack,
   TARGET,
   targetDir,
 } from "./toolchain.mjs";
 
 const node = process.execPath;
+const script = (path) => (run) => run(node, [path]);
 
-// The longest come first, so that no core is left alone with one at the end.
-const SUITES = {
-  async www(run) {
-    await run(node, ["tests/www/run.mjs"]);
-  },
+const testBoundary = (run, env) =>
+  run("cargo", ["test", "--quiet", "--target", TARGET, "--test", "boundary"], {
+    CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER: "wasm-bindgen-test-runner",
+    ...env,
+  });
 
-  async frameworks(run) {
-    await run(node, ["tests/frameworks/run.mjs"]);
-  },
-
-  async rust(run) {
-    await run("cargo", ["test", "--quiet"]);
-
-    // wasm-pack looks for a newer version of itself, and would warn when it cannot.
-    const test = ["--log-level", "error", "test", "--mode", "no-install"];
-    const wasmTest = (flags, env) =>
-      run("wasm-pack", [...test, ...flags, "--test", "boundary"], env);
-    await wasmTest(["--node"]);
-    await wasmTest(["--headless", "--chrome", "--chromedriver", ensureChromium().chromedriver], {
-      WASM_BINDGEN_USE_BROWSER: "1",
-      WASM_BINDGEN_TEST_WEBDRIVER_JSON: join(root, "tests", "webdriver.json"),
-    });
-  },
-
+// In both groups the longest come first, so that no core is left alone with one at the end.
+const NODE_AND_RUST = {
   async package(run) {
     const tests = filesIn(join(root, "tests", "js")).filter((file) => file.endsWith(".test.mjs"));
     // Node 20 calls the tests' mock timers experimental. Newer releases do not.
@@ -56,12 +43,11 @@ const SUITES = {
     await run(node, [...flags, ...files], env).finally(() => rmSync(HOME, { recursive: true }));
   },
 
-  async firefox(run) {
-    await run(node, ["tests/firefox/run.mjs"]);
-  },
+  frameworks: script("tests/frameworks/run.mjs"),
 
-  async redis(run) {
-    await run(node, ["tests/redis/run.mjs"]);
+  async rust(run) {
+    await run("cargo", ["test", "--quiet"]);
+    await testBoundary(run);
   },
 
   async clippy(run) {
@@ -77,11 +63,6 @@ const SUITES = {
     });
   },
 
-  async types(run) {
-    await run(tool("tsc"), ["--noEmit"]);
-    await run(tool("tsc"), ["--project", "src/wasm"]);
-  },
-
   async lints(run) {
     await run("cargo", ["fmt", "--check"]);
     await run("cargo", ["fmt", "--check", "--manifest-path", "fuzz/Cargo.toml"]);
@@ -89,23 +70,67 @@ const SUITES = {
     await run(tool("eslint"), ["."]);
     await run(tool("prettier"), ["--check", "--log-level", "warn", "."]);
   },
+
+  async types(run) {
+    await run(tool("tsc"), ["--noEmit"]);
+    await run(tool("tsc"), ["--project", "src/wasm"]);
+  },
+};
+
+const ADDED = {
+  agents: script("tests/agents/run.mjs"),
+
+  /** The newest frameworks need Node 22, so what depends on them or on Node runs again there. */
+  async node22(run) {
+    if (parseInt(process.versions.node) >= 22) return;
+    const bin = ensureNode22();
+    await run(join(bin, "node"), ["scripts/test.mjs", "package", "frameworks", "types"], {
+      PATH: bin + delimiter + process.env.PATH,
+    });
+  },
+
+  runtimes: script("tests/hosts/run.mjs"),
+
+  async chromium(run) {
+    await testBoundary(run, {
+      CHROMEDRIVER: ensureChromium().chromedriver,
+      WASM_BINDGEN_USE_BROWSER: "1",
+      WASM_BINDGEN_TEST_WEBDRIVER_JSON: join(root, "tests", "webdriver.json"),
+    });
+    await run(node, ["tests/www/run.mjs"]);
+  },
+
+  firefox: script("tests/firefox/run.mjs"),
+  redis: script("tests/redis/run.mjs"),
 };
 
 failPlainly();
-const known = Object.keys(SUITES);
-const asked = process.argv.length > 2 ? process.argv.slice(2) : known;
-const unknown = asked.find((name) => !known.includes(name));
+const { values, positionals } = parseArgs({
+  options: { all: { type: "boolean" }, "only-added": { type: "boolean" } },
+  allowPositionals: true,
+});
+const suites = { ...ADDED, ...NODE_AND_RUST };
+const known = Object.keys(suites);
+const unknown = positionals.find((name) => !known.includes(name));
 if (unknown) throw new Error(`No suite is named ${unknown}. There are: ${known.join(", ")}`);
+const group = values["only-added"] ? ADDED : values.all ? suites : NODE_AND_RUST;
+const asked = positionals.length > 0 ? positionals : Object.keys(group);
 const anyAsked = (...names) => names.some((name) => asked.includes(name));
 
-// The downloads run while the build compiles. Afterwards the suites only read what they share.
+// What several suites share is installed before they start, so that no two install it at once.
+if (anyAsked("chromium", "runtimes")) ensureChromium();
+if (anyAsked("firefox")) ensureFirefox();
 const building = runInBackground(node, ["scripts/build.mjs"]);
 if (anyAsked("frameworks", "types")) installPackages(setDir);
-if (anyAsked("rust", "www")) ensureChromium();
-if (anyAsked("firefox")) ensureFirefox();
-if (anyAsked("rust")) ensureWasmPack();
+if (anyAsked("agents", "node22", "runtimes")) ensureNode22();
 await building;
-if (anyAsked("rust")) ensureWasmBindgen();
+if (anyAsked("rust", "chromium")) ensureWasmBindgen();
 
-await runSideBySide(Object.fromEntries(asked.map((name) => [name, SUITES[name]])));
-say("All checks passed");
+await runSideBySide(Object.fromEntries(asked.map((name) => [name, suites[name]])));
+say(`Passed: ${asked.join(", ")}`);
+if (group === NODE_AND_RUST && positionals.length === 0) {
+  say(
+    "Left out: the pages in Chromium and Firefox, Redis, Node 22, other runtimes and bundlers, " +
+      "and the real coding agents. `npm run test:all` runs those too.",
+  );
+}

@@ -34,14 +34,6 @@ export function ensureWasmBindgen() {
   cargoInstall(prefix, "wasm-bindgen-cli", "--version", version, "--no-default-features");
 }
 
-/** Only the tests use wasm-pack. */
-export function ensureWasmPack() {
-  const prefix = usePrefix("wasm-pack");
-  if (output("wasm-pack", ["--version"])) return;
-  if (output("micromamba", ["--version"])) condaInstall(prefix, "wasm-pack");
-  else cargoInstall(prefix, "wasm-pack");
-}
-
 export function requireRust() {
   if (!output("cargo", ["--version"])) {
     throw new Error(
@@ -109,10 +101,16 @@ function usePrefix(name) {
   return prefix;
 }
 
-function aptInstall(...packages) {
-  const names = packages.join(", ");
-  if (!find("apt-get"))
-    throw new Error(`The browser tests need ${names}, and there is no apt-get.`);
+/** apt-get changes the whole machine, so it runs only for someone who has said that it may. */
+export function aptInstall(...packages) {
+  const names = packages.join(" ");
+  if (!find("apt-get")) throw new Error(`These tests need ${names} on PATH.`);
+  if (process.env.SHOULDERTAP_APT !== "1") {
+    throw new Error(
+      `These tests need ${names}. Run \`sudo apt-get install ${names}\`, ` +
+        "or set SHOULDERTAP_APT=1 to let the tests install what they lack system-wide.",
+    );
+  }
   say(`Installing ${names} with apt-get`);
   const apt = (...args) =>
     process.getuid() === 0 ? run("apt-get", args) : run("sudo", ["apt-get", ...args]);

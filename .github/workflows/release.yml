@@ -24,9 +24,7 @@ jobs:
       - name: Check that the tag is the package's version
         run: test "$GITHUB_REF_NAME" = "v$(node -p 'require("./package.json").version')"
       - run: rustup update stable && rustup default stable
-      - run: npm test
-      - run: npm run test:hosts
-      - run: npm run test:agents
+      - run: .ci/run
       # npm compares this field with the repository that the provenance names.
       - run: npm pkg set "repository.url=git+$GITHUB_SERVER_URL/$GITHUB_REPOSITORY.git"
       - run: npm pack

@@ -1,4 +1,4 @@
-// Drives the main paths of the page in the stock Firefox. `npm test -- firefox` runs this.
+// Drives the main paths of the page in the stock Firefox. `npm run test:all -- firefox` runs this.
 
 import { join } from "node:path";
 import { build } from "../../scripts/build.mjs";

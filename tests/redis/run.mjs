@@ -3,8 +3,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "../../scripts/build.mjs";
-import { installPackages, output, run, say } from "../../scripts/shell.mjs";
-import { cacheDir, condaInstall } from "../../scripts/toolchain.mjs";
+import { installPackages, output, run } from "../../scripts/shell.mjs";
+import { aptInstall, cacheDir, condaInstall } from "../../scripts/toolchain.mjs";
 
 function ensureRedis() {
   const prefix = join(cacheDir, "redis");
@@ -15,12 +15,7 @@ function ensureRedis() {
     condaInstall(prefix, "redis-server");
     return cached;
   }
-  if (!output("apt-get", ["--version"])) throw new Error("This test needs redis-server on PATH.");
-  say("Installing redis-server with apt-get");
-  const apt = (...args) =>
-    process.getuid() === 0 ? run("apt-get", args) : run("sudo", ["apt-get", ...args]);
-  apt("update", "-qq");
-  apt("install", "-qq", "-y", "--no-install-recommends", "redis-server");
+  aptInstall("redis-server");
   return "redis-server";
 }
 
