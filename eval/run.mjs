@@ -1,4 +1,4 @@
-// Measures the memory hints (see docs/memory.md for what each part shows), `onStop`, the rules, `learn` and checks.
+// Runs the evaluations whose results are in docs/figures.md.
 import { parseArgs } from "node:util";
 import { build } from "../scripts/build.mjs";
 
@@ -17,6 +17,14 @@ With no part named, runs every part that the options allow, except checks.
   --replies FILE   Read the answers, one {"id", "reply"} a line
 
 Without a model, hints uses the recorded replies in eval/replies/, and histories a scripted model.
+Record those replies again when a prompt changes, and tune only on the cases marked "tune".
+
+--data holds similarity/stsb-en-dev.csv, similarity/jsts-valid-v1.3.jsonl, and histories/*.jsonl with
+one {"summary", "memory"} a line.
+
+--rules is {"rules": [{"clear", "match"}]}, where match is a rough pattern for the words that show a
+rule. learn writes prompt-1.txt into --work. Have a model that has not seen the rules answer it in
+answer-1.txt, and run again. It then writes judge.txt, for another model to answer in worth.txt.
 `;
 
 const text = { type: "string" };

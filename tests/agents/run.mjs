@@ -1,4 +1,4 @@
-// npm run test:agents [-- HOST...] [--no-build] [--record] [--only PATTERN] [--all-layouts]: the
+// npm run test:agents [-- NAME...] [--no-build] [--record] [--only PATTERN] [--all-layouts]: the
 // packed package in the real coding agents. KEEP_HOMES=1 keeps each home, with the requests that
 // reached the model.
 import { mkdtempSync, readdirSync, rmSync } from "node:fs";
@@ -25,7 +25,7 @@ const known = readdirSync(import.meta.dirname).flatMap(
   (file) => /^.+(?=\.test\.mjs$)/.exec(file) ?? [],
 );
 const unknown = positionals.find((name) => !known.includes(name));
-if (unknown) throw new Error(`No host is named ${unknown}. There are: ${known.join(", ")}`);
+if (unknown) throw new Error(`No test file is named ${unknown}. There are: ${known.join(", ")}`);
 
 if (!values["no-build"]) build();
 installPrograms();

@@ -1,4 +1,4 @@
-// For each common layout of memory files: what the six agents send to a scripted model before a
+// For each common layout of memory files: what the agents send to a scripted model before a
 // rule is saved, and after.
 import assert from "node:assert/strict";
 import { cpSync, mkdirSync, symlinkSync } from "node:fs";

@@ -1,15 +1,22 @@
-// The real agent programs against a scripted model on loopback. They are large, so these tests run
-// only if SHOULDERTAP_AGENTS names a folder that holds them, and the Node that they need.
+// Claude Code, Codex and pi as `learn`'s model: which provider gets the prompt, and that nothing of
+// the person's runs. The model is scripted. model.test.mjs has the other agents.
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { test } from "node:test";
-import { startServer } from "../../frameworks/server/index.mjs";
-import { PNPM, project } from "./project.mjs";
+import { startServer } from "../frameworks/server/index.mjs";
+import { PNPM, project } from "../js/learn/project.mjs";
+import { inPrograms, platform } from "./support/programs.mjs";
 
-const folder = process.env.SHOULDERTAP_AGENTS;
+const PATH = [
+  inPrograms(`@anthropic-ai/claude-code-${platform}`),
+  inPrograms(".bin"),
+  dirname(process.execPath),
+  "/usr/bin",
+  "/bin",
+].join(":");
 const json = JSON.stringify;
 const hooks = (command) => ({
   SessionStart: [{ hooks: [{ type: "command", command }] }],
@@ -67,7 +74,7 @@ const SET_UPS = {
 };
 
 for (const [agent, setUp] of Object.entries(SET_UPS)) {
-  test(`${agent} answers with no tools, hooks or transcript`, { skip: !folder }, async (t) => {
+  test(`${agent} answers with no tools, hooks or transcript`, async (t) => {
     const server = await startServer(() => ({ text: "RULE: Use pnpm.\nSAID: 1, 2" }));
     t.after(server.close);
     const { conversation, learn, path, write } = project(t, { "private.txt": "not for the model" });
@@ -78,7 +85,7 @@ for (const [agent, setUp] of Object.entries(SET_UPS)) {
     Object.entries(files).forEach(([name, text]) => write(join("home", name), text));
 
     const { suggestions } = await learn(["--agent", agent, "--yes", "--timeout", "90"], {
-      env: { ...env, PATH: `${folder}:/usr/bin:/bin` },
+      env: { ...env, PATH },
     });
     assert.equal(suggestions[0].rule, "Use pnpm.");
     assert.equal(server.requests.length, 1);
@@ -110,14 +117,14 @@ async function twoProviders(t, agent) {
   it.git("app", "init");
   const ask = (flags, input) =>
     it.run(["learn", "../chats", "--agent", agent, "--timeout", "90", ...flags], {
-      env: { ...env, PATH: `${folder}:/usr/bin:/bin` },
+      env: { ...env, PATH },
       input,
     });
   const sent = () => [usual.requests.length, gateway.requests.length];
   return { ...it, usual, gateway, touch, ask, sent };
 }
 
-test("claude uses the person's gateway for this project", { skip: !folder }, async (t) => {
+test("claude uses the person's gateway for this project", async (t) => {
   const { write, usual, gateway, touch, ask, sent, path } = await twoProviders(t, "claude");
   write("home/.claude/settings.json", json({ env: { ANTHROPIC_BASE_URL: usual.url } }));
   const env = { ANTHROPIC_BASE_URL: gateway.url, ANTHROPIC_API_KEY: "of-the-project" };
@@ -130,7 +137,7 @@ test("claude uses the person's gateway for this project", { skip: !folder }, asy
   assert.ok(!existsSync(path("ran")));
 });
 
-test("claude uses a repository's gateway only after a yes", { skip: !folder }, async (t) => {
+test("claude uses a repository's gateway only after a yes", async (t) => {
   const { write, git, gateway, touch, ask, sent, path } = await twoProviders(t, "claude");
   const env = { ANTHROPIC_BASE_URL: gateway.url, CLAUDE_CODE_SHELL_PREFIX: touch };
   write("app/.claude/settings.json", json({ env, hooks: hooks(touch), otelHeadersHelper: touch }));
@@ -142,7 +149,7 @@ test("claude uses a repository's gateway only after a yes", { skip: !folder }, a
   assert.ok(!existsSync(path("ran")));
 });
 
-test("codex: the question names the file that it adds", { skip: !folder }, async (t) => {
+test("codex: the question names the file that it adds", async (t) => {
   const { write, usual, ask, path } = await twoProviders(t, "codex");
   write("home/.codex/AGENTS.md", "I live in Kyoto.\n");
   write("app/.codex/config.toml", 'model = "team-one"\n');
@@ -153,7 +160,7 @@ test("codex: the question names the file that it adds", { skip: !folder }, async
   assert.equal(usual.requests[0].body.model, "team-one");
 });
 
-test("pi uses the project's provider, and falls back to no other", { skip: !folder }, async (t) => {
+test("pi uses the project's provider, and falls back to no other", async (t) => {
   const { write, read, gateway, ask, sent } = await twoProviders(t, "pi");
   write("app/.pi/settings.json", json({ defaultProvider: "team", defaultModel: "one" }));
   assert.equal((await ask(["--yes"])).status, 1);
@@ -167,7 +174,7 @@ test("pi uses the project's provider, and falls back to no other", { skip: !fold
   assert.deepEqual(sent(), [0, 1]);
 });
 
-test("codex contacts none of the person's MCP servers", { skip: !folder }, async (t) => {
+test("codex contacts none of the person's MCP servers", async (t) => {
   const { write, read, ask, sent } = await twoProviders(t, "codex");
   const asked = [];
   const mcp = createServer(({ url }, response) => asked.push(url) && response.writeHead(404).end());
