@@ -21,9 +21,4 @@ impl Fingerprint {
     pub fn join(self, other: Self) -> Self {
         self.and(other.0.to_le_bytes())
     }
-
-    /// Whether it is a 32-bit digest from a snapshot of format 1, which has yet to be replaced.
-    pub fn is_from_format_1(self) -> bool {
-        (1..=u32::MAX.into()).contains(&self.0)
-    }
 }

@@ -1,4 +1,4 @@
-//! One conversation: its two halves, and the snapshot that holds both.
+//! One conversation: its reminders, hints and checks, and the snapshot that holds them all.
 
 use serde::Serialize;
 
@@ -13,7 +13,7 @@ use crate::project::recent::Heard;
 use crate::project::{Change, Project, decisions};
 use crate::reminder::{Context, Edit, News, Said, Tracker};
 use crate::snapshot::checks::Checks;
-use crate::snapshot::{self, v1};
+use crate::snapshot::{self, Migration};
 use crate::value::{Kind, Value};
 
 /// Everything that is known about one conversation.
@@ -22,12 +22,11 @@ pub struct Tap {
     pub tracker: Tracker,
     /// The summary, and the model's calls.
     pub memory: Side,
-    /// Its hints and decisions, for as long as it works on no shared project.
+    /// The tap's own hints and decisions, which it uses while it works on no shared project.
     project: Project,
     /// Absent without the `checks` option.
     checker: Option<Checker>,
-    /// Whether it stems from a snapshot of format 1 whose messages have not all been seen again.
-    has_digests: bool,
+    migration: Migration,
 }
 
 impl Tap {
@@ -56,7 +55,7 @@ impl Tap {
         let (conversation, project) = memory.unwrap_or_default();
         project.check_limits()?;
         let mut tap = Self {
-            has_digests: reminders.as_mut().is_some_and(v1::has_digests),
+            migration: reminders.as_mut().map(Migration::of).unwrap_or_default(),
             tracker: Tracker::new(options, reminders)?,
             memory: Side::new(options, conversation)?,
             project: Project::of_one_tap(project),
@@ -132,7 +131,7 @@ impl Tap {
         self.snapshot_with(None)
     }
 
-    /// The same, with a `shared` project in place of the tap's own.
+    /// The snapshot, with a `shared` project in place of the tap's own.
     pub fn snapshot_with(&self, shared: Option<&Project>) -> impl Serialize + use<> {
         let project = shared.unwrap_or(&self.project).state();
         snapshot::write(
@@ -143,16 +142,10 @@ impl Tap {
         )
     }
 
-    /// Reads the context of a hook, and finishes the migration of format 1 as far as `seen` allows.
+    /// Reads the context of a hook, and lets an old snapshot's migration use the messages `seen`.
     fn prepare<'a>(&mut self, seen: Value<'_>, context: Value<'a>) -> Result<Context<'a>> {
         let read = Context::new(context)?;
-        if self.has_digests && !self.tracker.is_continued_by(seen) {
-            let mut saved = self.tracker.save();
-            if v1::replace_digests(&mut saved, seen, context, self.tracker.dialects()) {
-                self.has_digests = v1::has_digests(&mut saved);
-                self.tracker.restore(saved);
-            }
-        }
+        self.migration.advance(&mut self.tracker, seen, context);
         Ok(read)
     }
 
@@ -177,6 +170,7 @@ impl Tap {
         Some(result)
     }
 
+    /// Tells the memory side what a request brought, and gives `output` back.
     fn pass_on<T>(&mut self, messages: Value<'_>, (output, news): (T, News)) -> T {
         self.note_request(news.from_person, news.messages);
         let Some(length) = self.memory.characters_to_hear() else { return output };

@@ -13,7 +13,7 @@ use crate::value::{Kind, MAX_WORD_LENGTH, Value};
 /// An id may be a whole summary, and is told from others by this much of its end.
 const ID_LENGTH: usize = 2_000;
 
-/// One thing that happened. None holds words of the person's, or of the agent's beyond its tasks.
+/// One thing that happened. No fact holds the person's words, or the agent's beyond its tasks.
 #[derive(Clone, Debug)]
 pub enum Fact {
     /// The person spoke, and whether that called the job off.
@@ -30,7 +30,7 @@ pub enum Fact {
     Idle(IdleSteps),
     /// The history was summarised.
     Compaction(Fingerprint),
-    /// The person went back past a write of the list. With it, the write that stands again.
+    /// The person went back past a write of the list. The call is the write that counts again.
     Rewind(Fingerprint, Option<TaskCall>),
     /// The agent ended its turn, and whether its words wait for the person.
     Stop(bool),
@@ -39,7 +39,7 @@ pub enum Fact {
 /// The end of a step.
 #[derive(Clone, Copy, Debug)]
 pub struct Step {
-    /// Several hooks may tell of the same step.
+    /// The step's id, since several hooks may tell of the same step.
     pub id: Fingerprint,
     /// The agent's own reminder covers the request.
     pub held: bool,
@@ -48,9 +48,9 @@ pub struct Step {
 /// How far a step is from the last write of the list.
 #[derive(Clone, Copy, Debug)]
 pub struct IdleSteps {
-    /// That step.
+    /// The id of the step.
     pub id: Fingerprint,
-    /// Itself included.
+    /// The steps since the write, this one included.
     pub steps: u32,
 }
 
@@ -111,7 +111,8 @@ impl Fact {
         Self::Idle(IdleSteps { id, steps: (steps.number().unwrap_or_default() as u16).into() })
     }
 
-    /// A store that another process is writing may be unreadable. The calls that were seen will do.
+    /// Gives `None` if the agent's store is unreadable, as while another process writes it.
+    /// The list then follows from the calls that were seen.
     pub(crate) fn of_list(tasks: Value<'_>) -> Option<Self> {
         read_host_list(Input::argument("event.tasks", tasks)).ok().map(Self::List)
     }

@@ -11,7 +11,7 @@ use crate::snapshot::journal;
 use crate::tap::Tap;
 use crate::value::Value;
 
-/// What has been taken already, so that a second hook which tells of it changes nothing.
+/// The latest events that were taken, so that a second hook which tells of one changes nothing.
 #[derive(Clone, Copy, Default)]
 pub struct Marks {
     pub step: Option<Fingerprint>,
@@ -19,14 +19,14 @@ pub struct Marks {
     pub rewind: Option<Fingerprint>,
     /// No step has followed the person's last words yet.
     pub person_spoke: bool,
-    /// Those words called the job off.
+    /// The person's last words called the job off.
     pub is_called_off: bool,
 }
 
 /// What the last hook gets.
 #[derive(Debug, Default, Serialize)]
 pub struct Answer {
-    /// For the model.
+    /// The text for the model.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reminder: Option<String>,
     /// What fired or was held back.

@@ -46,7 +46,7 @@ fn place<'a>(message: &Message<'a>, placement: Placement) -> Place<'a> {
     Place::Parts(inside.unwrap_or(content), BARE_TEXT_PART)
 }
 
-/// Search results, for one, may not be mixed with text.
+/// Whether a result can take text. Search results, for one, may not be mixed with it.
 fn is_open_to_text(content: Value<'_>) -> bool {
     let is_plain =
         |block: Value<'_>| block.any(&["text", "json", "image", "document", "video"]).exists();

@@ -5,7 +5,7 @@ use super::{Format, MAX_PARTS, Message, Place, Placement, Reading, Role};
 use crate::tasks::ToolOutput;
 use crate::value::{Kind, Value};
 
-/// Where clients put a function's text, and last where we do when there is none.
+/// The fields in which clients put a function's text. The last is ours, for a result with none.
 const TEXT_KEYS: [&str; 6] = ["output", "result", "content", "text", "error", "reminder"];
 
 pub static FORMAT: Format = Format {

@@ -18,7 +18,7 @@ fn claims(message: &Message<'_>) -> bool {
     let step = message.value;
     match &*message.kind {
         "user_input" | "model_output" | "thought" | "system_input" => true,
-        // OpenAI's has a call id beside its own.
+        // OpenAI's `function_call` has a `call_id` beside its own `id`.
         "function_call" => step.get("id").exists() && !step.any(&["call_id", "callId"]).exists(),
         kind => {
             kind.ends_with("_result")

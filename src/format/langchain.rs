@@ -41,12 +41,12 @@ fn takes_text(result: &Message<'_>) -> bool {
     !is_typed && !is_picture && (is_open_to_text(result.content) || is_for_claude_alone(result))
 }
 
-/// These take no text beside them. Claude takes it after the results.
+/// Parts of these types take no text beside them. Claude takes the reminder after such results.
 fn is_for_claude_alone(result: &Message<'_>) -> bool {
     result.has_part(&["tool_reference", "search_result"])
 }
 
-/// Whether it is a reply that came through one of LangChain's Bedrock classes.
+/// Whether `reply` came through one of LangChain's Bedrock classes.
 pub fn is_from_bedrock(reply: &Message<'_>) -> bool {
     reply.value.get("response_metadata").word("model_provider").starts_with("bedrock")
 }

@@ -12,7 +12,7 @@ pub struct Part<'a> {
 }
 
 impl Part<'_> {
-    /// Whether it may hold words for the reader.
+    /// Whether the part may hold words for the reader.
     pub fn is_text(&self) -> bool {
         matches!(&*self.kind, "text" | "input_text" | "output_text" | "")
     }
@@ -46,12 +46,12 @@ impl<'a> Message<'a> {
         }
     }
 
-    /// Whether it is one of our hints, which a chat UI has kept in its history.
+    /// Whether the message is one of our hints, which a chat UI has kept in its history.
     pub fn is_hint(&self) -> bool {
         self.role == "assistant" && self.value.get("hint").get("id").exists()
     }
 
-    /// Whether it holds the host's instructions.
+    /// Whether the message holds the host's instructions.
     pub fn is_system(&self) -> bool {
         matches!(&*self.role, "system" | "developer") || self.kind == "system"
     }
@@ -66,12 +66,12 @@ impl<'a> Message<'a> {
         self.parts.iter().filter(move |part| part.kind == kind).map(|part| part.value)
     }
 
-    /// The message, as the start of a way into it.
+    /// The message as a `Spot`, from which a path into it is built.
     pub(super) fn spot(&self) -> Spot<'a> {
         Spot { value: self.value, path: Vec::new() }
     }
 
-    /// Its content, as the start of a way into it.
+    /// The content as a `Spot`, from which a path into it is built.
     pub(super) fn content_spot(&self) -> Spot<'a> {
         Spot { value: self.content, path: vec![Key::Field("content")] }
     }

@@ -4,11 +4,9 @@
 //! same by all of them, so the result never depends on what comes later in the history.
 
 mod ai_sdk;
-mod ai_sdk_output;
 mod ai_sdk_ui;
 mod anthropic;
 mod bedrock;
-mod definition;
 mod gemini;
 mod gemini_interactions;
 mod langchain;
@@ -24,10 +22,9 @@ mod speech;
 mod summary;
 mod table;
 
-pub use definition::Format;
 pub use message::Message;
 pub use model::{Model, Placement};
 pub use place::{Key, MAX_PARTS, Place, Template};
 pub use reading::{Call, Reading, Role, ToolResult};
 pub use speech::{Speaker, holds_block, speech};
-pub use table::{NamedFormat, must_alternate, place, read, user_message_after};
+pub use table::{Format, NamedFormat, must_alternate, place, read, user_message_after};

@@ -24,7 +24,7 @@ pub enum Model {
     Unknown,
     /// Anthropic's.
     Claude,
-    /// The same under a name of Bedrock's, which refuses two user messages in a row.
+    /// Claude under a model name of Bedrock, which refuses two user messages in a row.
     ClaudeOnBedrock,
     /// Refuses a user message after a tool message or after another user message.
     Mistral,
@@ -37,7 +37,7 @@ const FAMILIES: [(Model, &[&str]); 3] = [
         Model::Mistral,
         &["mistral", "mixtral", "ministral", "codestral", "devstral", "magistral", "pixtral"],
     ),
-    // Before Claude, because distilled models carry both names and keep their own chat template.
+    // These are tried before Claude: a distilled model has both names, and keeps its own template.
     (
         Model::Other,
         &[

@@ -22,7 +22,7 @@ pub const INPUT_TEXT: Template = r#"{"type":"input_text","text":"$"}"#;
 /// A user message with string content.
 pub const PLAIN_USER_MESSAGE: Template = r#"{"role":"user","content":"$"}"#;
 
-/// One step of the way from a message to a value inside it.
+/// One step of the path from a message to a value inside it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(untagged)]
 pub enum Key {
@@ -32,7 +32,7 @@ pub enum Key {
     Index(usize),
 }
 
-/// A value inside a message, with the way to it.
+/// A value inside a message, with the path to it.
 #[derive(Clone)]
 pub struct Spot<'a> {
     pub value: Value<'a>,

@@ -32,7 +32,7 @@ pub struct Call<'a> {
 }
 
 impl Call<'_> {
-    /// What its result will refer to.
+    /// The id that the call's result will refer to.
     pub fn call_id(&self) -> CallId {
         CallId::new(read_id(self.id), &self.name)
     }
@@ -71,17 +71,17 @@ impl<'a> ToolResult<'a> {
     }
 }
 
-/// One message, read.
+/// What was read from one message.
 pub struct Reading<'a> {
-    /// The part that it plays.
+    /// The part that the message plays.
     pub role: Role,
-    /// A person wrote some of it.
+    /// A person wrote some of the message.
     pub from_person: bool,
     /// On an input: text has no place in it. On a reply: the provider takes only results next.
     pub blocks_text: bool,
-    /// The host marks it as the summary of a compaction.
+    /// The host marks the message as the summary of a compaction.
     pub is_summary: bool,
-    /// The text by which it is known again, if it has no call or result.
+    /// The text by which the message is recognised, if it has no call or result.
     pub text: Value<'a>,
     /// The further texts of a person's message.
     pub more_texts: Vec<Value<'a>>,
@@ -107,7 +107,7 @@ impl Default for Reading<'_> {
 }
 
 impl<'a> Reading<'a> {
-    /// Whether it is a turn of the conversation.
+    /// Whether the message is a turn of the conversation.
     pub fn is_turn(&self) -> bool {
         matches!(self.role, Role::Input | Role::Reply | Role::ReplyItem)
     }

@@ -8,9 +8,9 @@ use super::copy::{Copier, Refusal};
 use crate::error::{Code, Error, Result};
 use crate::value::{Kind, Value};
 
-/// Room for a snapshot, or for a project's decisions.
+/// The most that is copied for a snapshot, or for a project's decisions.
 const MAX_STORED_SIZE: usize = 64_000_000;
-/// Room for two layers of the greatest length, and their excerpts.
+/// The most that is copied for any other value: two layers at their longest, and their excerpts.
 const MAX_ARGUMENT_SIZE: usize = 4_000_000;
 
 /// One of the host's values, with the name that its errors give it.

@@ -10,7 +10,7 @@ use crate::value::{MAX_WORD_LENGTH, Value};
 
 const MAX_TOOLS: usize = 100_000;
 
-/// Fields that are not among these are left alone, since hosts pass on their own.
+/// Other fields of a context are ignored, since hosts pass on objects of their own.
 const FIELDS: &[&str] =
     &["agent", "model", "format", "serverHistory", "hold", "aborted", "compacted"];
 
@@ -32,7 +32,7 @@ pub(super) enum Agent {
     #[default]
     Main,
     Sub,
-    /// It is sent the main history, and can use that history's cache.
+    /// A summariser is sent the main history, and can use that history's cache.
     #[serde(alias = "summarizer")]
     Summariser,
 }

@@ -10,8 +10,8 @@ use crate::value::Value;
 /// How many items at the end of a reply are searched for its last words.
 const CLOSING_ITEMS: usize = 4;
 
-/// The reminder for the request being made, and the event for it. In sticky mode this spends
-/// nothing: the request is counted when its reply arrives, just as a rebuild counts it.
+/// The reminder for the request being made, and the event for it. In sticky mode no counter moves
+/// here: the request is counted when its reply arrives, as it is in a rebuild from the history.
 pub fn reminder(log: &mut TaskLog, hold: bool, policy: &Policy) -> (Option<Sent>, Option<Event>) {
     let is_sticky = policy.is_sticky();
     let message = log.messages().iter().rposition(|it| is_sticky || it.from_person);

@@ -17,9 +17,9 @@ const HUMAN_MESSAGE: Template = r#"{"type":"human","content":"$"}"#;
 /// One change to a copy of the host's array. Without any, the host sends the array itself.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Edit {
-    /// The message that it is made in, or after.
+    /// The message that is changed, or that a new one follows.
     pub position: usize,
-    /// The way from that message to the value that changes.
+    /// The path from that message to the value that changes.
     pub path: Vec<Key>,
     /// What is done there.
     pub action: Action,

@@ -10,7 +10,7 @@ pub struct Event {
     /// `reminder`, `reminder-held`, `task-write`, `history` or `skipped`.
     #[serde(rename = "type")]
     pub kind: &'static str,
-    /// Why.
+    /// Why it happened.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<&'static str>,
     /// UTF-16 units added to the request.

@@ -11,11 +11,11 @@ const CONTEXT_MESSAGES: usize = 2;
 
 /// One message of the person's.
 pub struct Said {
-    /// Where it is in the host's array, unless an earlier request brought it.
+    /// Where the message is in the host's array, unless an earlier request brought it.
     pub position: Option<usize>,
     /// The message itself.
     pub message: Fingerprint,
-    /// The messages just before it. Before the first reply, the same as `conversation`.
+    /// The messages just before this one. Before the first reply, the same as `conversation`.
     pub context: Fingerprint,
     /// The history up to its first reply. While there is none, the same as `message`.
     pub conversation: Fingerprint,

@@ -19,7 +19,7 @@ use crate::tasks::dialect::Dialects;
 use crate::tasks::{Task, TaskCall, read_host_list};
 use crate::value::{Kind, Value};
 
-/// The host's own reminders that may wait for a request.
+/// How many of the host's own reminders may wait for a request.
 const MAX_HOST_TEXTS: usize = 100;
 
 /// Follows one conversation's tasks and decides on its reminders.
@@ -42,19 +42,19 @@ pub struct Standing {
     pub idle: u32,
     /// Further requests until a reminder is due.
     pub due_in: Option<u32>,
-    /// Changes whenever a snapshot would hold more than a longer history can tell.
+    /// Changes whenever the task side of a snapshot is worth storing again.
     pub revision: u32,
 }
 
 impl Tracker {
-    /// The names of its options.
+    /// The names of the tap's options that the tracker reads.
     pub const OPTIONS: &[&str] = &["reminders", "dialects"];
 
     /// A tracker for a new conversation, or for the one that was `saved`.
     pub fn new(options: Value<'_>, saved: Option<Saved>) -> Result<Self> {
         let option = |name| Input::option(name, options.get(name));
         let reminders = option("reminders").parse::<Option<_>>()?.unwrap_or_default();
-        let policy = Policy::new(reminders, saved.as_ref().map(|saved| saved.rules))?;
+        let policy = Policy::new(reminders, saved.as_ref().map(|saved| saved.timing_version))?;
         Ok(Self {
             dialects: option("dialects").record()?,
             follower: Follower::restore(saved.unwrap_or_default(), &policy),
@@ -64,7 +64,7 @@ impl Tracker {
         })
     }
 
-    /// What a snapshot holds of it.
+    /// The tracker's part of a snapshot.
     pub fn save(&self) -> Saved {
         self.follower.save(&self.policy)
     }
@@ -122,7 +122,7 @@ impl Tracker {
         Ok((goes_on.then(|| self.edits(messages, context, None)), news))
     }
 
-    /// Sends an agent on that has ended its turn by itself, if there is an `objection` to that.
+    /// Sends a stopping agent on with the text of `objection`, if that gives one.
     pub(crate) fn send_on(
         &mut self,
         messages: Value<'_>,
@@ -289,7 +289,7 @@ impl Tracker {
         news.events.into_iter().for_each(|event| self.tell(event));
     }
 
-    /// The block for the request that the log now leads to.
+    /// Decides on the reminder for the request that follows the logged messages.
     fn reminder(&mut self, hold: bool) -> Option<Sent> {
         let Follower { log, inbox, .. } = &mut self.follower;
         let is_new = log.ask() || !self.policy.is_sticky();
@@ -352,6 +352,7 @@ impl Tracker {
         }
     }
 
+    /// Notes that the snapshot is worth storing again.
     pub(crate) fn revise(&mut self) {
         self.revision = self.revision.wrapping_add(1);
     }

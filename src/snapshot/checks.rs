@@ -46,7 +46,7 @@ frozen! {
     };
 }
 
-/// A snapshot's part: the watch, and the latest results that it has taken.
+/// The checks' part of a snapshot: where they stand, and the latest tool results that they saw.
 #[derive(Serialize, serde::Deserialize)]
 pub struct Checks(Watch, Vec<Hex>);
 

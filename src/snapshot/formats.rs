@@ -45,7 +45,7 @@ pub(crate) fn write(
 /// The `stored` snapshot, or else an empty one, with another `project` in it.
 pub fn with_project(stored: Value<'_>, project: &State) -> Result<impl Serialize + use<>> {
     let stored = stored.exists().then(|| read(stored)).transpose()?;
-    let empty = || (Saved { rules: 1, ..Saved::default() }, Conversation::default(), None);
+    let empty = || (Saved { timing_version: 1, ..Saved::default() }, Conversation::default(), None);
     let (reminders, conversation, checks) =
         stored.map_or_else(empty, |it| (it.reminders, it.conversation, it.checks));
     Ok(write(&reminders, &conversation, project, checks))

@@ -49,7 +49,7 @@ pub fn write_checkpoint<S: Serialize>(
 
 pub fn read_marks(checkpoint: Value<'_>) -> Result<events::Marks> {
     let marks: Option<Marks> = Input::stored("marks", checkpoint.get("marks")).parse()?;
-    // Beside a snapshot of format 2 stand the ids themselves.
+    // A checkpoint with a snapshot of format 2 has no marks, and holds the ids themselves.
     let id = |key| Some(checkpoint.get(key)).filter(|id| id.exists()).map(events::Fact::id);
     Ok(marks.thaw().unwrap_or_else(|| events::Marks {
         step: id("request"),

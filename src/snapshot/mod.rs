@@ -5,9 +5,10 @@ mod formats;
 mod frozen;
 pub(crate) mod journal;
 pub(crate) mod notes;
-pub mod v1;
+mod v1;
 mod v2;
 mod v3;
 
 pub(crate) use formats::write;
 pub use formats::{Contents, read, with_project};
+pub(crate) use v1::Migration;

@@ -31,13 +31,13 @@ impl CallId {
 /// One call of a task tool.
 #[derive(Clone, Debug)]
 pub struct TaskCall {
-    /// What its result will refer to.
+    /// The id that the call's result will refer to.
     pub id: CallId,
     /// The tool as it was called. Empty when the list was a parameter of some other tool.
     pub tool: String,
     /// The name of the dialect that reads its result.
     pub dialect: String,
-    /// What it asks for.
+    /// What the call asks for.
     pub change: Change,
     /// What its result said, once there is one.
     pub outcome: Option<CallEffect>,
@@ -46,7 +46,7 @@ pub struct TaskCall {
 impl TaskCall {
     pub(super) const SCRIPT_DIALECT: &str = "codex-script";
 
-    /// Whether it resets the idle count, as even a failed write does.
+    /// Whether the call resets the idle count, as even a failed write does.
     pub fn writes(&self) -> bool {
         self.change != Change::Read
     }
@@ -61,22 +61,23 @@ impl TaskCall {
         }
     }
 
-    /// Whether it was found in a script's code.
+    /// Whether the call was found in a script's code.
     pub fn is_in_script(&self) -> bool {
         self.dialect == Self::SCRIPT_DIALECT
     }
 
-    /// The tool, if this call is what the list now stems from.
+    /// The name of the tool, unless the call failed or left the list as it was.
     pub fn writer(&self) -> Option<&str> {
         (!self.change.is_void() && self.outcome != Some(CallEffect::Failed)).then_some(&self.tool)
     }
 
-    /// Whether a result with this id would be its own.
+    /// Whether the call still waits for a result with this id.
     pub fn awaits(&self, id: CallId) -> bool {
         self.id == id && self.outcome.is_none()
     }
 
-    /// Whether it is `other` and has no result yet. Closer than an id, which a name may stand in for.
+    /// Whether this call is `other` and has no result yet. Calls without ids share one, so this
+    /// compares their arguments too.
     pub fn awaits_as(&self, other: &Self) -> bool {
         self.outcome.is_none() && self.same_as(other)
     }

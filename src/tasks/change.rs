@@ -63,23 +63,23 @@ pub struct Patch {
 /// One item of a merge: a new task, or what changes in a known one.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Revision {
-    /// Which task. Without an id it is the one with this subject.
+    /// The task's id. Without one, the task is found by its subject.
     pub id: Option<String>,
     /// The new subject.
     pub subject: Option<String>,
     /// The new status.
     pub status: Option<Status>,
-    /// The task is to go.
+    /// The task is deleted.
     pub deletes: bool,
 }
 
 /// What a result says about its call.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum CallEffect {
-    /// Nothing beyond that it ran.
+    /// The result says only that the call ran.
     #[default]
     Done,
-    /// It changed nothing.
+    /// The call changed nothing.
     Failed,
     /// The new task has this id.
     Created(String),
@@ -128,12 +128,12 @@ impl Change {
         Some(Self::Update(target, patch))
     }
 
-    /// Whether it leaves the list as it is.
+    /// Whether the change leaves the list as it is.
     pub fn is_void(&self) -> bool {
         matches!(self, Self::Read | Self::Unreadable | Self::Oversized)
     }
 
-    /// The subjects that it writes.
+    /// The subjects that the change writes.
     pub fn subjects(&self) -> Vec<&str> {
         match self {
             Self::Replace(tasks) | Self::Begin(tasks) | Self::Add(tasks) => {
@@ -182,7 +182,7 @@ impl Change {
 }
 
 impl Target {
-    /// Whether `task` is one of them.
+    /// Whether the change is about `task`.
     pub fn covers(&self, task: &Task) -> bool {
         match self {
             Self::Id(id) => task.id == *id,

@@ -6,9 +6,9 @@ use super::{CallEffect, Change, MAX_TASKS, Patch, Revision, Status, Target, Task
 #[derive(Clone, Debug, Default)]
 pub struct TaskList {
     pub(crate) tasks: Vec<Task>,
-    /// For each task in progress, the writes that it has stayed so through.
+    /// For each task in progress, how many writes it has stayed in progress through.
     pub(crate) writes_in_progress: Vec<u32>,
-    /// Tools number their tasks in order and never reuse a number.
+    /// The highest id so far. Tools number their tasks in order and never reuse a number.
     pub(crate) highest_id: u32,
 }
 
@@ -73,7 +73,7 @@ impl TaskList {
         self.count_writes_in_progress(&before, !change.is_void());
     }
 
-    /// The tasks in progress, each with the writes that it has stayed so through.
+    /// The tasks in progress, each with the number of writes that have left it in progress.
     pub fn in_progress(&self) -> impl Iterator<Item = (&Task, u32)> {
         let tasks = self.tasks.iter().filter(|task| task.status == Status::InProgress);
         tasks.zip(self.writes_in_progress.iter().copied())

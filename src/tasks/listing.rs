@@ -1,4 +1,4 @@
-//! The open tasks as lines for a model. These bytes are part of sticky reminders, version 1.
+//! The open tasks as lines for a model. These bytes are part of every released timing.
 
 use super::{Status, TaskList};
 use crate::tag;

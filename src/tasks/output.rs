@@ -7,7 +7,7 @@ use crate::value::{Kind, Value};
 pub struct ToolOutput<'a> {
     /// What the model sees: a text, a list of parts or a record.
     pub content: Value<'a>,
-    /// The same in structured form, where the host keeps that beside it.
+    /// The result in structured form, where the host keeps that beside it.
     pub details: Value<'a>,
     /// Whether the host marked it as a failure.
     pub is_error: bool,

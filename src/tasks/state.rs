@@ -9,11 +9,11 @@ use super::{CallEffect, CallId, Change, Task, TaskCall, TaskList};
 pub struct TaskState {
     /// The list after the calls that are no longer waited for.
     pub(crate) settled: TaskList,
-    /// The tool behind `settled`.
+    /// The tool that wrote the `settled` list.
     pub(crate) writer: String,
     /// Every call from the first unanswered one on.
     pub(crate) waiting: Vec<TaskCall>,
-    /// How many of them were already waiting at the last reply.
+    /// How many of the `waiting` calls were already there at the last reply.
     pub(crate) overdue: usize,
 }
 

@@ -87,7 +87,7 @@ pub struct Task {
     pub subject: String,
     /// Where it stands.
     pub status: Status,
-    /// Kept for `TaskGet`. It never enters a reminder.
+    /// The details that `TaskGet` shows. A description never enters a reminder.
     #[serde(skip)]
     pub description: String,
     /// The phase it belongs to, in dialects that change a whole phase at once.

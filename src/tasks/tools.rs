@@ -26,8 +26,8 @@ pub enum Tool {
 
 type Reply = Result<(CallEffect, String), String>;
 
-/// What a call does to `list`, and the text for the model. A mistake is the model's to mend, so
-/// it is a text too.
+/// What a call does to `list`, and the text for the model. A mistake in the call gives a text
+/// and no error, because only the model can correct it.
 pub fn run(tool: Tool, input: Value<'_>, change: &Change, list: &TaskList) -> (CallEffect, String) {
     let reply = match tool {
         Tool::Create => create(change, list),
@@ -77,7 +77,7 @@ fn find<'a>(id: Option<&str>, list: &'a TaskList) -> Result<&'a Task, String> {
     list.find(id).ok_or_else(|| format!("Task #{} not found", one_line(id, 64)))
 }
 
-/// It starts with a word, so that it is never read back as a list of one.
+/// The text for one task starts with a word, so that it is never read back as a list of one.
 fn details(task: &Task, list: &TaskList) -> String {
     format!("Task {}\n{}", row(task, list), task.description).trim_end().into()
 }

@@ -44,7 +44,7 @@ impl Checker {
         view(events, |events| to_js(&self.0.read(events)))
     }
 
-    /// Takes stored lines, and answers the last.
+    /// Takes the stored lines, one for each hook, and gives the last hook's answer.
     pub fn take(&mut self, lines: &JsValue) -> JsValue {
         view(lines, |lines| to_js(&self.0.take(lines)))
     }

@@ -35,7 +35,7 @@ function edited(holder, edit, depth) {
   const copy = Array.isArray(holder) ? holder.slice() : { ...holder };
   const isLast = depth === edit.path.length - 1;
   if (isLast && edit.action.newType) copy.type = edit.action.newType;
-  // Set before the class is, which may have an accessor of this name.
+  // The field is set before the prototype, which may have an accessor of this name.
   copy[key] = isLast ? withBlock(holder?.[key], edit) : edited(holder?.[key], edit, depth + 1);
   const prototype = Object.getPrototypeOf(holder ?? copy);
   return prototype === Object.getPrototypeOf(copy) ? copy : Object.setPrototypeOf(copy, prototype);
@@ -58,7 +58,7 @@ function newMessage(messages, edit) {
   }
 }
 
-/** New objects each time, as hosts put their cache marks on them. @param {Edit} edit */
+/** Makes new objects each time, as hosts put cache marks on them. @param {Edit} edit */
 function fromTemplate({ action, block }) {
   /** @param {any} shape @returns {unknown} */
   function fill(shape) {

@@ -6,7 +6,7 @@ const [ABSENT, TEXT, LIST, RECORD, NUMBER, TRUE, FALSE, FUNCTION, OTHER] = [
   0, 1, 2, 3, 4, 5, 6, 7, 8,
 ];
 const KIND_BITS = 4;
-/** Past every limit, and within an `i32`. */
+/** The length given for anything longer: past every limit, and within an `i32`. */
 const MAX_LENGTH = 2 ** 30;
 
 /** @type {any[]} */

@@ -31,7 +31,7 @@ extern "C" {
     fn parse(slot: i32, end: i32) -> i32;
 }
 
-/// Words are kept for good, so there is a limit to them.
+/// Each word that has crossed from JS stays cached, so their number has a limit.
 const MAX_WORDS: i32 = 2_048;
 const NO_WORD: i32 = -1;
 const TOO_MANY: i32 = -2;

@@ -1,4 +1,4 @@
-//! The reminder core's rules, run natively, one file for each behaviour. A name that starts with a
+//! The reminder core, run natively, one file for each behaviour. A name that starts with a
 //! number such as `r12` covers that numbered design case. `tests/js/reminders` covers the boundary.
 #![cfg(not(target_arch = "wasm32"))]
 

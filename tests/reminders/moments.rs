@@ -1,4 +1,4 @@
-//! Version 2 of the rules: which requests get a reminder, and why.
+//! Timing version 2: which requests get a reminder, and why.
 
 use crate::support::*;
 

@@ -1,5 +1,7 @@
-//! One pass over some of the host's messages, keeping only what the log needs.
+//! Reads the host's messages, keeping only what the log needs. A history that only grew is read
+//! from its last known messages on.
 
+use super::OVERLAP;
 use crate::fingerprint::Fingerprint;
 use crate::format::{self, Call, Message, Reading, Role, ToolResult};
 use crate::reminder::log::LoggedMessage;
@@ -11,13 +13,13 @@ use crate::value::Value;
 pub const MAX_MESSAGES: usize = 1_000_000;
 /// How much of each end of a text is compared. Summaries look alike, and may differ only deep inside.
 const TEXT_REACH: usize = 32_768;
-/// The same for an argument of a call, and how many arguments count.
+/// How much of each end of a call's argument is compared, and how many arguments are.
 const ARGUMENT_REACH: usize = 64;
 const MAX_ARGUMENTS: usize = 8;
 
-/// One turn of the conversation, read.
+/// What was read from one turn of the conversation.
 pub struct Scanned<'a> {
-    /// Where it is in the host's array.
+    /// Where the turn is in the host's array.
     pub position: usize,
     pub message: LoggedMessage,
     pub task_calls: Vec<TaskCall>,
@@ -91,7 +93,7 @@ pub fn is_unique(id: &str) -> bool {
     }
 }
 
-/// A little of a call's arguments, for where no id tells it from the next.
+/// A fingerprint of some of a call's arguments, which tells calls apart that have no unique id.
 fn arguments_of(call: &Call<'_>) -> Fingerprint {
     let fields = call.input.entries(MAX_ARGUMENTS).into_iter().map(|(_, value)| value);
     let each = fields.chain([call.input]).map(|value| {
@@ -101,13 +103,13 @@ fn arguments_of(call: &Call<'_>) -> Fingerprint {
     Fingerprint(each.fold(0, u64::wrapping_add))
 }
 
-/// Messages, read.
+/// What was read from some of the host's messages.
 #[derive(Default)]
 pub struct Scan<'a> {
     pub turns: Vec<Scanned<'a>>,
-    /// Where the messages that are no turns are.
+    /// Where the messages are that are not turns, such as system messages.
     pub others: Vec<usize>,
-    /// Those of them that are our hints.
+    /// Where our hint messages are.
     pub hints: Vec<usize>,
 }
 
@@ -163,5 +165,70 @@ impl<'a> Scan<'a> {
                 call.writer().filter(|_| outcome != Some(CallEffect::Failed))
             })
         })
+    }
+}
+
+/// Where the logged messages are in the host's array, which lets a request read only its new end.
+/// A snapshot does not hold the positions: the first request after a restore finds them anew.
+#[derive(Clone, Debug, Default)]
+pub struct Positions {
+    /// The position of each logged message.
+    pub turns: Vec<usize>,
+    pub hints: Vec<usize>,
+    /// The positions of all messages that are not turns, hints included.
+    others: Vec<usize>,
+    /// The position of a later message that equals the first, such as "continue". If a window
+    /// slides to such a message, its start looks unchanged, and only this position shows the slide.
+    repeat: Option<usize>,
+}
+
+impl Positions {
+    /// Reads the end of `messages` if they go on from `known`. Gives that scan, and how many of its
+    /// turns are known already.
+    pub fn read_end<'a>(
+        &self,
+        messages: Value<'a>,
+        known: &[LoggedMessage],
+        dialects: &Dialects,
+    ) -> Option<(Scan<'a>, usize)> {
+        let from = known.len().saturating_sub(OVERLAP);
+        let (first, start) = (known.first()?, *self.turns.get(from)?);
+        // Messages that are not turns are read again, as turns may have shifted between them.
+        let others = self.others.iter().copied().take_while(|at| *at < start);
+        let firsts = || self.turns.first().copied().into_iter().chain(self.repeat);
+        let head = Scan::new(messages, others.chain(firsts()), dialects);
+        let same_head = head.turns.iter().map(|turn| turn.position).eq(firsts())
+            && head.turns.iter().all(|turn| turn.message.is(first))
+            && self.hints.iter().take_while(|at| **at < start).eq(&head.hints);
+        if !same_head {
+            return None;
+        }
+        let end = Scan::new(messages, start..messages.len(), dialects);
+        let overlap = known.iter().zip(&self.turns).skip(from);
+        let in_place = overlap
+            .zip(&end.turns)
+            .filter(|((old, position), new)| old.is(&new.message) && **position == new.position);
+        (in_place.count() == known.len() - from).then_some((end, known.len() - from))
+    }
+
+    /// Adds the turns of `scan` after its first `known`. `first` is the history's first message.
+    pub fn extend(&mut self, scan: &Scan<'_>, known: usize, first: Option<&LoggedMessage>) {
+        let start = scan.turns.first().map_or(0, |turn| turn.position);
+        for (old, new) in [(&mut self.hints, &scan.hints), (&mut self.others, &scan.others)] {
+            old.truncate(old.partition_point(|at| *at < start));
+            old.extend(new);
+        }
+        for turn in scan.turns.iter().skip(known) {
+            let is_repeat = !self.turns.is_empty() && first.is_some_and(|it| it.is(&turn.message));
+            self.repeat = self.repeat.or(is_repeat.then_some(turn.position));
+            self.turns.push(turn.position);
+        }
+    }
+
+    /// The positions in a whole history.
+    pub fn of(scan: &Scan<'_>) -> Self {
+        let mut positions = Self::default();
+        positions.extend(scan, 0, scan.turns.first().map(|turn| &turn.message));
+        positions
     }
 }

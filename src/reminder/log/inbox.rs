@@ -39,12 +39,12 @@ impl Inbox {
         log.condense(MAX_ENTRIES);
     }
 
-    /// The tool behind the latest write here.
+    /// The tool behind the latest write in the inbox.
     pub fn writer(&self) -> Option<&str> {
         self.0.iter().rev().find_map(|entry| entry.call()?.writer())
     }
 
-    /// The host's reminders here.
+    /// The host's reminders in the inbox.
     pub fn host_texts(&self) -> impl Iterator<Item = &String> {
         self.0
             .iter()
@@ -74,7 +74,7 @@ impl Inbox {
 
     /// Takes a call seen outside a request, and says whether it is new.
     ///
-    /// A call without an id is compared with the last `lookback` calls here.
+    /// A call without an id is compared with the last `lookback` calls in the inbox.
     pub fn report(&mut self, call: &TaskCall, lookback: usize, log: &TaskLog) -> bool {
         let lookback = if call.key().is_some() { usize::MAX } else { lookback };
         let mut here = self.0.iter().rev().filter_map(Entry::call).take(lookback);
@@ -108,7 +108,7 @@ impl Inbox {
         }
     }
 
-    /// Takes a result from a message, if a task call here or in the log waits for it.
+    /// Takes a result from a message, if a task call in the inbox or in the log waits for it.
     pub fn answer_from(&mut self, id: CallId, result: &ToolResult<'_>, log: &TaskLog) {
         self.answer(|call| call.id == id, |call| read_result(call, &result.output()), log);
     }
@@ -120,7 +120,7 @@ impl Inbox {
     }
 
     fn unanswered_in<'a>(&'a self, log: &'a TaskLog) -> impl Iterator<Item = &'a TaskCall> {
-        // Calls without ids share one, so each answer here stands for the oldest of them.
+        // Calls without ids share one, so each answer in the inbox stands for the oldest of them.
         let mut answers: Vec<CallId> = self
             .0
             .iter()
@@ -135,7 +135,7 @@ impl Inbox {
         })
     }
 
-    /// Lets the history's own copy of `call` take over, and says whether there was one here.
+    /// Drops the reported copy of a `call` that the history shows too. Says whether there was one.
     pub fn hand_over(&mut self, call: &TaskCall) -> bool {
         let is_same =
             |known: &TaskCall| known.same_as(call) || (known.id == call.id && call.key().is_some());

@@ -1,34 +1,15 @@
-//! The record of one history, and what follows from it.
+//! The record of one history, together with the state and the reminders that follow from it.
 
 use std::rc::Rc;
 
-use super::{Entry, LoggedMessage, PlacedEntry, State};
+use super::{Entry, LoggedMessage, Record, State};
 use crate::reminder::policy::{Counters, Policy};
 use crate::tasks::TaskCall;
-
-/// What a snapshot holds of a history.
-#[derive(Clone, Debug, Default)]
-pub struct Record {
-    /// The state before the first message: all that is left of those that are out of sight.
-    pub start: State,
-    pub messages: Vec<LoggedMessage>,
-    pub entries: Vec<PlacedEntry>,
-    /// A request was made with just these messages, so the same again is a retry.
-    pub asked: bool,
-}
-
-impl Record {
-    /// Whether the entries are in order and among the messages, as they are unless it was damaged.
-    pub fn is_sound(&self) -> bool {
-        self.entries.is_sorted_by_key(|(at, _)| *at)
-            && self.entries.last().is_none_or(|(at, _)| *at <= self.messages.len())
-    }
-}
 
 /// A block that has gone out and stays.
 #[derive(Clone, Debug)]
 pub struct Sent {
-    /// The logged message that it is on, or after.
+    /// The logged message that the block is added to, or follows.
     pub message: usize,
     pub text: Rc<str>,
     pub is_continuation: bool,
@@ -110,7 +91,7 @@ impl TaskLog {
         }
     }
 
-    /// Notes a request with the messages as they are, and says whether it is the first.
+    /// Notes a request with the messages as they are. Gives `false` if it is a retry.
     pub fn ask(&mut self) -> bool {
         !std::mem::replace(&mut self.record.asked, true)
     }

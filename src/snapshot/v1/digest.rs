@@ -1,9 +1,16 @@
 //! The digests by which format 1 knows a message or a wording again. They never change.
 
+use crate::fingerprint::Fingerprint;
+
 /// 32 bits of FNV-1a.
 pub type Digest = u32;
 
 const SEED: Digest = 0x811c_9dc5;
+
+/// Whether a stored fingerprint is really a digest, which has yet to be replaced.
+pub fn is_digest(stored: Fingerprint) -> bool {
+    (1..=u32::MAX.into()).contains(&stored.0)
+}
 
 /// Adds one number to a digest.
 pub fn mix(digest: Digest, number: u32) -> Digest {

@@ -3,7 +3,7 @@
 //! A snapshot does not hold the texts that they were made from, so each is replaced when its text
 //! is seen again. Until then it is kept as it is, in later formats too.
 
-use super::digest::{Digest, mix, whole};
+use super::digest::{Digest, is_digest, mix, whole};
 use crate::fingerprint::Fingerprint;
 use crate::memory::conversation::LastAnswered;
 use crate::memory::layers::Layers;
@@ -17,18 +17,18 @@ pub fn replace_digests(
     statement: &str,
 ) {
     let of_layers = || layers.texts().map(|text| of_words(text)).fold(0, mix);
-    if answered.hint.is_some_and(|old| is_digest(old, of_layers)) {
+    if answered.hint.is_some_and(|old| is_digest_of(old, of_layers)) {
         answered.hint = Some(layers.fingerprint(""));
     }
     if answered
         .objection
-        .is_some_and(|old| is_digest(old, || mix(of_layers(), of_words(statement))))
+        .is_some_and(|old| is_digest_of(old, || mix(of_layers(), of_words(statement))))
     {
         answered.objection = Some(layers.fingerprint(statement));
     }
 
     let wordings = project.evidence.sayings.iter_mut().map(|saying| &mut saying.message);
-    let mut old: Vec<_> = wordings.filter(|wording| wording.is_from_format_1()).collect();
+    let mut old: Vec<_> = wordings.filter(|wording| is_digest(**wording)).collect();
     if old.is_empty() {
         return;
     }
@@ -40,8 +40,8 @@ pub fn replace_digests(
     }
 }
 
-fn is_digest(stored: Fingerprint, digest: impl FnOnce() -> Digest) -> bool {
-    stored.is_from_format_1() && stored.0 == u64::from(digest())
+fn is_digest_of(stored: Fingerprint, digest: impl FnOnce() -> Digest) -> bool {
+    is_digest(stored) && stored.0 == u64::from(digest())
 }
 
 fn of_words(text: &str) -> Digest {

@@ -3,12 +3,11 @@
 mod digest;
 pub(super) mod memory;
 pub(super) mod memory_digests;
-mod released_calls;
 pub(super) mod reminders;
 mod reminders_digests;
 pub(super) mod tasks;
 
-pub use reminders_digests::{has_digests, replace_digests};
+pub use reminders_digests::Migration;
 
 #[derive(serde::Deserialize)]
 #[serde(deny_unknown_fields, expecting = "an object")]

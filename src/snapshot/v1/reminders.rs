@@ -24,7 +24,7 @@ pub struct Reminders {
 impl From<Reminders> for Saved {
     fn from(stored: Reminders) -> Self {
         Self {
-            rules: 1,
+            timing_version: 1,
             record: stored.record.into(),
             counters: stored.cadence.thaw(),
             inbox: stored.inbox.thaw(),

@@ -7,25 +7,48 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
-use super::digest::{Digest, mix, sampled, whole};
-use super::released_calls::released_change;
+use super::digest::{Digest, is_digest, mix, sampled, whole};
 use crate::fingerprint::Fingerprint;
 use crate::format::{self, Call, Message, Reading};
-use crate::reminder::Saved;
 use crate::reminder::history::{MAX_MESSAGES, Scanned};
 use crate::reminder::log::{Entry, Record};
+use crate::reminder::{Saved, Tracker};
 use crate::tasks::dialect::Dialects;
-use crate::tasks::{CallId, Change, Target, Task, TaskCall};
+use crate::tasks::{CallId, Change, MAX_TASKS, Status, Target, Task, TaskCall, read_list};
 use crate::value::{Kind, Value};
 
-/// Whether there are any to replace.
-pub fn has_digests(saved: &mut Saved) -> bool {
-    saved.records().any(|record| record.messages.iter().any(|it| it.fingerprint.is_from_format_1()))
-        || ids_in(saved).into_iter().any(|id| id.is_from_format_1())
+/// The part of a snapshot's migration that has to wait until the host shows its messages again.
+#[derive(Default)]
+pub struct Migration {
+    has_digests: bool,
 }
 
-/// Replaces those of `seen`, which is messages or one bare call. Says whether there were any.
-pub fn replace_digests(
+impl Migration {
+    /// What is left to migrate in `saved`.
+    pub fn of(saved: &mut Saved) -> Self {
+        Self { has_digests: has_digests(saved) }
+    }
+
+    /// Migrates as much of the state of `tracker` as a hook's arguments allow.
+    pub fn advance(&mut self, tracker: &mut Tracker, seen: Value<'_>, context: Value<'_>) {
+        if !self.has_digests || tracker.is_continued_by(seen) {
+            return;
+        }
+        let mut saved = tracker.save();
+        if replace_digests(&mut saved, seen, context, tracker.dialects()) {
+            *self = Self::of(&mut saved);
+            tracker.restore(saved);
+        }
+    }
+}
+
+fn has_digests(saved: &mut Saved) -> bool {
+    saved.records().any(|record| record.messages.iter().any(|it| is_digest(it.fingerprint)))
+        || ids_in(saved).into_iter().any(|id| is_digest(*id))
+}
+
+/// Replaces the digests of `seen`, which is messages or one bare call. Says whether there were any.
+fn replace_digests(
     saved: &mut Saved,
     seen: Value<'_>,
     context: Value<'_>,
@@ -89,7 +112,7 @@ fn ids_in(saved: &mut Saved) -> Vec<&mut Fingerprint> {
 /// The fingerprint that each digest stands for.
 #[derive(Default)]
 struct Known {
-    /// In order, since format 1 gives some different messages one digest.
+    /// The fingerprints are in order, since format 1 gives some different messages one digest.
     messages: FxHashMap<u64, VecDeque<Fingerprint>>,
     ids: FxHashMap<u64, Fingerprint>,
     has_first: bool,
@@ -114,7 +137,7 @@ impl Known {
         if std::mem::replace(&mut self.has_first, true) {
             self.messages.entry(digest.into()).or_default().push_back(message.fingerprint);
         } else {
-            // It was the first then too, or the window has slid to it.
+            // The message was the first in format 1 too, or the window has slid to it since.
             let as_first = mix(digest, of_text(text, 65_536));
             self.ids.extend([as_first, digest].map(|it| (it.into(), message.fingerprint)));
         }
@@ -171,4 +194,38 @@ fn of_change(change: &Change) -> Digest {
         Change::Remove(target) => mix(of_target(target), 6),
         Change::Toggle(id) => mix(whole(id), 7),
     }
+}
+
+/// What the release that wrote format 1 took `call` to ask for, or `None` if it saw no task call.
+/// Its mistakes are repeated here, because its digests stem from that reading.
+fn released_change(call: &TaskCall, input: Value<'_>) -> Option<Change> {
+    input.with_parsed(|input| {
+        if call.is_in_script() || (call.dialect == "oh-my-pi" && input.word("op").is_empty()) {
+            return None;
+        }
+        let list = input.any(&["todos", "plan", "todoList", "tasks"]);
+        let mut change = match &call.change {
+            Change::Merge(_) => read_list(list, &["content", "description"])
+                .map_or(Change::Unreadable, Change::Replace),
+            change => change.clone(),
+        };
+        match &mut change {
+            Change::Replace(tasks) => list.with_parsed(|list| {
+                let items = list.items(MAX_TASKS).filter(|item| item.word("status") != "deleted");
+                let misread = tasks.iter_mut().zip(items).filter(|(_, it)| has_newer_status(*it));
+                misread.for_each(|(task, _)| task.status = Status::Pending);
+            }),
+            Change::Add(tasks) if has_newer_status(input) => {
+                tasks.iter_mut().for_each(|task| task.status = Status::Pending);
+            }
+            Change::Update(_, patch) if has_newer_status(input) => patch.status = None,
+            _ => {}
+        }
+        Some(change)
+    })
+}
+
+fn has_newer_status(holder: Value<'_>) -> bool {
+    let word = holder.word("status");
+    !word.is_empty() && !Status::is_schema_word(&word)
 }

@@ -1,4 +1,4 @@
-//! Format 2. It has 64-bit fingerprints, and names the version of the rules that it follows.
+//! Format 2. It has 64-bit fingerprints, and names the version of the timing.
 
 pub mod memory;
 pub mod reminders;

@@ -56,7 +56,7 @@ impl Frozen<LoggedMessage> for Message {
 
 frozen! {
     struct Reminders for Saved {
-        rules: u32,
+        #[serde(rename = "rules")] timing_version: u32,
         record: Record,
         counters: Counters,
         inbox: Vec<Entry>,

@@ -1,4 +1,4 @@
-//! From a call of any tool to a task call. Names collide, so one is told by name and shape.
+//! From a call of any tool to a task call. Names collide, so the arguments count too.
 
 use std::collections::BTreeMap;
 
@@ -83,9 +83,9 @@ fn read_input(tool: &str, input: Value<'_>, aliased: bool) -> Option<(&'static D
 fn is_namesake(tool: &str, input: Value<'_>) -> bool {
     match tool {
         "todo" | "task_create" | "task_update" => input.is(Kind::Record),
-        // Every to-do app has one.
+        // Every to-do app has a tool of this name.
         "update_todo" => true,
-        // Copilot's says that the whole job is done.
+        // Copilot's tool of this name says that the whole job is done.
         "task_complete" => input.get("summary").exists(),
         _ => false,
     }
@@ -96,7 +96,7 @@ fn is_oversized(value: Value<'_>) -> bool {
 }
 
 fn known_tool(name: &str) -> Option<&'static str> {
-    // This runs for every call of a history, and the last letter rules out most tools.
+    // This runs for every call of a history, so the last letters are compared first.
     let is_it =
         |tool: &&str| tool.as_bytes().last() == name.as_bytes().last() && is_named(name, tool);
     DIALECTS.iter().find_map(|dialect| dialect.tools.iter().copied().find(is_it))

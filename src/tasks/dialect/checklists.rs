@@ -5,7 +5,7 @@ use crate::tasks::{Change, checklist};
 use crate::value::{Kind, MAX_JSON_LENGTH, Value};
 
 const CLINE_PARAMETER: &str = "task_progress";
-/// Every tool's arguments are searched for it, which is quickest from a rare first letter.
+/// Every call's arguments are searched for Cline's parameter, quickest from a rare first letter.
 const CLINE_CLUE: &str = "k_progress";
 
 pub static DIALECT: Dialect = Dialect {

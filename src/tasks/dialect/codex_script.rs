@@ -9,10 +9,10 @@ use crate::tasks::task::MAX_TEXT;
 use crate::tasks::{CallEffect, Change, MAX_TASKS, Status, Task, TaskCall};
 use crate::value::{MAX_JSON_LENGTH, Value};
 
-/// Most of its calls have nothing to do with tasks, so it is not among the dialect's `tools`.
+/// Most calls of this tool are not about tasks, so it is not among the dialect's `tools`.
 pub const TOOL: &str = "exec";
 const PLAN_TOOL: &str = "update_plan";
-/// What follows one of these may never run.
+/// Code that follows one of these keywords may never run.
 const BRANCHES: &[&str] = &["if", "else", "for", "while", "switch", "catch", "function"];
 /// How many pieces of a script's output are searched for a refusal.
 const MAX_OUTPUTS: usize = 16;
@@ -37,7 +37,7 @@ pub fn read(script: Value<'_>) -> Option<Change> {
     })
 }
 
-/// A script may catch the refusal and print it.
+/// Looks for a refusal in all of a script's output, as the script may catch one and print it.
 fn result(answer: &Answer<'_>) -> Option<CallEffect> {
     let whole = answer.output.content;
     let mut texts = whole.items(MAX_OUTPUTS).map(|part| part.get("text")).chain([whole]);

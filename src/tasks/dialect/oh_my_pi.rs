@@ -38,7 +38,7 @@ fn without_op(input: Value<'_>) -> Option<Change> {
     if !input.get("list").is_empty() {
         return phases(input.get("list")).map(Change::Replace);
     }
-    // Its items are plain texts, which also tells it from other tools of this name.
+    // oh-my-pi's items are plain texts, which also tells its tool from other tools of this name.
     let tasks = phase(input).filter(|_| input.get("items").at(0).is(Kind::Text))?;
     Some(if input.get("phase").is_empty() { Change::Begin(tasks) } else { Change::Add(tasks) })
 }

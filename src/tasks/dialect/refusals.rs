@@ -55,7 +55,7 @@ const JAPANESE_ENDINGS: &[&str] = &[
     "拒否されました",
     "失敗しました",
 ];
-/// Not `blocked` or `cancelled`, which a result may say of a task.
+/// The statuses of a refused call. `blocked` and `cancelled` are absent, as tasks have them too.
 const STATUSES: &[&str] = &["denied", "rejected", "declined", "refused", "failed", "error"];
 /// How much of a subject is looked for at the start of a result.
 const ECHO_LENGTH: usize = 40;
