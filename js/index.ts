@@ -4,6 +4,6 @@ export { taskTools } from "./task-tools.js";
 
 export type * from "./checks/types.js";
 export type * from "./companion/types.js";
-export type { TapError } from "./errors.js";
+export type { ErrorCode, TapError } from "./errors.js";
 export type { TaskTool, TaskToolParameters } from "./task-tools.js";
 export type * from "./types.js";

@@ -2,7 +2,7 @@ import { tapError } from "./errors.js";
 import type { TapEvent, TapOptions } from "./types.js";
 import type { Core } from "./wasm/shouldertap.js";
 
-/** The way to one instance in wasm, for as long as it lives. */
+/** Guards the calls into one tap's state in wasm: it delivers their events, and frees the state. */
 export class Link {
   #core: Core;
   #onEvent: TapOptions["onEvent"];
@@ -36,7 +36,7 @@ export class Link {
       const result: unknown = this.#onEvent?.call(undefined, event);
       if (result instanceof Promise) result.catch(() => {});
     } catch {
-      // There is nobody left to tell.
+      // The listener is the only place that such a fault could be reported to.
     }
   }
 

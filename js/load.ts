@@ -4,7 +4,12 @@ import { initSync, useSecretRules } from "./wasm/shouldertap.js";
 
 let isLoaded = false;
 
-/** Starts the module from bytes inside the script, so no bundler can lose a `.wasm` file. */
+/**
+ * Starts the module from bytes inside the script, so no bundler can lose a `.wasm` file.
+ *
+ * `pkg/cjs` shares this module where the runtime can require an ES module, and otherwise starts a
+ * copy. `pkg/workerd` imports a `.wasm` file instead, because Workers cannot compile from bytes.
+ */
 export function load(): void {
   if (isLoaded) return;
   const binary = atob(base64);

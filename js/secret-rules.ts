@@ -6,8 +6,8 @@
 import { rules } from "@secretlint/secretlint-rule-preset-recommend";
 
 /**
- * These read files or obey comments in the text, or they report more than the secret, which the
- * core finds more exactly.
+ * The patterns that are left out. They read files, obey comments in the text, or report more than
+ * the secret, which the core finds more exactly.
  */
 const OTHER_RULES = /-(gcp|filter-comments|privatekey|basicauth|database-connection-string)$/;
 const OTHER_FINDINGS =

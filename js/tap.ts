@@ -16,7 +16,7 @@ const EDITOR = { withRule, rewritten, passages, diffOf };
 export function createTap(given?: TapOptions): Tap {
   load();
   const options: TapOptions & SharedOption = readOnce(given);
-  const core = new Core(options);
+  const core = new Core(withCheckRoot(options));
   if (options[SHARED]) core.join(options[SHARED].key ?? "");
   return tapOver(core, options);
 }
@@ -24,7 +24,7 @@ export function createTap(given?: TapOptions): Tap {
 function tapOver(core: Core, options: TapOptions, sharing?: Sharing): Tap {
   const link = new Link(core, options.onEvent);
   const { members, layers, lookForHint, close } = createCompanion(link, options, sharing);
-  /** Their calls to the model end with this tap. */
+  /** Disposes of each tap that `inProject` made, so that its calls to the model end with this tap. */
   let inProjects: Set<() => void> | undefined;
   const internals: Internals = {
     call: (work) => link.call(work),
@@ -69,22 +69,29 @@ function tapOver(core: Core, options: TapOptions, sharing?: Sharing): Tap {
       link.dispose();
     },
   };
-  // A spread followed by fields would take longer than all the rest, and adapters come here often.
+  // A spread would take longer than all the rest of `createTap`, which adapters call often.
   return Object.assign(taskSide, members, {
     [INTERNALS]: internals,
     [ADOPT]: (snapshot: unknown) => link.call((core) => core.adoptConversation(snapshot)),
   });
 }
 
-/** A copy, so that the core checks the same values that are used later. */
+/** Copies the options, so that the core checks the same values that are used later. */
 function readOnce(options: TapOptions | undefined): TapOptions {
   try {
     const isRecord = typeof options === "object" && !Array.isArray(options);
-    if (!isRecord && options !== undefined) return options;
-    const copy = { ...options };
-    if (copy.checks) copy.checkRoot ??= globalThis.process?.cwd?.();
-    return copy;
+    return isRecord || options === undefined ? { ...options } : options;
   } catch (cause) {
     throw tapError("INVALID_OPTION", "options throws when it is read", cause);
+  }
+}
+
+function withCheckRoot(options: TapOptions): TapOptions {
+  if (!options.checks || options.checkRoot != null) return options;
+  try {
+    return { ...options, checkRoot: globalThis.process?.cwd?.() };
+  } catch (cause) {
+    const message = "checkRoot must be given, because the working directory cannot be read";
+    throw tapError("INVALID_OPTION", message, cause);
   }
 }

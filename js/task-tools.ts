@@ -18,7 +18,7 @@ const taskId = { type: "string", description: "The task's id" };
 const subject = { type: "string", description: "A short title in the imperative" };
 const description = { type: "string", description: "Details, shown only by TaskGet" };
 
-/** Every word here is paid for in every request, so they are few. */
+/** The built-in task tools. Their descriptions are short, because every request pays for them. */
 export const taskTools: readonly TaskTool[] = [
   {
     name: "TaskCreate",

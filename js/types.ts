@@ -33,7 +33,7 @@ export interface Context {
   model?: string | undefined;
   /** The tools on offer. Without the one that wrote the list, the request is a sub-agent's. */
   tools?: readonly string[] | undefined;
-  /** Detected when left out. */
+  /** The message format. It is detected, and matters only when `onStop` follows plain text messages. */
   format?: Format | (string & {}) | undefined;
   /**
    * The provider holds the history and `messages` is only what is new. Give the id of the reply
@@ -58,11 +58,15 @@ export interface ToolCall {
 }
 
 export interface ReminderOptions {
-  /** Requests without a task write before a reminder is due. In version 2 it scales each threshold. Default 8. */
+  /** Requests without a task write before a reminder is due. In timing version 2 it scales each threshold. Default 8. */
   after?: number | undefined;
   /** Requests between two reminders. Default 8. */
   cooldown?: number | undefined;
-  /** Default `"sticky"`. `"ephemeral"` loses the prompt cache and some models refuse it. */
+  /**
+   * Default `"sticky"`. `"ephemeral"` loses the prompt cache, and some models refuse it. In that
+   * mode each call of the hook counts as a request, even with the same history, and a new tap on
+   * an old history reads the tasks and counts from zero.
+   */
   mode?: "sticky" | "ephemeral" | undefined;
   /** Each unheeded reminder multiplies the wait by this. Default 2, or 1 when ephemeral. */
   backoff?: number | undefined;
@@ -74,7 +78,7 @@ export interface ReminderOptions {
   text?: string | undefined;
   /** Where a reminder goes when a request ends in tool results. Default `"auto"`, by model. */
   placement?: "auto" | "after-results" | "inside-result" | undefined;
-  /** The rules: 1 counts idle requests, and 2 waits for a telling moment. Default 1, for good. */
+  /** The timing: 1 counts idle requests, and 2 waits for a telling moment. Default: the snapshot's, or 1. */
   version?: 1 | 2 | undefined;
 }
 
@@ -135,27 +139,57 @@ export interface TaskToolOptions {
 
 /** One conversation. No member relies on `this`. */
 export interface Tap extends Companion {
-  /** The array to send in place of `messages`, which is never changed. */
+  /**
+   * The array to send in place of `messages`, which is never changed.
+   *
+   * A reminder shows up to 20 open tasks, those in progress first. It cuts a subject at 160
+   * characters and never shows a description. It has one more line when several tasks are in
+   * progress, or when one has stayed in progress through five writes.
+   *
+   * String content stays a string, with the reminder after a blank line, and a list of parts gets
+   * one more part. An AI SDK result of type `json` that takes a reminder is sent as its JSON text,
+   * and a Gemini response with no text field gets a field named `reminder`.
+   *
+   * If a request gets no reply and the person writes again, its reminder moves to the new end. An
+   * older request that arrives late is taken for a rewind, until the next one goes on from the
+   * longer history.
+   */
   onPreLlmRequest: <Message>(messages: readonly Message[], context?: Context) => Message[];
-  /** Reads task calls that the history will not show, or not yet. */
+  /**
+   * Reads task calls that the history will not show, or not yet. A call that is seen both ways
+   * counts once: it is known by its id, or without one by its name and input.
+   *
+   * Either way, a call counts as failed if the opening words of its result say so, as in `Error:`
+   * or `Task not found`, or if a `status`, `ok` or `isError` field does. A write with `merge: true`
+   * changes tasks by id and adds new ones. Statuses are read in any case, and in Japanese.
+   */
   onToolCall: <Seen extends ToolCall | readonly unknown[]>(seen: Seen, context?: Context) => Seen;
-  /** `null` to let the agent stop, or the array to send (not to store) so that it goes on. */
+  /**
+   * `null` to let the agent stop, or the array to send (not to store) so that it goes on. An agent
+   * is sent on at most twice for each message of the person's, and again only after a tool call.
+   */
   onStop: <Message>(messages: readonly Message[], context?: Context) => Message[] | null;
   /** Call it before a tool runs. `null` means that no rule is at stake. */
   checkToolCall(call: CheckedCall): CheckVerdict | null;
   tasks: () => Task[];
   /** For a host with its own store. A list that differs from the last counts as a write. */
   setTasks: (list: readonly Task[]) => void;
-  /** The host's own reminder, for the next request. */
+  /** The host's own reminder, for the next request. A rewind to before that request drops it. */
   remind: (text: string) => void;
-  /** The next history that does not go on from the last is a compaction, whatever it looks like. */
+  /**
+   * The next history that does not go on from the last is a compaction, whatever it looks like.
+   *
+   * Without this call, a compaction is known by one of these signs: a new first message, a summary
+   * that the provider or framework marks as one, old messages after a gap, replies that are gone
+   * or have lost their calls, or a change in the summary of an earlier compaction. The open tasks
+   * are then listed once, unless the kept messages show the current list. A program that prunes at
+   * every step gets them once for each new list.
+   */
   compacted: () => void;
   /** Runs one of the built-in task tools and gives its result for the model. */
   runTaskTool: (name: TaskToolName, input: unknown, options?: TaskToolOptions) => string;
   status: () => ReminderStatus;
   snapshot: () => Snapshot;
-  /** Frees the instance. Harmless twice. */
+  /** Frees the tap's memory. A second call does nothing. */
   dispose: () => void;
 }
-
-export type { ErrorCode } from "./errors.js";

@@ -41,6 +41,16 @@ describe("options", () => {
       throwsCode(() => createTap(options), "INVALID_OPTION", message));
   }
 
+  test("checks ask for checkRoot where the working directory cannot be read", (t) => {
+    const checks = [{ rule: "Use pnpm.", when: { run: "npm install" } }];
+    t.mock.method(process, "cwd", () => {
+      throw new Error("ENOENT: no such file or directory, uv_cwd");
+    });
+    throwsCode(() => createTap({ checks }), "INVALID_OPTION", /^checkRoot .* working directory/);
+    const tap = createTap({ checks, checkRoot: "/app" });
+    assert.ok(tap.checkToolCall({ name: "bash", input: { command: "npm install" } }).pause);
+  });
+
   test("an explicit undefined is the default", () => {
     assert.deepEqual(
       new Conversation({ reminders: { after: undefined }, snapshot: undefined }).write().idle(8),
