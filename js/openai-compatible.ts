@@ -3,7 +3,7 @@ import { tapError } from "./errors.js";
 import { parse, textIn } from "./openai-compatible/completion.js";
 import { pause, retryDelay } from "./openai-compatible/retry.js";
 
-/** What is used of `fetch`. */
+/** The part of `fetch` that the client uses. */
 export type Post = (
   url: URL,
   request: { method: "POST"; headers: Record<string, string>; body: string; signal: AbortSignal },
@@ -18,16 +18,16 @@ export interface OpenAiCompatibleOptions {
   maxTokens?: number | undefined;
   /** Milliseconds for one call, retries included. A tap's own `timeout` applies as well. */
   timeout?: number | undefined;
-  /** More fields for each request, such as `temperature`. A token cap here comes first. */
+  /** More fields for each request, such as `temperature`. A token limit here replaces `maxTokens`. */
   body?: Readonly<Record<string, unknown>> | undefined;
-  /** In place of the global one, which in Node waits only 300 s for an answer. */
+  /** Replaces the global `fetch`, which in Node waits at most 300 s, whatever `timeout` says. */
   fetch?: Post | undefined;
 }
 
 const RETRIES = 2;
 /** Without a `timeout`, a server that asks for a longer wait gets no retry. */
 const LONGEST_WAIT = 60_000;
-/** Timers overflow past this. */
+/** A timer of more milliseconds than this overflows. */
 const LARGEST = 2 ** 31 - 1;
 
 /** An `llm` for any server that speaks OpenAI's Chat Completions. */
@@ -43,8 +43,8 @@ export function openAiCompatible(options: OpenAiCompatibleOptions): Llm {
     ...(apiKey ? { authorization: `Bearer ${apiKey}` } : {}),
   };
   const cap = (body?.["max_tokens"] ?? body?.["max_completion_tokens"]) ? undefined : maxTokens;
-  // Mistral refuses the newer name and Ollama ignores it. OpenAI's reasoning models refuse the
-  // older one, but they say so.
+  // Mistral refuses `max_completion_tokens` and Ollama ignores it. OpenAI's reasoning models refuse
+  // `max_tokens`, but their error names the other field.
   let capName = "max_tokens";
 
   function failure(problem: string, cause?: unknown): Error {

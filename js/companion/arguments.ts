@@ -1,5 +1,5 @@
-// A layer function may be awaited before the core reads an argument, and the host may go on
-// changing the original meanwhile.
+// Copies of arguments. A `foundation` or `memory` function may be awaited before the core reads an
+// argument, and the host may change the original meanwhile.
 import { tapError } from "../errors.js";
 
 /** The fields of an optional argument, read once. */

@@ -5,7 +5,7 @@ import type { Tap, TapOptions } from "../types.js";
 import type { Core } from "../wasm/shouldertap.js";
 import type { Companion, CompanionEvent, DiffLine, HintMessage, Layers } from "./types.js";
 
-/** An option of `createTap`: the person's messages then wait for a shared project. */
+/** An option of `createTap` that makes the tap collect the person's messages for a project. */
 export const SHARED = Symbol.for("shouldertap.shared");
 export const INTERNALS = Symbol.for("shouldertap.internals");
 /** A member that takes over the summary and the usage in a snapshot. */
@@ -25,7 +25,7 @@ export interface Sharing {
 export interface Internals {
   call: <Result>(work: (core: Core) => Result) => Result;
   emit: (event: CompanionEvent) => void;
-  /** The memory side of the tap. */
+  /** The tap's methods for hints and summaries. */
   members: Companion;
   /** The texts of the foundation and the memory, as they are now. */
   layers: () => Promise<Layers>;
@@ -34,7 +34,7 @@ export interface Internals {
   editor: MemoryEditor;
   /** An empty project, in the same wasm module as this tap. */
   newProject: () => SharedProject;
-  /** The same conversation, at work on a shared project. Disposing of it leaves this tap be. */
+  /** A second tap on this conversation that uses a shared project, and is disposed of apart. */
   inProject: (sharing: Sharing, options: TapOptions) => Tap;
 }
 
@@ -50,7 +50,7 @@ export interface MemoryEditor {
 }
 
 export interface Passage {
-  /** From 0, and without `end`. */
+  /** Line numbers count from 0, and the line `end` is not included. */
   lines: { start: number; end: number };
   words: string;
 }

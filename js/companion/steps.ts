@@ -54,24 +54,24 @@ export class Steps {
     return this.#link.call(step) as Result;
   }
 
-  /** One step, with its events told. */
+  /** Takes one step, and emits its events. */
   take(step: (core: Core) => unknown): StepResult {
-    return this.#tell(this.get<StepResult>(step));
+    return this.#emitEventsOf(this.get<StepResult>(step));
   }
 
-  /** A step on the texts of `layers`, and then the model call that it asks for, if any. */
+  /** Takes a step on the texts of `layers`, and makes the model call that it asks for, if any. */
   async run(layers: Layers, step: (core: Core, texts: Layers) => unknown): Promise<StepResult> {
     // With nothing to await, the tap is busy as soon as the method returns.
     const isReady = typeof layers.foundation !== "function" && typeof layers.memory !== "function";
     const texts = isReady ? layers : await this.read(layers);
     if (this.#sharing) await this.#catchUp();
     if ((!isReady || this.#sharing) && this.#waiting.closed) return { events: [] };
-    const outcome = this.get<StepResult>((core) => step(core, texts));
+    const result = this.get<StepResult>((core) => step(core, texts));
     if (this.#sharing) await this.#share();
-    if (!outcome.ask) return this.#tell(outcome);
+    if (!result.ask) return this.#emitEventsOf(result);
     if (this.#waiting.closed) return { events: [] };
 
-    const { ticket, purpose, system, user } = outcome.ask;
+    const { ticket, purpose, system, user } = result.ask;
     const models = this.#llm;
     const llm = typeof models === "function" ? models : (models?.[purpose] ?? models?.default);
     if (!llm) return this.take((core) => core.answer(ticket, "no-model", undefined));
@@ -80,17 +80,17 @@ export class Steps {
       { role: "user", content: user },
     ];
     const call = this.#wait((signal) => llm({ purpose, messages, signal }));
-    this.#tell(outcome);
+    this.#emitEventsOf(result);
     const { how, value } = await call;
     // The person may have said Never in another chat while the model was thinking.
     if (this.#sharing) await this.#catchUp();
     if (this.#waiting.closed) return { events: [] };
     const answered = this.get<StepResult>((core) => core.answer(ticket, how, value));
-    if (!this.#sharing) return this.#tell(answered);
+    if (!this.#sharing) return this.#emitEventsOf(answered);
     await this.#share();
     if (this.#waiting.closed) return { events: [] };
     const id = answered.shown?.id ?? "";
-    return this.#tell(this.get<StepResult | null>((core) => core.withdrawal(id)) ?? answered);
+    return this.#emitEventsOf(this.get<StepResult | null>((core) => core.withdrawal(id)) ?? answered);
   }
 
   /** The layers with each function replaced by what it gives. */
@@ -136,8 +136,8 @@ export class Steps {
     );
   }
 
-  #tell(outcome: StepResult): StepResult {
-    outcome.events.forEach((event) => this.#link.emit(event));
-    return outcome;
+  #emitEventsOf(result: StepResult): StepResult {
+    result.events.forEach((event) => this.#link.emit(event));
+    return result;
   }
 }

@@ -25,11 +25,14 @@ export type PerPurpose<T> = { [Key in Purpose | "default"]?: T | undefined };
 export type LayerSource =
   string | (() => string | null | undefined | PromiseLike<string | null | undefined>);
 
-/** Overrides for one call. */
+/**
+ * Replaces the options for one call. A tap without a `foundation` or `memory` option remembers the
+ * last one passed, and every method except `onSummaryRefreshed` falls back on it.
+ */
 export interface Layers {
   foundation?: LayerSource | undefined;
   memory?: LayerSource | undefined;
-  /** A few things that the person said, word for word. They count for more than the summary. */
+  /** A few things that the person said, word for word. Each counts as two mentions in a summary. */
   excerpts?: readonly string[] | undefined;
 }
 
@@ -59,7 +62,10 @@ export interface CompanionOptions {
   llm?: Llm | PerPurpose<Llm> | undefined;
   /** Principles that hold beyond this project. */
   foundation?: LayerSource | undefined;
-  /** Long-lived rules of this project. A string follows each `accept`; a function is the truth. */
+  /**
+   * Long-lived rules of this project. The tap updates its copy of a string on each `accept`. A
+   * function is called each time, so store the result of one `accept` before the next.
+   */
   memory?: LayerSource | undefined;
   /** The summary to start from. It replaces a snapshot's and causes no call. */
   summary?: string | undefined;
@@ -68,7 +74,12 @@ export interface CompanionOptions {
   hints?: false | HintOptions | undefined;
   /** Milliseconds that a model call or a layer function may take. Default 30,000. */
   timeout?: number | undefined;
-  /** The most characters in one prompt. Default 32,000. A cut is reported as an event. */
+  /**
+   * The most characters in one prompt. Default 32,000, of which quotes take up to a third. If a
+   * hint's prompt does not fit, code blocks are left out of the summary and the memory, and the
+   * summary's lines about the person get a section of their own. Then the longest sections lose
+   * their middle, and a `prompt-cut` event says so.
+   */
   promptBudget?: number | undefined;
   /** For the cost in `usage()`. */
   prices?: Price | PerPurpose<Price> | undefined;
@@ -86,7 +97,7 @@ export interface Hint {
   conflict?: { layer: LayerName; line: string };
 }
 
-/** For the person. `onPreLlmRequest` leaves it out if a chat keeps it in its history. */
+/** A message to show to the person. `onPreLlmRequest` leaves it out if a history holds it. */
 export interface HintMessage {
   role: "assistant";
   content: string;
@@ -134,10 +145,11 @@ export interface SummaryRefresh {
 export interface SummaryStatus {
   /** The latest summary, with secrets masked. Empty before the first. */
   text: string;
-  /** Whether `onPreLlmRequest` has seen messages since. */
+  /** Whether `onPreLlmRequest` has seen messages since that summary. */
   stale: boolean;
-  /** How many, and how many of them were the person's. */
+  /** How many messages have come since. */
   messages: number;
+  /** How many of those messages were the person's. */
   turns: number;
 }
 
@@ -145,12 +157,12 @@ export interface PurposeUsage {
   calls: number;
   /** Calls that threw or ran out of time. */
   failures: number;
-  /** As the model reported them. */
+  /** Tokens, as the model reported them. */
   inputTokens: number;
   outputTokens: number;
   /** Characters sent, for models that report no tokens. */
   promptChars: number;
-  /** There when `prices` covers the purpose. */
+  /** Present when `prices` covers the purpose. */
   cost?: number;
 }
 
@@ -173,7 +185,7 @@ export interface CompanionEvent {
     | "project-error";
   /** Why it was held, what was decided, which section was cut, or how the call failed. */
   reason?: string;
-  /** Characters shown, or for `prompt-cut` left out. */
+  /** The characters that were shown or, for `prompt-cut`, left out. */
   chars?: number;
   id?: string;
   purpose?: Purpose;
@@ -181,7 +193,7 @@ export interface CompanionEvent {
   message?: string;
 }
 
-/** The memory side of a tap. Nothing here stores memory: `accept` hands the new text to the host. */
+/** A tap's methods for hints and summaries. None stores memory: `accept` returns the new text. */
 export interface Companion {
   /** Takes the new summary, as a string or as the last of some messages. Gives `[]` or one hint. */
   onSummaryRefreshed: (
@@ -194,7 +206,7 @@ export interface Companion {
   accept: (id: string, options?: AcceptOptions) => Promise<string>;
   /** What `accept` would give, with a diff to show. Decides nothing. */
   previewAccept: (id: string, options?: AcceptOptions) => Promise<MemoryChange>;
-  /** Never again, in any wording. For "not now", do nothing. */
+  /** Keeps the rule from being suggested again. For "not now", do nothing. */
   dismiss: (id: string) => void;
   /** Takes a dismissal back: the hint is pending again. */
   undismiss: (id: string) => void;
@@ -202,7 +214,7 @@ export interface Companion {
   pendingHints: () => HintRecord[];
   /** What was accepted or dismissed, with its evidence, oldest first. */
   decisions: () => HintRecord[];
-  /** Folds recent messages into the summary, then runs the hint. */
+  /** Folds recent messages into the summary, then looks for a hint in it. */
   refreshSummary: (messages: readonly unknown[], layers?: Layers) => Promise<SummaryRefresh>;
   /** The latest summary, and whether the conversation has moved on since. */
   summary: () => SummaryStatus;

@@ -1,6 +1,6 @@
 import { type Completion, errorIn } from "./completion.js";
 
-/** Failures that often pass. 529 is Anthropic's "overloaded". */
+/** The statuses of failures that often pass. 529 is Anthropic's "overloaded". */
 const PASSING = [429, 500, 503, 529];
 
 /** Milliseconds to wait before asking again, or `undefined` if waiting would not help. */

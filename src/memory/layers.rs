@@ -36,7 +36,7 @@ impl Layers {
         [&self.foundation, &self.memory, &self.summary].into_iter().chain(&self.excerpts)
     }
 
-    /// Tells whether the words of a layer or of `statement` changed. Spacing makes no difference.
+    /// Changes with the words of any layer or of `statement`, but not with their spacing.
     pub fn fingerprint(&self, statement: &str) -> Fingerprint {
         let words = |text: &str| text.split_whitespace().fold(Fingerprint(0), Fingerprint::and);
         self.texts().map(|text| words(text)).fold(words(statement), Fingerprint::join)

@@ -1,16 +1,14 @@
-//! Memory hints and the companion around them.
+//! All that a tap asks a model: memory hints, objections, summaries and revisions of memory.
 //!
 //! - `conversation` is what one conversation has: its summary and its model calls.
 //! - `questions` has a file for each thing that a model is asked: the prompt, and the checks on the
 //!   reply. They change no state.
 //! - [`Companion`] takes each step, and is the only one to join those two to a project.
 //!
-//! A step that needs the model returns an [`StepResult`] holding an [`Ask`]. The host awaits the model
-//! and hands the [`Answer`] to [`Companion::answer`]. Project memory is never held here: the host
-//! passes it to each step, and only [`Companion::accept`] and its preview say how to change it.
+//! A step that needs the model returns a [`StepResult`] holding an [`Ask`]. The host awaits the
+//! model and hands the [`Answer`] to [`Companion::answer`]. Project memory is never held here: the
+//! host passes it to each step, and only [`Companion::accept`] and its preview say how to change it.
 
-mod accept;
-mod answer;
 mod companion;
 pub(crate) mod conversation;
 pub(crate) mod layers;
@@ -19,9 +17,7 @@ mod settings;
 mod side;
 mod step_result;
 
-pub use accept::AcceptOptions;
-pub use answer::Answer;
-pub use companion::Companion;
+pub use companion::{AcceptOptions, Answer, Companion};
 pub use layers::{HostLayers, MAX_LAYER_LENGTH};
 pub use questions::summary::read as read_summary;
 pub use side::Side;

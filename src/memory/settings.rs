@@ -1,4 +1,4 @@
-//! The options of the memory side.
+//! The options of `createTap` that concern hints and the model.
 
 use serde::Deserialize;
 
@@ -11,7 +11,7 @@ use crate::text;
 use crate::value::{Kind, Value};
 
 const MODELS: [&str; 5] = ["hint", "summary", "consistency", "memory", "default"];
-/// The instructions take up to half of this.
+/// Our instructions alone take up to half of this many characters.
 const LEAST_PROMPT_BUDGET: u32 = 4_000;
 /// JavaScript fires a longer timer at once.
 const LONGEST_TIMEOUT: u32 = i32::MAX as u32;

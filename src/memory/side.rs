@@ -1,4 +1,4 @@
-//! The memory side of one tap: all that it knows apart from its project.
+//! What one tap keeps for hints and summaries, apart from its project.
 
 use super::conversation::{Conversation, Progress};
 use super::layers::MAX_LAYER_LENGTH;
@@ -15,15 +15,16 @@ pub struct Side {
     pub(crate) settings: Settings,
     pub(crate) conversation: Conversation,
     pub(crate) secrets: Secrets,
-    /// What waits for a shared project, if the tap belongs to one. No snapshot keeps it.
+    /// `None` unless the tap belongs to a shared project. No snapshot keeps it.
     pub(crate) outbox: Option<Outbox>,
 }
 
+/// The person's messages and turns that have yet to be handed to the shared project.
 #[derive(Default)]
 pub struct Outbox {
     /// The host's key for the conversation.
     pub key: String,
-    /// Not masked yet: that can wait until the request is out.
+    /// The messages are masked only when handed over, so that the request is not held up.
     pub messages: Vec<Heard>,
     pub turns: u32,
 }
@@ -55,7 +56,7 @@ impl Side {
         Ok(Self { settings, conversation, secrets, outbox: None })
     }
 
-    /// From now on, turns and messages wait for a shared project.
+    /// Makes the tap part of a shared project, in which `key` names its conversation.
     pub fn join(&mut self, key: String) {
         self.outbox = Some(Outbox { key, ..Outbox::default() });
     }
@@ -65,7 +66,8 @@ impl Side {
         self.outbox.as_ref().is_some_and(|outbox| !outbox.messages.is_empty())
     }
 
-    /// If it wants the person's messages, how many characters tell a quote from a longer text.
+    /// How many characters to read of each of the person's messages: enough to tell a quote from a
+    /// longer text. `None` if the project has no use for the messages.
     pub(crate) fn characters_to_hear(&self) -> Option<usize> {
         let length = if self.settings.keeps_quotes { MAX_QUOTE_LENGTH + 2 } else { 0 };
         (self.outbox.is_some() && self.settings.has_model).then_some(length)
@@ -78,11 +80,11 @@ impl Side {
         }
     }
 
-    /// Counts what a request brought. Gives the turns that are for the tap's own project.
+    /// Counts a request's new messages. Returns the turns to add to the tap's own project.
     pub(crate) fn note_request(&mut self, progress: Progress) -> u32 {
         self.conversation.since_summary.add(progress);
         let Some(outbox) = &mut self.outbox else { return progress.turns };
-        // With a model, the project counts the messages, as only it can tell a restart.
+        // With a model, the project counts turns from the messages, and so skips a restart's.
         if !self.settings.has_model {
             outbox.turns = outbox.turns.saturating_add(progress.turns);
         }

@@ -61,7 +61,7 @@ impl StepResult {
 /// A call for the host to make.
 #[derive(Serialize)]
 pub struct Ask {
-    /// Goes back with the answer.
+    /// Names the call. The host passes it back with the answer.
     pub ticket: u32,
     /// Which of the host's models to use.
     pub purpose: Purpose,
@@ -71,13 +71,13 @@ pub struct Ask {
     pub user: String,
 }
 
-/// For the host's `onEvent`.
+/// An event for the host's `onEvent`.
 #[derive(Default, Serialize)]
 pub struct Event {
     /// What happened.
     #[serde(rename = "type")]
     pub kind: &'static str,
-    /// Why.
+    /// Why it happened.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<&'static str>,
     /// Characters shown or cut.

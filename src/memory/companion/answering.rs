@@ -1,9 +1,8 @@
-//! What the model's answer changes.
+//! Reading the model's answer, and recording what it changes.
 
-use super::base::Companion;
+use super::Companion;
+use super::deciding::rule_must_be;
 use crate::error::{Code, Result};
-use crate::memory::accept::rule_must_be;
-use crate::memory::answer::Answer;
 use crate::memory::conversation::{Call, Question, Tally};
 use crate::memory::layers::MAX_LAYER_LENGTH;
 use crate::memory::questions::{hint, objection, revision, rule, summary};
@@ -12,10 +11,59 @@ use crate::project::pace::Paced;
 use crate::project::{Change, Kind, Suggestion};
 use crate::text;
 use crate::text::reply::{Reason, UNREADABLE};
+use crate::value::{self, Value};
 
 const NO_MODEL: Reason = "no-llm";
 const FAILED: Reason = "llm-error";
 const MAX_ERROR_LENGTH: usize = 300;
+
+/// The names under which providers and frameworks report tokens.
+const INPUT_TOKENS: &[&str] =
+    &["inputTokens", "input_tokens", "prompt_tokens", "promptTokens", "promptTokenCount", "input"];
+const OUTPUT_TOKENS: &[&str] = &[
+    "outputTokens",
+    "output_tokens",
+    "completion_tokens",
+    "completionTokens",
+    "candidatesTokenCount",
+    "output",
+];
+
+/// How a model call ended. A `foundation` or `memory` function that fails is reported alike.
+pub enum Answer {
+    /// The model returned.
+    Reply {
+        /// What the model wrote, or `None` if it returned no text.
+        text: Option<String>,
+        /// The tokens in the prompt, or 0 if the model did not report them.
+        input_tokens: u32,
+        /// The tokens in the reply, or 0 if the model did not report them.
+        output_tokens: u32,
+    },
+    /// The function threw an error with this message.
+    Threw(String),
+    /// The function ran out of time.
+    TimedOut,
+    /// The host has no model for the purpose.
+    NoModel,
+}
+
+impl Answer {
+    /// Reads what a model returned: a string, or `{ text, usage }`.
+    pub fn returned(reply: Value) -> Self {
+        let tokens = |names| {
+            let count = reply.get("usage").any(names);
+            count.number().or_else(|| count.get("total").number()).unwrap_or_default() as u32
+        };
+        let text = if reply.is(value::Kind::Text) { reply } else { reply.get("text") };
+        Self::Reply {
+            // One more character is enough to tell that the reply is too long.
+            text: text.head(MAX_LAYER_LENGTH + 2),
+            input_tokens: tokens(INPUT_TOKENS),
+            output_tokens: tokens(OUTPUT_TOKENS),
+        }
+    }
+}
 
 /// What came of a reply, or why nothing did.
 type Checked<T> = std::result::Result<T, Reason>;
@@ -40,15 +88,15 @@ impl Companion<'_> {
         let failure = (reply == Err(FAILED)).then(|| self.failure(FAILED, &answer));
         tally.failures = failure.is_some().into();
         self.side.conversation.usage.add(purpose, tally);
-        let outcome = self.take_reply(question, reply)?;
-        Ok(failure.map_or(outcome, |event| Event { purpose: Some(purpose), ..event }.into()))
+        let result = self.take_reply(question, reply)?;
+        Ok(failure.map_or(result, |event| Event { purpose: Some(purpose), ..event }.into()))
     }
 
     /// The event for a function of the host's that gave no text.
     pub fn failure(&mut self, kind: &'static str, answer: &Answer) -> Event {
         match answer {
             Answer::Threw(message) => {
-                // Masked before it is cut, as half a secret would not be known again.
+                // The message is masked before it is cut, as half a secret is not recognised.
                 let message = text::one_line(text::head(&self.masked(message), MAX_ERROR_LENGTH));
                 Event { message: Some(message), ..Event::new(kind, "threw") }
             }
@@ -64,7 +112,7 @@ impl Companion<'_> {
         let (shown, held, checked) = match question {
             Question::Hint(layers) => {
                 let hint = reply.and_then(|reply| hint::check(&reply, &layers, project));
-                // Reviews of quotes have a pace of their own, and say nothing about a summary.
+                // A call about quotes alone must not make calls about summaries rarer.
                 let has_summary = !layers.summary.is_empty();
                 if self.note_answer(Kind::Hint, &hint, has_summary) && has_summary {
                     self.side.conversation.last_answered.hint = Some(layers.fingerprint(""));
@@ -104,7 +152,7 @@ impl Companion<'_> {
                             if worded.is_decided() { Change::Decided } else { Change::Offered };
                         self.project.apply(change(worded));
                     }
-                    // The failure's event must reach the host first. The accept then refuses.
+                    // The failure's event must reach the host before `accept` throws.
                     Err(FAILED) => {}
                     Err(NO_MODEL) => return Err(rule_must_be("given: there is no llm to word it")),
                     Err(_) => {
@@ -124,12 +172,13 @@ impl Companion<'_> {
         })
     }
 
-    /// What to tell in place of the new hint `id`, if another process has stored the same first.
+    /// The result that replaces the new hint `id`, if another process stored the same hint first.
     pub fn withdrawal(&mut self, id: &str) -> Option<StepResult> {
         self.project.take_withdrawal(id).then(|| StepResult::held("hint-held", "repeat"))
     }
 
-    /// Slows the pace after a call that showed nothing. Gives whether the model answered at all.
+    /// Makes calls rarer after one that failed or, if silence `counts`, that showed nothing.
+    /// Returns whether the model answered at all.
     fn note_answer(&mut self, kind: Kind, checked: &Checked<Suggestion>, counts: bool) -> bool {
         match checked {
             Ok(_) | Err(NO_MODEL) => {}

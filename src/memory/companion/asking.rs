@@ -1,8 +1,8 @@
 //! The steps that may ask the model, and their reasons not to.
 
-use super::base::Companion;
+use super::Companion;
+use super::deciding::{AcceptOptions, rule_must_be};
 use crate::error::Result;
-use crate::memory::accept::{AcceptOptions, rule_must_be};
 use crate::memory::conversation::{Progress, Question};
 use crate::memory::layers::{HostLayers, Layers};
 use crate::memory::questions::prompt::Prompt;
@@ -23,8 +23,8 @@ impl Companion<'_> {
         self.on_summary_written(summary, layers)
     }
 
-    /// The same for a summary from [`refresh_summary`](Self::refresh_summary), which lacks the
-    /// messages that arrived while it was being written.
+    /// Takes in a summary from [`refresh_summary`](Self::refresh_summary), and may ask about it.
+    /// The messages that arrived while it was being written still count as not summarised.
     pub fn on_summary_written(&mut self, summary: &str, layers: &HostLayers) -> StepResult {
         self.learn_secrets(summary);
         let mut layers = self.masked_layers(layers);
@@ -134,7 +134,7 @@ impl Companion<'_> {
         Ok(self.ask(prompt, Question::Revision(layers)))
     }
 
-    /// Checks the arguments of an accept, and asks the model for the rule if none is at hand.
+    /// Checks the arguments of `accept`, and asks the model for the rule if none is at hand.
     pub fn word_rule(
         &mut self,
         id: &str,
@@ -188,7 +188,7 @@ impl Companion<'_> {
         }
     }
 
-    /// Uses up one chance to ask. Gives the reason not to, if there is one.
+    /// Why the model is not to be asked yet, if there is a reason. Each call shortens a backoff.
     fn reason_to_wait(&mut self, kind: Kind) -> Option<Reason> {
         let State { hint_pace, objection_pace, .. } = self.project.state();
         let pace = if kind == Kind::Hint { hint_pace } else { objection_pace };
@@ -205,7 +205,7 @@ impl Companion<'_> {
         self.finish_upgrade(&layers, "");
         let prompt = hint::prompt(&self.side.settings, &layers, self.project.state());
         if self.side.settings.keeps_quotes {
-            // Noted before the call, so that no other tap pays for the same question meanwhile.
+            // The quotes are marked before the call, so that no other tap pays for it as well.
             self.project.apply(Change::QuotesJudged);
         }
         self.ask(prompt, Question::Hint(layers))

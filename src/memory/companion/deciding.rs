@@ -1,12 +1,52 @@
 //! The person's answer to a suggestion: accept it, dismiss it, or take the dismissal back.
 
-use super::base::Companion;
-use crate::error::{Code, Result};
-use crate::memory::accept::{AcceptOptions, rule_must_be};
+use serde::Deserialize;
+
+use super::Companion;
+use crate::error::{Code, Error, Result};
+use crate::input::Text;
 use crate::memory::conversation::LastAnswered;
 use crate::memory::step_result::{Event, StepResult};
-use crate::project::edit::{self, Change};
-use crate::project::{self, DecisionsFile, Status};
+use crate::project::edit::{self, Change, Edit};
+use crate::project::{self, DecisionsFile, Kind, MAX_RULE_LENGTH, Status, Suggestion};
+use crate::text::{self, words_of};
+
+/// The `options` argument of `accept`.
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct AcceptOptions {
+    rule: Option<Text<MAX_RULE_LENGTH>>,
+    /// Ignored here, because the JavaScript side passes the memory as a separate argument.
+    #[serde(rename = "memory")]
+    _memory: Option<serde::de::IgnoredAny>,
+}
+
+impl AcceptOptions {
+    /// The person's own wording, if they gave one.
+    fn own_rule(&self, suggestion: &Suggestion) -> Result<Option<&str>> {
+        match self.rule.as_ref().map(|Text(rule)| words_of(rule)) {
+            Some(rule) if rule.is_empty() || rule.contains(text::is_line_end) => {
+                Err(rule_must_be("one line that is not empty"))
+            }
+            Some(_) if suggestion.kind == Kind::Proposal => {
+                Err(rule_must_be("left out to accept a proposal"))
+            }
+            rule => Ok(rule),
+        }
+    }
+
+    /// The edits to make, or `None` while there is no rule to add.
+    pub(super) fn edits(&self, suggestion: &Suggestion) -> Result<Option<Vec<Edit>>> {
+        Ok(match self.own_rule(suggestion)?.or(suggestion.rule.as_deref()) {
+            Some(rule) => Some(vec![Edit { old: None, new: Some(rule.into()) }]),
+            None => (suggestion.kind == Kind::Proposal).then(|| suggestion.edits.clone()),
+        })
+    }
+}
+
+pub(super) fn rule_must_be(expected: &str) -> Error {
+    Code::InvalidInput.error(format!("options.rule must be {expected}"))
+}
 
 impl Companion<'_> {
     /// The change that [`accept`](Self::accept) would make to `memory`.
@@ -27,7 +67,7 @@ impl Companion<'_> {
         edit::apply(memory, &edits, &self.side.secrets)
     }
 
-    /// Records a yes, and gives the change for the host to make.
+    /// Marks the suggestion as accepted, and returns the change to memory for the host to make.
     pub fn accept(
         &mut self,
         id: &str,
@@ -43,14 +83,14 @@ impl Companion<'_> {
         Ok((change, Event::decision("accepted", id)))
     }
 
-    /// Records a no.
+    /// Marks the suggestion as dismissed, so that it is not made again.
     pub fn dismiss(&mut self, id: &str) -> Result<StepResult> {
         self.project
             .apply(project::Change::Decided(self.log().with_status(id, Status::Dismissed)?));
         Ok(Event::decision("dismissed", id).into())
     }
 
-    /// Takes a no back. Any other suggestion is left as it is.
+    /// Makes a dismissed suggestion pending again. Any other suggestion is left as it is.
     pub fn undismiss(&mut self, id: &str) -> Result<StepResult> {
         if self.log().get(id)?.status != Status::Dismissed {
             return Ok(StepResult::default());
@@ -61,7 +101,7 @@ impl Companion<'_> {
         Ok(Event::decision("undismissed", id).into())
     }
 
-    /// Takes the project's file as the last word, since a merge or a person may have changed it.
+    /// Lets the decisions file overrule the state, since a merge or a person may have changed it.
     pub fn follow_decisions(&mut self, DecisionsFile(decisions): DecisionsFile) {
         let decisions = self.masked_decisions(decisions);
         if self.project.loaded_state().suggestions.overrule(decisions) {

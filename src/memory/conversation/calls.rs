@@ -9,11 +9,11 @@ use crate::memory::layers::Layers;
 /// What was asked, with what is needed to take the answer.
 pub enum Question {
     Hint(Layers),
-    /// With the fingerprint of the layers and the statement.
+    /// Holds the fingerprint of the layers and the statement.
     Objection(Layers, Fingerprint),
-    /// With the messages that the new summary will cover.
+    /// Counts the messages that the new summary will cover.
     Summary(Progress),
-    /// With the id of the hint to word as a rule.
+    /// Holds the id of the hint to word as a rule.
     Rule(String),
     Revision(Layers),
 }

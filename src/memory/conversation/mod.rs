@@ -13,20 +13,21 @@ use super::layers::Layers;
 use crate::fingerprint::Fingerprint;
 use crate::project::State;
 
-/// Is shown the layers, and the statement being checked, before their fingerprints are compared.
+/// Finishes the migration of an old snapshot's fingerprints, given the texts that they were made
+/// from: the layers, and the statement being checked.
 pub type Upgrade = fn(&mut LastAnswered, &mut State, &Layers, &str);
 
-/// What a snapshot holds of a conversation's memory side.
+/// One conversation's summary and model calls.
 #[derive(Default)]
 pub struct Conversation {
-    /// The latest one, masked.
+    /// The latest summary, masked.
     pub summary: String,
     pub since_summary: Progress,
     pub last_answered: LastAnswered,
     pub usage: Usage,
-    /// No snapshot keeps them.
+    /// The calls in flight, which no snapshot keeps.
     pub calls: Calls,
-    /// Set by a snapshot's reader, which can finish its migration only when it sees those texts.
+    /// Set if the conversation comes from a snapshot whose migration is not finished.
     pub upgrade: Option<Upgrade>,
 }
 

@@ -1,4 +1,4 @@
-//! What the model calls came to, for each purpose.
+//! The number, the tokens and the cost of the model calls, for each purpose.
 
 use serde::{Deserialize, Serialize};
 

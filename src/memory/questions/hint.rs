@@ -1,12 +1,12 @@
 //! Does a rule keep coming up that project memory lacks?
 
-use super::digest::{split_by_speaker, without_code};
 use super::prompt::{Instructions, Prompt, earlier_and_dismissed};
 use super::remark::{self, FALSE_QUOTE, Remark};
 use super::sections::{DISMISSED, EARLIER, EXCERPTS, QUOTES, SUMMARY, THEMES};
 use crate::memory::layers::Layers;
 use crate::memory::settings::Settings;
 use crate::project::{Conflict, Kind, Layer, OwnWords, State, Suggestion, with_disagreement};
+use crate::text::markdown::{self, Block};
 use crate::text::matching::{Claim, is_quoted, quoted_line};
 use crate::text::reply::Reason;
 use crate::text::{self, Relation};
@@ -40,8 +40,12 @@ QUOTE lines, each copied exactly from a different conversation.";
 
 /// Quotes take at most one part in this many of the budget.
 const QUOTE_SHARE: usize = 3;
-/// From this overlap a rule restates a line, even if the model says that it reverses it.
+/// A rule that shares this percentage with a line restates it, even if the model sees a conflict.
 const RESTATEMENT: u32 = 90;
+/// How summaries speak of the person.
+const PERSON_NAMES: [&str; 2] = ["user", "ユーザ"];
+/// A longer line is a sentence, even if it ends with a colon.
+const MAX_TITLE_LENGTH: usize = 60;
 
 pub fn prompt(settings: &Settings, layers: &Layers, project: &State) -> Prompt {
     let item = |excerpt: &String| format!("- {}\n", text::one_line(excerpt));
@@ -76,6 +80,34 @@ pub fn prompt(settings: &Settings, layers: &Layers, project: &State) -> Prompt {
     let (said, summary) = split_by_speaker(&without_code(&layers.summary));
     let (foundation, memory) = (layers.foundation.clone(), without_code(&layers.memory));
     write(&Layers { foundation, memory, summary, excerpts: Vec::new() }, &(excerpts + &said))
+}
+
+/// The text without its blocks of code, which are long and seldom hold a rule.
+fn without_code(layer: &str) -> String {
+    let lines = markdown::read(text::lines(layer)).into_iter();
+    let prose = lines.filter(|line| !matches!(line.block, Block::Fence | Block::Code));
+    prose.map(|line| line.text).collect::<Vec<_>>().join("\n")
+}
+
+/// Splits a summary into the lines that report the person, and the rest. A line reports the person
+/// if it names them, or stands under a title that does, such as "All user messages:".
+fn split_by_speaker(summary: &str) -> (String, String) {
+    let (mut said, mut rest) = (String::new(), String::new());
+    let mut is_under_title = false;
+    for line in summary.lines() {
+        let folded = text::folded(line);
+        let names_person = PERSON_NAMES.iter().any(|name| folded.contains(name));
+        let is_label = folded.trim_end_matches(['*', ' ']).ends_with(':')
+            && !line.starts_with([' ', '\t', '-'])
+            && text::length(line) < MAX_TITLE_LENGTH;
+        if is_label || line.starts_with('#') {
+            is_under_title = names_person;
+        }
+        let part = if is_under_title || names_person { &mut said } else { &mut rest };
+        part.push_str(line);
+        part.push('\n');
+    }
+    (said, rest)
 }
 
 /// The hint in `reply`, if its quote is real and its rule is new to the whole of each layer.

@@ -34,7 +34,7 @@ pub fn check(reply: &str, layers: &Layers, project: &State) -> Result<Suggestion
     let Remark { sentence: content, conflict, quotes, .. } = remark::read(reply)?;
     let quote = conflict.or(quotes.into_iter().next());
     let claim = Claim::new(&content);
-    // The last of equals wins.
+    // `max_by_key` takes the last of equals, so memory wins a tie.
     let layers = [
         (Layer::Summary, &layers.summary),
         (Layer::Foundation, &layers.foundation),

@@ -53,13 +53,13 @@ pub fn background(layers: &Layers) -> String {
     format!("{BACKGROUND}\n\n{}", sections::document(&sections_of(layers), usize::MAX).text)
 }
 
-/// Two lists for a prompt: the first of `suggestions` that were not dismissed, and that were.
+/// The bodies of the sections Earlier Hints and Dismissed Hints.
 pub fn earlier_and_dismissed<'a>(suggestions: impl Iterator<Item = &'a Suggestion>) -> [String; 2] {
     let line = |suggestion: &Suggestion| match &suggestion.rule {
         Some(rule) => format!("- {} ({rule})\n", suggestion.content),
         None => format!("- {}\n", suggestion.content),
     };
-    // An unjudged one is the person's own sentence, which they may not have agreed to send.
+    // An unjudged suggestion is the person's own sentence, which they may not have agreed to send.
     let suggestions = suggestions.filter(|it| it.is_judged());
     let lists: (Vec<_>, Vec<_>) = suggestions.partition(|it| it.status != Status::Dismissed);
     [lists.0, lists.1].map(|list| list.into_iter().take(MAX_LISTED).map(line).collect())

@@ -1,4 +1,4 @@
-//! One thing that the model has to say to the person: a hint or an objection.
+//! Reading a hint or an objection out of a reply, as the two have the same form.
 
 use crate::project::{Status, Suggestion};
 use crate::text::matching::MAX_LINE_LENGTH;
@@ -7,9 +7,9 @@ use crate::text::{self, statements};
 
 pub const FALSE_QUOTE: Reason = "false-quote";
 
-/// An observation and an offer. More is a model chatting.
+/// A hint is an observation and an offer. With more sentences, the model is chatting.
 const MAX_SENTENCES: usize = 2;
-/// What an abbreviation's full stop cuts off is no sentence.
+/// A piece this short is not a sentence, but what follows the full stop of an abbreviation.
 const FRAGMENT_BYTES: usize = 20;
 const MAX_CITED: usize = 8;
 

@@ -27,7 +27,7 @@ REMOVE: an existing line
 REPLACE: an existing line
 WITH: its new wording";
 
-/// Twice what the instructions allow. More is a rewrite.
+/// Twice as many edits as the instructions allow. A reply with more is rewriting the file.
 const MAX_EDITS: usize = 16;
 
 pub fn prompt(settings: &Settings, layers: &Layers, project: &State) -> Prompt {

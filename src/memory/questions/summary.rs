@@ -22,11 +22,11 @@ or Project Memory holds. Invent nothing. Reply with the new summary only, in at 
 const MAX_RECENT_MESSAGES: usize = 2_000;
 /// One pasted log must not crowd out the conversation.
 const MAX_MESSAGE_LENGTH: usize = 4_000;
-/// Several times what the instructions ask for.
+/// A summary of this many characters is several times what the instructions ask for.
 const MAX_WRITTEN_LENGTH: usize = 20_000;
 
 /// A speaker's name in the prompt, and their words.
-pub type Said = (&'static str, String);
+pub type Spoken = (&'static str, String);
 
 /// A summary that the host wrote, given as a string or as the last of some messages.
 pub fn read(summary: Input) -> error::Result<String> {
@@ -42,7 +42,7 @@ pub fn read(summary: Input) -> error::Result<String> {
 }
 
 /// What the person and the agent said, newest first, until `room` characters are spent.
-pub fn recent_messages(messages: Value, mut room: usize) -> Vec<Said> {
+pub fn recent_messages(messages: Value, mut room: usize) -> Vec<Spoken> {
     let mut newest_first = Vec::new();
     for index in (0..messages.len()).rev().take(MAX_RECENT_MESSAGES) {
         let (name, words) = match speech(messages, index, 4 * MAX_MESSAGE_LENGTH) {
@@ -61,12 +61,17 @@ pub fn recent_messages(messages: Value, mut room: usize) -> Vec<Said> {
     newest_first
 }
 
-pub fn prompt(settings: &Settings, layers: &Layers, recent: &[Said], secrets: &Secrets) -> Prompt {
+pub fn prompt(
+    settings: &Settings,
+    layers: &Layers,
+    recent: &[Spoken],
+    secrets: &Secrets,
+) -> Prompt {
     let mut lines = String::new();
     let mut left_out = 0;
     for (name, words) in recent.iter().rev() {
-        // Masked before it is cut, as half a secret would not be known again. On one line, a
-        // message cannot pass for another speaker's.
+        // A message is masked before it is cut, as half a secret is not recognised. It is put on
+        // one line, so that no part of it can pass for another speaker's.
         let words = text::one_line(&secrets.mask(words));
         let kept = text::head(&words, MAX_MESSAGE_LENGTH);
         left_out += text::length(&words) - text::length(kept);
