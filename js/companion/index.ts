@@ -2,7 +2,14 @@ import { onSummaryRefreshed } from "../wasm/shouldertap.js";
 import { copyOf, latest } from "./arguments.js";
 import type { Sharing } from "./internals.js";
 import { Sources } from "./sources.js";
-import { type Change, LayerFailure, type Link, type StepResult, Steps } from "./steps.js";
+import {
+  type Change,
+  LayerFailure,
+  type Link,
+  type Step,
+  type StepResult,
+  Steps,
+} from "./steps.js";
 import type {
   AcceptOptions,
   Companion,
@@ -16,15 +23,15 @@ import type {
   Usage,
 } from "./types.js";
 
-/** As many as the core looks at. */
+/** The core reads no more messages than this for a summary. */
 const RECENT_MESSAGES = 2_000;
 
-/** The memory members of a tap. The core decides; this awaits the host's functions for it. */
+/** A tap's methods for hints and summaries. The core decides, and these await the host for it. */
 export function createCompanion(link: Link, options: CompanionOptions, sharing?: Sharing) {
   const steps = new Steps(link, options.llm, sharing);
   const sources = new Sources(options);
 
-  /** Checks an accept's arguments, and has the model word the rule if there is none yet. */
+  /** Checks the arguments of `accept`, and has the model word the rule if there is none yet. */
   async function prepare(id: string, given: Partial<AcceptOptions>) {
     const layers = sources.forFollowUp({ memory: given.memory });
     await steps.run(layers, (core, texts) => core.wordRule(id, given, texts));
@@ -42,42 +49,41 @@ export function createCompanion(link: Link, options: CompanionOptions, sharing?:
     return { id, memory: applied(change, memory), diff: change.diff };
   }
 
+  /** Takes a step, and remembers the caller's `overrides` once the core has found them valid. */
+  function run(overrides: Layers | undefined, step: Step, { fallsBack = true } = {}) {
+    const given = copyOf(overrides);
+    const layers = fallsBack ? sources.forFollowUp(given) : sources.forCall(given);
+    return steps.run(layers, (core, texts) => {
+      const result = step(core, texts);
+      sources.remember(given);
+      return result;
+    });
+  }
+
   const members: Companion = {
     onSummaryRefreshed: (summary, overrides) =>
       toShow(() => {
         const last = latest(summary, 1);
-        const layers = sources.forCall(overrides);
-        return steps.run(layers, (core, texts) => {
-          const outcome = onSummaryRefreshed(core, last, texts);
-          sources.remember(layers);
-          return outcome;
-        });
+        const step: Step = (core, texts) => onSummaryRefreshed(core, last, texts);
+        return run(overrides, step, { fallsBack: false });
       }),
 
     refreshHint: (overrides) =>
-      toShow(() =>
-        steps.run(sources.forFollowUp(overrides), (core, texts) => core.refreshHint(texts)),
-      ),
+      toShow(() => run(overrides, (core, texts) => core.refreshHint(texts))),
 
     checkConsistency: (text, overrides) =>
-      toShow(() =>
-        steps.run(sources.forFollowUp(overrides), (core, texts) =>
-          core.checkConsistency(text, texts),
-        ),
-      ),
+      toShow(() => run(overrides, (core, texts) => core.checkConsistency(text, texts))),
 
     async refreshSummary(messages, overrides) {
-      const layers = sources.forFollowUp(overrides);
       const recent = latest(messages, RECENT_MESSAGES);
       let read: Layers = {};
-      const { summary } = await steps.run(layers, (core, texts) =>
+      const { summary } = await run(overrides, (core, texts) =>
         core.refreshSummary(recent, (read = texts)),
       );
       if (summary == null) {
         const { text } = steps.get<SummaryStatus>((core) => core.summary());
         return { summary: text, refreshed: false, hints: [] };
       }
-      sources.remember(layers);
       const hints = await toShow(() =>
         steps.run(read, (core) => core.onSummaryWritten(summary, read)),
       );
@@ -85,12 +91,8 @@ export function createCompanion(link: Link, options: CompanionOptions, sharing?:
     },
 
     async proposeMemory(overrides) {
-      const layers = sources.forFollowUp(overrides);
       let read: Layers = {};
-      const { shown } = await steps.run(layers, (core, texts) =>
-        core.proposeMemory((read = texts)),
-      );
-      sources.remember(layers);
+      const { shown } = await run(overrides, (core, texts) => core.proposeMemory((read = texts)));
       return shown ? preview(shown.id, {}, read.memory as string | undefined) : null;
     },
 
@@ -115,8 +117,11 @@ export function createCompanion(link: Link, options: CompanionOptions, sharing?:
     },
 
     async background(overrides) {
-      const texts = await steps.read(sources.forFollowUp(overrides));
-      return steps.get<string>((core) => core.background(texts));
+      const given = copyOf(overrides);
+      const texts = await steps.read(sources.forFollowUp(given));
+      const block = steps.get<string>((core) => core.background(texts));
+      sources.remember(given);
+      return block;
     },
 
     dismiss: (id) => void steps.take((core) => core.dismiss(id)),
@@ -139,7 +144,7 @@ export function createCompanion(link: Link, options: CompanionOptions, sharing?:
   };
 }
 
-/** What an outcome has for the person. A layer that cannot be read means silence and an event. */
+/** The hint or objection that a step gives. A layer that cannot be read gives none, and an event. */
 async function toShow(run: () => Promise<StepResult>): Promise<HintMessage[]> {
   let shown;
   try {

@@ -1,4 +1,3 @@
-import { copyOf } from "./arguments.js";
 import type { CompanionOptions, LayerSource, Layers } from "./types.js";
 
 /** Where a tap gets the foundation and the memory. The core never keeps either. */
@@ -16,9 +15,8 @@ export class Sources {
     this.#hasMemoryOption = memory != null;
   }
 
-  /** The overrides of one call, over the options. */
-  forCall(overrides: Layers | undefined): Layers {
-    const layers = copyOf(overrides);
+  /** The `layers` of one call, with the options in place of those that it leaves out. */
+  forCall(layers: Layers): Layers {
     return {
       ...layers,
       foundation: layers.foundation ?? this.#foundation,
@@ -26,15 +24,15 @@ export class Sources {
     };
   }
 
-  /** The same, for a call that follows up on an earlier one. */
-  forFollowUp(overrides?: Layers): Layers {
+  /** Like `forCall`, but where there is no option either, the latest override is used. */
+  forFollowUp(overrides: Layers = {}): Layers {
     const layers = this.forCall(overrides);
     layers.foundation ??= this.#lastFoundation;
     layers.memory ??= this.#lastMemory;
     return layers;
   }
 
-  /** Notes overrides that the core has taken. */
+  /** Takes only what the caller passed: a text filled in earlier may predate an `accept`. */
   remember({ foundation, memory }: Layers): void {
     this.#lastFoundation = foundation ?? this.#lastFoundation;
     if (memory != null && memory !== this.#memory && !this.#hasMemoryOption) {
@@ -43,7 +41,7 @@ export class Sources {
     }
   }
 
-  /** Lets a memory that is a string follow an accept, so that the next one builds on it. */
+  /** Updates a memory that is a string after an `accept`, so that the next one adds to it. */
   accepted(memory: string): void {
     if (typeof this.#lastMemory === "string") this.#lastMemory = memory;
     else if (!this.#lastMemory && typeof this.#memory !== "function") this.#memory = memory;

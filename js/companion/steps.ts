@@ -19,6 +19,8 @@ export interface Link {
   emit(event: CompanionEvent): void;
 }
 
+export type Step = (core: Core, texts: Layers) => unknown;
+
 /** What one step of the core gives. */
 export interface StepResult {
   events: CompanionEvent[];
@@ -60,7 +62,7 @@ export class Steps {
   }
 
   /** Takes a step on the texts of `layers`, and makes the model call that it asks for, if any. */
-  async run(layers: Layers, step: (core: Core, texts: Layers) => unknown): Promise<StepResult> {
+  async run(layers: Layers, step: Step): Promise<StepResult> {
     // With nothing to await, the tap is busy as soon as the method returns.
     const isReady = typeof layers.foundation !== "function" && typeof layers.memory !== "function";
     const texts = isReady ? layers : await this.read(layers);
@@ -90,7 +92,9 @@ export class Steps {
     await this.#share();
     if (this.#waiting.closed) return { events: [] };
     const id = answered.shown?.id ?? "";
-    return this.#emitEventsOf(this.get<StepResult | null>((core) => core.withdrawal(id)) ?? answered);
+    return this.#emitEventsOf(
+      this.get<StepResult | null>((core) => core.withdrawal(id)) ?? answered,
+    );
   }
 
   /** The layers with each function replaced by what it gives. */

@@ -50,6 +50,39 @@ test("accepts build on each other, however the memory is given", async () => {
   }
 });
 
+test("accept adds to the memory that was passed last, whichever method took it", async () => {
+  for (const pass of [
+    (tap, layers) => tap.refreshHint(layers),
+    (tap, layers) => tap.checkConsistency("Run npm install", layers),
+    (tap, layers) => tap.background(layers),
+    (tap, layers) => tap.refreshSummary([{ role: "user", content: "More" }], layers),
+    (tap, layers) => tap.proposeMemory(layers),
+  ]) {
+    const { tap } = scripted([HINT, "NONE"]);
+    const [{ hint }] = await tap.onSummaryRefreshed(SUMMARY, { memory: "- Old.\n" });
+    await pass(tap, { memory: "- Old.\n- Added since.\n" });
+    assert.equal(await tap.accept(hint.id), `- Old.\n- Added since.\n- ${RULE}\n`, `${pass}`);
+  }
+});
+
+test("a rule that is accepted during a model call is in the next accept's memory", async () => {
+  for (const ask of [
+    (tap) => tap.refreshSummary([{ role: "user", content: "More" }]),
+    (tap) => tap.proposeMemory(),
+  ]) {
+    const { reply, give } = delayed();
+    const { tap } = scripted([SENTENCE, OTHER_SENTENCE, reply, "NONE"]);
+    const [first] = await tap.onSummaryRefreshed(SUMMARY, { memory: "- Old.\n" });
+    const [second] = await tap.refreshHint();
+    const asking = ask(tap);
+    await tap.accept(first.hint.id, { rule: "First" });
+    give("New.");
+    await asking;
+    const memory = await tap.accept(second.hint.id, { rule: "Second" });
+    assert.equal(memory, "- Old.\n- First\n- Second\n", `${ask}`);
+  }
+});
+
 test("a memory function is read again after the model has worded the rule", async () => {
   let memory = "- Old.\n";
   const wordAndEdit = () => ((memory += "- Edited meanwhile.\n"), RULE);
