@@ -20,7 +20,7 @@ export interface OpenAiCompatibleOptions {
   timeout?: number | undefined;
   /** More fields for each request, such as `temperature`. A token limit here replaces `maxTokens`. */
   body?: Readonly<Record<string, unknown>> | undefined;
-  /** Replaces the global `fetch`, which in Node waits at most 300 s, whatever `timeout` says. */
+  /** Replaces the global `fetch`. Node's gives up after 300 s, whatever `timeout` says. */
   fetch?: Post | undefined;
 }
 
@@ -30,7 +30,13 @@ const LONGEST_WAIT = 60_000;
 /** A timer of more milliseconds than this overflows. */
 const LARGEST = 2 ** 31 - 1;
 
-/** An `llm` for any server that speaks OpenAI's Chat Completions. */
+/**
+ * An `llm` for any server that speaks OpenAI's Chat Completions.
+ *
+ * After a 429, 500, 503 or 529 it tries up to twice more, waiting as long as the server asks. It
+ * gives up at once if the account has no credit, or if the wait would pass `timeout`, or one minute
+ * when there is no `timeout`.
+ */
 export function openAiCompatible(options: OpenAiCompatibleOptions): Llm {
   const { baseUrl, model, apiKey, maxTokens, timeout, body } = options;
   const url = completionsUrl(baseUrl);

@@ -144,7 +144,7 @@ export function createCompanion(link: Link, options: CompanionOptions, sharing?:
   };
 }
 
-/** The hint or objection that a step gives. A layer that cannot be read gives none, and an event. */
+/** The hint or objection that a step gives. If a layer cannot be read, there is none. */
 async function toShow(run: () => Promise<StepResult>): Promise<HintMessage[]> {
   let shown;
   try {

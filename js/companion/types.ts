@@ -15,7 +15,20 @@ export interface LlmRequest {
  */
 export type LlmReply = string | { text: string; usage?: object | null | undefined };
 
-/** The host's model. It may throw or never answer. */
+/**
+ * The host's model. It may throw or never answer. The prompt asks for a reply in this form:
+ *
+ * - `hint`: `NONE`, or lines that start with `HINT:`, `RULE:`, `QUOTE:` (one or more) and perhaps
+ *   `CONFLICT:`. One plain sentence is shown as a hint without evidence. A hint is held back if it
+ *   is longer than two sentences, gives a score or apologises.
+ * - `consistency`: `NONE`, or the lines `REMARK:` and `CONFLICT:`. One plain sentence is accepted
+ *   if it shares words with a line of the layers.
+ * - `summary`: the new summary.
+ * - `memory`: for `accept`, the rule as one line. For `proposeMemory`, `NONE` or lines that start
+ *   with `ADD:`, `REMOVE:`, or `REPLACE:` and `WITH:`.
+ *
+ * Thinking in `<think>` tags and a code fence around the answer are skipped. `なし` means `NONE`.
+ */
 export type Llm = (request: LlmRequest) => LlmReply | PromiseLike<LlmReply>;
 
 /** One value for each purpose. `default` serves those left out. */
@@ -183,19 +196,29 @@ export interface CompanionEvent {
     | "llm-error"
     | "layer-error"
     | "project-error";
-  /** Why it was held, what was decided, which section was cut, or how the call failed. */
+  /**
+   * Why it was held, which section was cut, or how the call failed. For a decision, `accepted`,
+   * `dismissed` or `undismissed`.
+   */
   reason?: string;
   /** The characters that were shown or, for `prompt-cut`, left out. */
   chars?: number;
   id?: string;
   purpose?: Purpose;
-  /** What the model or a layer function threw, with secrets masked, or what is wrong with a file. */
+  /** What the model or a layer function threw, masked, or what is wrong with a file. */
   message?: string;
 }
 
 /** A tap's methods for hints and summaries. None stores memory: `accept` returns the new text. */
 export interface Companion {
-  /** Takes the new summary, as a string or as the last of some messages. Gives `[]` or one hint. */
+  /**
+   * Takes the new summary, as a string or as the last of some messages. Gives `[]` or one hint.
+   *
+   * The model is also told which themes recur across summaries. Most of a summary is copied from
+   * the one before, so a theme counts only when it comes in new words. Headings, code, lists of
+   * paths, our own hints and changed numbers do not count. A summary counts even if the model is
+   * not asked about it, because of a cooldown or a call that is still running.
+   */
   onSummaryRefreshed: (
     summary: string | readonly unknown[],
     layers?: Layers,
@@ -214,7 +237,10 @@ export interface Companion {
   pendingHints: () => HintRecord[];
   /** What was accepted or dismissed, with its evidence, oldest first. */
   decisions: () => HintRecord[];
-  /** Folds recent messages into the summary, then looks for a hint in it. */
+  /**
+   * Folds the messages since the last summary into it, without tool results and system messages.
+   * Then it looks for a hint in the new summary.
+   */
   refreshSummary: (messages: readonly unknown[], layers?: Layers) => Promise<SummaryRefresh>;
   /** The latest summary, and whether the conversation has moved on since. */
   summary: () => SummaryStatus;
@@ -222,7 +248,7 @@ export interface Companion {
   checkConsistency: (text: string, layers?: Layers) => Promise<HintMessage[]>;
   /** A revision of memory to approve with `accept(id)`, or `null` if there is nothing to change. */
   proposeMemory: (layers?: Layers) => Promise<MemoryChange | null>;
-  /** The three layers as one block for a system prompt. Empty if all three are. */
+  /** The layers as one block for a system prompt, masked and uncut. Empty if all three are. */
   background: (layers?: Layers) => Promise<string>;
   usage: () => Usage;
 }

@@ -7,7 +7,7 @@
 //!
 //! A step that needs the model returns a [`StepResult`] holding an [`Ask`]. The host awaits the
 //! model and hands the [`Answer`] to [`Companion::answer`]. Project memory is never held here: the
-//! host passes it to each step, and only [`Companion::accept`] and its preview say how to change it.
+//! host passes it to each step, and only [`Companion::accept`] and its preview return a change.
 
 mod companion;
 pub(crate) mod conversation;
