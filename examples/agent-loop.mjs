@@ -1,12 +1,12 @@
-// An agent loop with a tap in it: one reminder goes out and one hint comes back.
+// An agent loop with shouldertap in it. The agent gets one reminder, and the person one hint.
 import { parseArgs, stripVTControlCharacters } from "node:util";
 import { createTap, taskTools } from "shouldertap";
 import { openAiCompatible } from "shouldertap/node";
 import { scriptedAgent, scriptedHints } from "./scripted-model.mjs";
 
 const MAX_REQUESTS = 12;
-const SUMMARY = `Converted the checkout from float prices. The user corrected this for the third time:
-in this project money is stored as integer cents, never as floats. Also fixed a typo in the footer.`;
+const SUMMARY = `Converted the checkout from float prices. For the third time, the user said that
+in this project money is stored as integer cents, never as floats. Also fixed the footer.`;
 
 const readFile = {
   name: "ReadFile",
@@ -14,6 +14,7 @@ const readFile = {
   parameters: { type: "object", properties: { path: { type: "string" } }, required: ["path"] },
 };
 
+/** Prints a text without the control characters with which a model could drive the terminal. */
 const show = (text) => console.log(stripVTControlCharacters(text).replace(/(?!\n)\p{Cc}/gu, " "));
 
 function serverAgent({ baseUrl, model, apiKey }) {
@@ -38,21 +39,28 @@ async function converse({ agent, llm, model }) {
     reminders: { version: 2 },
     llm,
     memory: "- Use pnpm.\n",
-    onEvent: ({ type, reason }) => /held|error/.test(type) && show(`    (${type}: ${reason})`),
+    onEvent: ({ type, reason }) =>
+      /held|error/.test(type) && show(`    (Event ${type}: ${reason})`),
   });
-  const history = [{ role: "user", content: "Store all prices as cents. Keep a task list." }];
+  const history = [];
+  function personSays(content) {
+    history.push({ role: "user", content });
+    show(`    The person: ${content}`);
+  }
 
+  personSays("Store all prices as cents. Keep a task list.");
   for (let request = 1; request <= MAX_REQUESTS; request++) {
     const sent = tap.onPreLlmRequest(history, { model });
     if (sent.at(-1) !== history.at(-1)) {
-      show(`\nRequest ${request} ends in a reminder:\n\n${sent.at(-1).content}\n`);
+      show(`\nRequest ${request} ends in a reminder for the agent:\n\n${sent.at(-1).content}\n`);
     }
     const reply = await agent(sent);
     history.push(reply);
 
     const calls = reply.tool_calls ?? [];
-    const said = calls.map((call) => call.function.name).join(", ") || `${reply.content}`;
-    show(`${String(request).padStart(2)}  ${said.replace(/\s+/g, " ").slice(0, 90)}`);
+    const names = calls.map((call) => call.function.name).join(", ");
+    const line = names ? `The agent calls ${names}` : `The agent: ${reply.content}`;
+    show(`${String(request).padStart(2)}  ${line.replace(/\s+/g, " ").slice(0, 90)}`);
     for (const { id, function: call } of calls) {
       const isTaskTool = taskTools.some(({ name }) => name === call.name);
       const content = isTaskTool
@@ -63,21 +71,23 @@ async function converse({ agent, llm, model }) {
     if (calls.length > 0) continue;
 
     if (tap.tasks().length === 0) {
-      show("    (The model made no list, so the host sets one with setTasks.)");
+      show("    (The model made no list, so this program sets one with setTasks.)");
       tap.setTasks([{ id: "1", subject: "Convert prices to cents", status: "in_progress" }]);
     }
+    // `dueIn` is null when no further reminder is coming, as when every task is closed.
     if (tap.status().dueIn === null) break;
-    history.push({ role: "user", content: "Go on, in one sentence." });
-    show("    The person: Go on, in one sentence.");
+    personSays("Go on, in one sentence.");
   }
-  show(
-    `\nReminders in the stored history: ${history.filter((it) => it.role !== "assistant" && it.content.includes("<system-reminder>")).length}`,
+  const stored = history.filter(
+    ({ role, content }) => role !== "assistant" && content.includes("<system-reminder>"),
   );
+  show(`\nReminders in the stored history: ${stored.length}`);
 
-  show(`\nThe summary is refreshed:\n\n${SUMMARY}\n`);
+  show(`\nLater, the conversation is summarised (this summary is made up):\n\n${SUMMARY}\n`);
   const [message] = await tap.onSummaryRefreshed(SUMMARY);
   show(message ? `Hint for the person: ${message.content}` : "No hint this time.");
-  if (message?.hint.rule) show(`If they accept, memory gains: ${message.hint.rule}`);
+  if (message?.hint.rule)
+    show(`If they accept, project memory gains this rule: ${message.hint.rule}`);
   tap.dispose();
 }
 

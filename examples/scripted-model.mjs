@@ -1,12 +1,12 @@
-// A scripted stand-in for a model, so that the example runs with no server. It decides nothing:
-// it plans, works and reports without touching its list, and tidies up when it sees a reminder.
+// A scripted stand-in for a model, so that the example runs with no server. It makes a task list,
+// works and reports without updating the list, and closes its tasks when it sees a reminder.
 
 const FILES = ["cart", "price", "tax"];
 
 export function scriptedAgent() {
   let step = 0;
   let isReminded = false;
-  const calling = (...calls) => ({
+  const replyWithCalls = (...calls) => ({
     role: "assistant",
     content: null,
     tool_calls: calls.map(([name, input], at) => ({
@@ -20,16 +20,18 @@ export function scriptedAgent() {
     step++;
     if (isReminded) return { role: "assistant", content: "Prices are now whole cents everywhere." };
     if (step === 1) {
-      return calling(
+      return replyWithCalls(
         ["TaskCreate", { subject: "Find every use of float prices" }],
         ["TaskCreate", { subject: "Convert them to cents" }],
       );
     }
     isReminded = messages.at(-1).content.includes("<system-reminder>");
     const file = FILES[step - 2];
-    if (file) return calling(["ReadFile", { path: `src/${file}.ts` }]);
+    if (file) return replyWithCalls(["ReadFile", { path: `src/${file}.ts` }]);
     if (!isReminded) return { role: "assistant", content: "I have been through all three files." };
-    return calling(...["1", "2"].map((taskId) => ["TaskUpdate", { taskId, status: "completed" }]));
+    return replyWithCalls(
+      ...["1", "2"].map((taskId) => ["TaskUpdate", { taskId, status: "completed" }]),
+    );
   };
 }
 

@@ -18,7 +18,7 @@ export interface OpenAiCompatibleOptions {
   maxTokens?: number | undefined;
   /** Milliseconds for one call, retries included. A tap's own `timeout` applies as well. */
   timeout?: number | undefined;
-  /** More fields for each request, such as `temperature`. A token limit here replaces `maxTokens`. */
+  /** More fields for each request, such as `temperature`. A token cap here replaces `maxTokens`. */
   body?: Readonly<Record<string, unknown>> | undefined;
   /** Replaces the global `fetch`. Node's gives up after 300 s, whatever `timeout` says. */
   fetch?: Post | undefined;
