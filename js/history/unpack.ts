@@ -1,6 +1,6 @@
 /**
  * Codex packs its older transcripts with Zstandard. Whoever opens a file unpacks it, so that
- * `shouldertap/replay` and `shouldertap/learn` need no other package.
+ * `shouldertap/replay` and `shouldertap/learn` need no other package. Its checksum is not checked.
  */
 
 import { Decompress } from "fzstd";

@@ -30,8 +30,18 @@ export interface ReplayOptions extends ReadOptions {
 }
 
 /**
- * Replays an agent's transcript, or plain JSON messages.
- * Rejects with `INVALID_INPUT` when it holds no reply of a main agent.
+ * Replays an agent's transcript, or plain JSON messages. Rejects with `INVALID_INPUT` when it holds
+ * no reply of a main agent.
+ *
+ * The file is streamed. Only a conversation of pi, Gemini CLI or Qwen Code is held whole, because
+ * its last line can change which branch counts. As in use, a tap is not told of a compaction and
+ * has to notice it. The replayed history differs from what was sent in these ways:
+ *
+ * - What an agent adds or prunes for one request only is missing, as Claude Code's attachments are.
+ * - In Claude Code and Codex, a rewound branch stays in the history, but none of its gaps is stale.
+ * - A Codex fork that only points to its parent's file is replayed from the fork on, and `verdict`
+ *   cannot match it with that parent.
+ * - Copilot CLI and older versions of Codex record a summary without the text around it.
  */
 export async function replay(bytes: Bytes, options: ReplayOptions = {}): Promise<ReplayReport> {
   const run = new Run(options, (moment) => options.onMoment?.(moment));

@@ -15,7 +15,10 @@ export interface ModeCost {
   charsAdded: number;
   /** Earlier reminders sent again, summed over all requests. They lie in the cached prefix. */
   charsResent: number;
-  /** What each request could have reused from the one before, had we changed nothing, summed. */
+  /**
+   * What each request could have reused from the one before, had we changed nothing, summed. It is
+   * counted in whole messages, and leaves out what a compaction or a change of model loses.
+   */
   prefixLost: number;
 }
 

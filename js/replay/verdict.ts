@@ -26,6 +26,7 @@ export interface Verdict {
   hostReminds: boolean;
   /** Judged by timing version 2, which an installed agent gets. */
   worthIt: (typeof ANSWERS)[keyof typeof ANSWERS];
+  /** Which case led to `worthIt`. */
   reason: keyof typeof ANSWERS;
 }
 
