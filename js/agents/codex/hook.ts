@@ -60,7 +60,7 @@ function undone(bytes: Buffer): [number, number][] {
 /** A transcript's first record names its source early, before the long instructions. */
 const HEAD_BYTES = 4096;
 
-/** The command line is asked first, since `codex` can resume what `codex exec` began, and back. */
+/** The command line counts first, since `codex` and `codex exec` can resume each other's work. */
 function hasScreen({ transcript_path: path }: Payload): boolean {
   const launch = launchOf(/(^|\/)codex[^/]*$/);
   if (launch) return !launch.args.some((arg) => ["exec", "e", "review"].includes(arg));

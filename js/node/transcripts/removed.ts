@@ -57,7 +57,7 @@ function commitsAmong(main: string, hashes: string[]): Set<string> {
 
 type Known = ReturnType<typeof namesOf> & { main: string; commits: Set<string> };
 
-/** Whether most of a conversation's files are here too. Any project has those at the top. */
+/** Whether most of a conversation's files are here too. Top-level names are too common to count. */
 function sharesFiles(main: string, folder: string, files: string[]): boolean {
   const deep = files
     .map((file) => resolve(folder, file))

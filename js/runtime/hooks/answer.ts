@@ -58,7 +58,7 @@ async function check(host: string, protocol: Protocol, payload: Payload, isForCh
   return judge(host, protocol.conversation?.(payload) ?? payload.session_id, cwd, [event]);
 }
 
-/** An agent may pass the text that sent its agent on through the hook for prompts. */
+/** The text with which a check sent the agent on may come back through the hook for prompts. */
 const isOurs = ({ hook_event_name: event, prompt }: Payload) =>
   PROMPTS.includes(event) && Boolean(prompt?.startsWith(CHECK_TAG));
 

@@ -40,7 +40,7 @@ export async function remind(
 const has = (events: AgentEvent[], ...types: AgentEvent["type"][]) =>
   events.some(({ type }) => types.includes(type));
 
-/** Events from the transcript, as no hook tells of a rewind or of what preceded the first. */
+/** Reads what no hook tells from the transcript: a rewind, or a list from before the first hook. */
 function unseenBefore(
   events: AgentEvent[],
   { isNew }: Journal,
