@@ -43,6 +43,8 @@ export interface Installation {
 export interface MemoryFiles {
   /** Groups of files. It loads all of the first group that has any. */
   files: string[][];
+  /** The groups that this machine's version loads, if it is too old to load all of `files`. */
+  filesHere?: string[][] | undefined;
   /** Whether the agent picks one group for all the folders on the way up, and not one in each. */
   picksOnce?: boolean;
   /** Whether files above the repository count when it picks. */

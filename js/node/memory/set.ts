@@ -33,7 +33,7 @@ export const GLOBAL: Place = "";
 
 export interface View {
   draft?: Draft | undefined;
-  /** As in a fresh clone: without the person's local files and those above the repository. */
+  /** As in a fresh clone with a current agent: no local files, and none above the repository. */
   isTeammate?: boolean;
 }
 
@@ -129,9 +129,10 @@ export class MemorySet {
     if (place === GLOBAL) return pick([host.home], host.global);
 
     const folders = this.#upFrom(place, host.looksAbove && !isTeammate).reverse();
-    if (!host.picksOnce) return folders.flatMap((folder) => pick([folder], host.files));
+    const groups = isTeammate ? host.files : (host.filesHere ?? host.files);
+    if (!host.picksOnce) return folders.flatMap((folder) => pick([folder], groups));
     const isGlobal = (path: string) => dirname(path) === realPathOf(host.home);
-    return pick(folders, host.files, isGlobal).filter((path) => isInside(this.#top, path));
+    return pick(folders, groups, isGlobal).filter((path) => isInside(this.#top, path));
   }
 
   /** The whole text of each file that `host` opens, imports included, by its real path. */

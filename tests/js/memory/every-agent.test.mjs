@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
-import { existsSync, lstatSync, readFileSync, statSync, symlinkSync } from "node:fs";
+import { chmodSync, existsSync, lstatSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { relative } from "node:path";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
@@ -141,6 +141,27 @@ const SAVES = {
 for (const [name, [agents, files, written, scope]] of Object.entries(SAVES)) {
   test(name, async (context) => {
     assert.deepEqual((await machine(context, agents, files).save({ scope })).written, written);
+  });
+}
+
+for (const [version, program, extra] of [
+  ["2.1.257", "~/share/claude/versions/2.1.257", { "CLAUDE.md": "@AGENTS.md\n" }],
+  ["2.1.280", "~/lib/claude-code/cli.js", { "CLAUDE.md": "@AGENTS.md\n" }],
+  ["2.1.281", "~/share/claude/versions/2.1.281", {}],
+]) {
+  test(`Claude Code ${version} gets a rule that is saved in AGENTS.md`, async (context) => {
+    const { save, open, path } = machine(context, [], {
+      "AGENTS.md": OLD,
+      [program]: "",
+      "~/lib/claude-code/package.json": JSON.stringify({ version, bin: { claude: "cli.js" } }),
+      "~/bin/.keep": "",
+    });
+    chmodSync(path(program), 0o755);
+    symlinkSync(path(program), path("~/bin/claude"));
+    process.env.PATH += `:${path("~/bin")}`;
+    assert.equal(open().unloaded().length, Object.keys(extra).length);
+    assert.deepEqual((await save()).written, { "AGENTS.md": OLD + LINE, ...extra });
+    assert.deepEqual(open().unloaded(), []);
   });
 }
 
