@@ -16,7 +16,7 @@ const EDITOR = { withRule, rewritten, passages, diffOf };
 export function createTap(given?: TapOptions): Tap {
   load();
   const options: TapOptions & SharedOption = readOnce(given);
-  const core = new Core(withCheckRoot(options));
+  const core = new Core(options);
   if (options[SHARED]) core.join(options[SHARED].key ?? "");
   return tapOver(core, options);
 }
@@ -78,18 +78,21 @@ function tapOver(core: Core, options: TapOptions, sharing?: Sharing): Tap {
 
 /** Copies the options, so that the core checks the same values that are used later. */
 function readOnce(options: TapOptions | undefined): TapOptions {
+  let copy: TapOptions;
   try {
     const isRecord = typeof options === "object" && !Array.isArray(options);
-    return isRecord || options === undefined ? { ...options } : options;
+    if (!isRecord && options !== undefined) return options;
+    copy = { ...options };
   } catch (cause) {
     throw tapError("INVALID_OPTION", "options throws when it is read", cause);
   }
+  if (copy.checks) copy.checkRoot ??= workingDirectory();
+  return copy;
 }
 
-function withCheckRoot(options: TapOptions): TapOptions {
-  if (!options.checks || options.checkRoot != null) return options;
+function workingDirectory(): string | undefined {
   try {
-    return { ...options, checkRoot: globalThis.process?.cwd?.() };
+    return globalThis.process?.cwd?.();
   } catch (cause) {
     const message = "checkRoot must be given, because the working directory cannot be read";
     throw tapError("INVALID_OPTION", message, cause);
