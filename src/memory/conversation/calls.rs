@@ -1,6 +1,6 @@
 //! Model calls in flight.
 
-use super::progress::Progress;
+use super::Progress;
 use super::usage::Purpose;
 use crate::error::{Code, Result};
 use crate::fingerprint::Fingerprint;

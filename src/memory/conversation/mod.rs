@@ -1,13 +1,11 @@
 //! What belongs to one conversation: its summary and its model calls.
 
 mod calls;
-pub mod progress;
 pub mod usage;
 
 use serde::Serialize;
 
 pub use self::calls::{Call, Calls, Question};
-pub use self::progress::Progress;
 pub use self::usage::{Prices, Purpose, Tally, Usage};
 use super::layers::Layers;
 use crate::fingerprint::Fingerprint;
@@ -29,6 +27,27 @@ pub struct Conversation {
     pub calls: Calls,
     /// Set if the conversation comes from a snapshot whose migration is not finished.
     pub upgrade: Option<Upgrade>,
+}
+
+/// How far a conversation has gone.
+#[derive(Clone, Copy, Default)]
+pub struct Progress {
+    /// Messages from the person.
+    pub turns: u32,
+    /// Messages from anyone.
+    pub messages: u32,
+}
+
+impl Progress {
+    pub fn add(&mut self, more: Self) {
+        self.turns = self.turns.saturating_add(more.turns);
+        self.messages = self.messages.saturating_add(more.messages);
+    }
+
+    pub fn subtract(&mut self, less: Self) {
+        self.turns = self.turns.saturating_sub(less.turns);
+        self.messages = self.messages.saturating_sub(less.messages);
+    }
 }
 
 /// The texts that the model last answered about. It is not asked about the same ones again.

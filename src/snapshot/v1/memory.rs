@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use crate::fingerprint::Fingerprint;
-use crate::memory::conversation::{Conversation, LastAnswered, progress, usage};
+use crate::memory::conversation::{self, Conversation, LastAnswered, usage};
 use crate::project::evidence::{Evidence, Saying};
 use crate::project::recent::MAX_WORDINGS;
 use crate::project::{State, edit, pace, suggestion, suggestion_log};
@@ -102,7 +102,7 @@ pub fn add_theme(
 }
 
 frozen! {
-    struct Progress for progress::Progress { turns: u32, messages: u32 };
+    struct Progress for conversation::Progress { turns: u32, messages: u32 };
     struct Elapsed for pace::Elapsed { turns: u32, changes: u32 };
 
     #[serde(rename_all = "camelCase")]
