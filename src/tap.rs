@@ -174,7 +174,8 @@ impl Tap {
     fn pass_on<T>(&mut self, messages: Value<'_>, (output, news): (T, News)) -> T {
         self.note_request(news.from_person, news.messages);
         let Some(length) = self.memory.characters_to_hear() else { return output };
-        for Said { position, message, context, conversation } in self.tracker.said(&news) {
+        let said = self.tracker.said(&news, |offered| self.memory.conversation_name(offered));
+        for Said { position, message, context, conversation } in said {
             let words = position.and_then(|position| speech(messages, position, length));
             let saying =
                 Saying { by_person: true, message, context, conversation, ..Saying::default() };

@@ -4,6 +4,7 @@ use super::conversation::{Conversation, Progress};
 use super::layers::MAX_LAYER_LENGTH;
 use super::settings::Settings;
 use crate::error::{Code, Result};
+use crate::fingerprint::Fingerprint;
 use crate::input::Input;
 use crate::project::recent::{Heard, MAX_MESSAGES, MAX_QUOTE_LENGTH};
 use crate::text;
@@ -27,6 +28,8 @@ pub struct Outbox {
     /// The messages are masked only when handed over, so that the request is not held up.
     pub messages: Vec<Heard>,
     pub turns: u32,
+    /// Names the conversation if there is no key.
+    name: Option<Fingerprint>,
 }
 
 impl Side {
@@ -71,6 +74,16 @@ impl Side {
     pub(crate) fn characters_to_hear(&self) -> Option<usize> {
         let length = if self.settings.keeps_quotes { MAX_QUOTE_LENGTH + 2 } else { 0 };
         (self.outbox.is_some() && self.settings.has_model).then_some(length)
+    }
+
+    /// A name that stays the same for the whole conversation: the host's key, which all workers
+    /// know, or else the first name that this tap was `offered`.
+    pub(crate) fn conversation_name(&mut self, offered: Fingerprint) -> Fingerprint {
+        match &mut self.outbox {
+            Some(Outbox { key, .. }) if !key.is_empty() => Fingerprint::of(key.as_str()),
+            Some(Outbox { name, .. }) => *name.get_or_insert(offered),
+            None => offered,
+        }
     }
 
     pub(crate) fn hear(&mut self, message: Heard) {

@@ -85,9 +85,10 @@ impl Tracker {
         positions.read_end(messages, log.messages(), &self.dialects).is_some()
     }
 
-    /// The person's messages among the `news` of the last request.
-    pub fn said(&self, news: &News) -> Vec<Said> {
-        said(self.follower.log.messages(), news)
+    /// The person's messages among the `news` of the last request. `name` names a conversation
+    /// whose history the provider holds.
+    pub fn said(&self, news: &News, name: impl FnOnce(Fingerprint) -> Fingerprint) -> Vec<Said> {
+        said(&self.follower, news, name)
     }
 
     /// What to change in the request that `messages` is about to become.

@@ -55,6 +55,11 @@ impl Follower {
         Self { log, inbox: Inbox(inbox), positions: Positions::default(), earlier, notes }
     }
 
+    /// Where the provider holds the history: the last one that the host sent whole, if any.
+    pub fn last_whole_history(&self) -> &[LoggedMessage] {
+        self.earlier.replaced.as_ref().map_or(&[], |record| &record.messages)
+    }
+
     /// The tool that wrote the list, or `""`.
     pub fn writer(&self) -> &str {
         self.inbox.writer().unwrap_or(self.log.now.tasks.writer())

@@ -121,3 +121,29 @@ test("erasing a conversation takes its words out of the project, and leaves the 
   );
   assert.equal((await worker.adapter.withTap("shop/1", (tap) => tap.pendingHints())).length, 1);
 });
+
+test("messages that follow a previous_response_id are one conversation, on any worker", async () => {
+  const { tasks, said, rule } = REPEATED.English;
+  const { llm, prompts } = noticing(REPEATED.English);
+  const hints = [];
+  const options = { store: slowStore(), project, llm, onHint: ({ hint }) => hints.push(hint.rule) };
+  async function converseHeld(key, ...words) {
+    for (const [at, content] of words.entries()) {
+      const { adapter, faults } = open(options);
+      const follows = at > 0 && { previous_response_id: `${key}-${at}` };
+      await adapter("http://127.0.0.1/v1/responses", {
+        method: "POST",
+        headers: { "x-shouldertap-key": key },
+        body: JSON.stringify({ model: "gpt-4.1", input: [{ role: "user", content }], ...follows }),
+      });
+      await adapter.settled();
+      assert.deepEqual(faults(), []);
+    }
+  }
+  await converseHeld("shop/0", ...said);
+  await converseHeld("shop/1", tasks[1], said[1]);
+  assert.deepEqual(prompts, []);
+  await converseHeld("shop/2", tasks[2], said[2]);
+  assert.deepEqual(hints, [rule]);
+  assert.equal(prompts[0].match(/^Conversation \d+:/gm).length, 3);
+});

@@ -18,6 +18,12 @@ function projectIn(context) {
     requests.forEach((messages) => tap.onPreLlmRequest(messages));
     tap.dispose();
   }
+  /** Says each thing through one new tap, with the `serverHistory` that `follows` gives. */
+  function sendHeld(follows, ...said) {
+    const tap = openProject(root, { llm: () => "NONE" });
+    said.forEach((words, at) => tap.onPreLlmRequest([user(words)], { serverHistory: follows(at) }));
+    tap.dispose();
+  }
   /** Looks for a hint. Gives the prompt, if there was a call, and what came of `reply`. */
   async function review(reply = "NONE") {
     const result = {};
@@ -35,7 +41,7 @@ function projectIn(context) {
     const each = list.split(/Conversation \d+:\n/).slice(1, -2);
     return each.map((lines) => lines.match(/(?<=^- ).*/gm));
   }
-  return { send, review, quotes, read };
+  return { send, sendHeld, review, quotes, read };
 }
 
 test("a restart, a retry and a fork count once", async (context) => {
@@ -55,6 +61,22 @@ test("conversations that open alike are told apart by the first reply", async (c
   for (const reply of ["Opened 12.", "Opened 13."]) {
     send([user(DRAFT)], [user(DRAFT), assistant(reply), user("Thanks")]);
   }
+  assert.deepEqual(await quotes(), [[DRAFT], [DRAFT]]);
+});
+
+test("a conversation whose history the provider holds counts as one", async (context) => {
+  const said = ["Fix the total in the cart", DRAFT, "Now try it the other way"];
+  for (const follows of [(at) => at > 0 && `resp_${at}`, () => true]) {
+    const { sendHeld, review, quotes } = projectIn(context);
+    sendHeld(follows, ...said);
+    assert.equal((await review()).prompt, undefined);
+    assert.deepEqual(await quotes(), [said]);
+  }
+});
+
+test("conversations that the provider holds are told apart, though they say the same", async (context) => {
+  const { sendHeld, quotes } = projectIn(context);
+  for (const chat of ["a", "b"]) sendHeld((at) => at > 0 && `resp_${chat}${at}`, "Hello", DRAFT);
   assert.deepEqual(await quotes(), [[DRAFT], [DRAFT]]);
 });
 
