@@ -45,7 +45,7 @@ impl Conversation {
         }
     }
 
-    /// One in Anthropic's format with these `reminders` options.
+    /// A conversation in Anthropic's format with these `reminders` options.
     pub fn with_reminders(reminders: Json) -> Self {
         Self::new(&ANTHROPIC, json!({ "reminders": reminders }))
     }
@@ -61,7 +61,7 @@ impl Conversation {
         Self { context, ..self }
     }
 
-    /// What the tap sends for other messages than the history.
+    /// What the tap sends for `messages`, which need not be the history.
     pub fn send(&mut self, messages: &[Json]) -> Vec<Json> {
         send(&mut self.tap, messages, &self.context)
     }
@@ -77,7 +77,7 @@ impl Conversation {
         self.sent.clone()
     }
 
-    /// Makes a request, and gives the blocks in it.
+    /// Makes a request, and gives the reminder blocks in it.
     pub fn blocks(&mut self) -> Vec<String> {
         blocks_in(&self.request())
     }
@@ -181,7 +181,7 @@ impl Conversation {
         self.tasks_now()
     }
 
-    /// The same with no request.
+    /// The tasks as `id:subject:status`, with no request.
     pub fn tasks_now(&self) -> Vec<String> {
         let tasks = self.tap.tracker.tasks();
         tasks.iter().map(|it| format!("{}:{}:{}", it.id, it.subject, it.status.name())).collect()

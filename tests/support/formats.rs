@@ -21,11 +21,11 @@ pub static FORMATS: [&Format; 10] = [
 ];
 
 pub struct Format {
-    /// As `context.format` spells it.
+    /// The format's name, as `context.format` spells it.
     pub name: &'static str,
     /// Whether a result can say that the call failed.
     pub flags_errors: bool,
-    /// `None` where the system prompt is no message.
+    /// Builds a system message. `None` where the system prompt is not a message.
     system: Option<fn(&str) -> Json>,
     user: fn(&str) -> Json,
     say: fn(&str) -> Json,

@@ -9,18 +9,18 @@
 //! }
 //! ```
 
-// Each binary uses a part.
+// Each test binary uses only some of these.
 #![allow(dead_code, unused_imports)]
 
+mod assertions;
 mod call;
-mod checks;
 mod conversation;
 mod edits;
 mod formats;
 mod taps;
 
+pub use assertions::{assert_in_order, assert_refused};
 pub use call::{Call, OPEN, call, read_file, task_create, todo_write};
-pub use checks::{assert_in_order, assert_refused};
 pub use conversation::{Conversation, MODES};
 pub use edits::{apply_edits, blocks_in};
 /// A seeded source of choices, so that a failure can be run again: `Rng::with_seed(seed)`.
