@@ -5,11 +5,13 @@ import { homedir } from "node:os";
 import { join, relative, resolve, sep } from "node:path";
 import { type TapError, tapError } from "../errors.js";
 import { openProject, type Project, type ProjectOptions } from "../node/index.js";
+import { HOST_NAMES } from "../node/memory/hosts.js";
 import { type Edits, type FileEdit, ProjectMemory, type Scope } from "../node/memory/index.js";
 import { isInside, target } from "../node/paths.js";
 import { repositoryOf } from "../node/repository.js";
 import { shownDiff } from "./shown-diff.js";
 import { say, type Terminal } from "./terminal.js";
+import { inPlainWords } from "./usage.js";
 
 const DIFF = { context: [" ", "dim"], added: ["+", "green"], removed: ["-", "red"] } as const;
 const REFUSALS = ["INVALID_INPUT", "TOO_LARGE", "CONFLICT"];
@@ -17,10 +19,20 @@ const REFUSALS = ["INVALID_INPUT", "TOO_LARGE", "CONFLICT"];
 export interface OpenProject {
   project: Project;
   memory: ProjectMemory;
-  /** As the person named it. It may lie below the top of the work tree. */
+  /** The project folder as the person named it. It may lie below the top of the work tree. */
   folder: string;
-  /** They make another command open the same project. */
+  /** The options that make another command open the same project. */
   flags: string[];
+}
+
+/** `--host` is a second name of `--save-for`. */
+export const SAVE_FOR = { "save-for": { type: "string" }, host: { type: "string" } } as const;
+
+export function agentToSaveFor(values: { [Name in keyof typeof SAVE_FOR]?: string | undefined }) {
+  const flag = values["save-for"] === undefined ? "host" : "save-for";
+  const agent = HOST_NAMES.find((name) => name === values[flag]);
+  if (values[flag] !== agent) throw new Error(`--${flag} takes one of ${HOST_NAMES.join(", ")}`);
+  return agent;
 }
 
 /** Opens the work tree that holds `folder`, with the person's global memory. */
@@ -29,7 +41,7 @@ export function openAt(folder: string, given: ProjectOptions): OpenProject {
   const { workTree } = repositoryOf(folder);
   const { host, memoryFile: named } = given;
   const options = { memoryFile: named && resolve(folder, named), host, personal: true };
-  const opened = { project: folder === "." ? undefined : folder, memory: named, host };
+  const opened = { project: folder === "." ? undefined : folder, memory: named, "save-for": host };
   return {
     project: openProject(workTree, { ...given, ...options }),
     memory: new ProjectMemory(workTree, options),
@@ -81,7 +93,7 @@ export const filesOf = ({ changes }: Edits) =>
   new Intl.ListFormat("en").format(changes.map(({ file }) => shortPath(file)));
 export const isRefused = ({ notes }: Edits) => notes.some(({ refuses }) => refuses);
 
-/** A line past Codex's limit pushes another out of its sight, so that takes a plain yes. */
+/** A line past Codex's limit hides another from Codex, so a bare Enter does not write it. */
 export const usualAnswer = ({ notes }: Edits) =>
   notes.some(({ kind }) => kind === "codex-limit") ? "no" : "yes";
 
@@ -118,9 +130,8 @@ export async function attempt(step: () => boolean | Promise<boolean>): Promise<b
   try {
     return await step();
   } catch (error) {
-    const { code, message } = error as TapError;
-    if (!REFUSALS.includes(code)) throw error;
-    say(`  Not saved: ${message.replace("options.rule", "the rule")}.`);
+    if (!REFUSALS.includes((error as TapError).code)) throw error;
+    say(`  Not saved: ${inPlainWords(error as Error)}.`);
     return false;
   }
 }

@@ -14,13 +14,13 @@ import { count } from "./figures.js";
 import { wasFoundElsewhere } from "./found-rules.js";
 import { say, type Terminal } from "./terminal.js";
 
-/** As many as a project keeps waiting. */
+/** A project keeps no more suggestions waiting than this. */
 export const MAX_LISTED = 100;
 const QUOTES_SHOWN = 3;
 
 export interface Dialogue extends OpenProject {
   terminal: Terminal;
-  /** Scripts answer `hint` with a lone `a`, or `e` and a rule, and their input ends there. */
+  /** A script may answer `hint` with a lone `a`, or `e` and a rule, and give no yes after it. */
   isHint?: boolean;
 }
 
@@ -150,7 +150,7 @@ export function acceptCommand(opened: OpenProject, offer: Offer): string {
 /** Asks about a rule that has been shown, until the person has decided or left it. */
 export async function askAbout(dialogue: Dialogue, offer: Offer): Promise<DialogueEnd> {
   const { memory, terminal } = dialogue;
-  // A line of the foundation is not ours to change.
+  // A line that is only in foundation.md, which people write by hand, is never changed.
   const line = offer.memory && memory.find(offer.memory).length > 0 ? offer.memory : "";
   const [offers, own] = QUESTIONS[line ? offer.kind : "new"];
   const answers: Answer[] = [...own, "never", "later", "view", "quit"];
@@ -231,11 +231,11 @@ export async function recordSaved(
   } finally {
     holder.dispose();
   }
-  // Reading them brings the open project up to date.
+  // Reading the decisions brings the open project up to date.
   project.decisions();
 }
 
-/** A saved rule that another took the place of is declined, or it would be offered back. */
+/** Replaces a line. The saved rule that it held is declined, or `learn` would offer it back. */
 async function replace(dialogue: Dialogue, id: string, line: string, wording: string) {
   const { project, memory } = dialogue;
   const isHeld = (rule = "") => rule !== "" && memory.find(rule).length > 0;
@@ -307,7 +307,7 @@ function placesFor(opened: OpenProject, { folders = [] }: Offer) {
   return places;
 }
 
-/** The deepest folder that holds them all. */
+/** The deepest folder that holds all of `folders`. */
 function commonFolder(folders: string[]): string {
   const [first = [], ...others] = folders.map((folder) => folder.split(/[\\/]/));
   const end = first.findIndex((name, depth) => others.some((other) => other[depth] !== name));

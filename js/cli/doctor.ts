@@ -9,8 +9,9 @@ import { ProjectMemory, type Unloaded } from "../node/memory/index.js";
 import { target } from "../node/paths.js";
 import { repositoryOf } from "../node/repository.js";
 import { shortPath } from "./changes.js";
-import { storedChecks } from "./checked-rules.js";
+import { isDeclined, storedChecks } from "./checked-rules.js";
 import { printable } from "./printable.js";
+import { withArguments } from "./usage.js";
 
 const HELP = `Usage: shouldertap doctor [--json]
 
@@ -28,19 +29,19 @@ const COUNTED = {
   error: "errors",
 } as const;
 
-export function doctor(args: string[]): number {
-  const options = { json: { type: "boolean" }, help: { type: "boolean", short: "h" } } as const;
-  let values;
-  try {
-    values = parseArgs({ args, options }).values;
-  } catch (error) {
-    console.error(`shouldertap doctor: ${printable((error as Error).message)}\n\n${HELP}`);
-    return 2;
-  }
-  if (values.help) {
-    process.stdout.write(HELP);
-    return 0;
-  }
+const OPTIONS = { json: { type: "boolean" }, help: { type: "boolean", short: "h" } } as const;
+
+export const doctor = (args: string[]) =>
+  withArguments(
+    { name: "doctor", help: HELP },
+    () => {
+      const { values } = parseArgs({ args, options: OPTIONS });
+      return values.help ? "help" : values;
+    },
+    run,
+  );
+
+function run(values: { json?: boolean | undefined }): number {
   const hosts = AGENTS.map(checkUp);
   const memory = checkMemory();
   const checks = checkChecks();
@@ -69,7 +70,7 @@ function checkMemory(): { unloaded: Unloaded[]; error?: string } {
   }
 }
 
-type Placed = { rule: string; file: string; line: number };
+type Placed = { rule: string; file: string; line: number; declined?: true };
 
 function checkChecks(): { on: number; off: Placed[]; leftOver: Placed[]; error?: string } {
   try {
@@ -79,7 +80,12 @@ function checkChecks(): { on: number; off: Placed[]; leftOver: Placed[]; error?:
       new ProjectMemory(repository.workTree, { personal: true }),
     );
     const placed = (some: typeof all) =>
-      some.map(({ check, file, line }) => ({ rule: check.rule, file, line }));
+      some.map((it): Placed => ({
+        rule: it.check.rule,
+        file: it.file,
+        line: it.line,
+        ...(isDeclined(repository, it) && { declined: true }),
+      }));
     const off = placed(all.filter(({ on }) => !on));
     return { on: all.length - off.length, off, leftOver: placed(all.filter(({ held }) => !held)) };
   } catch (error) {
@@ -91,9 +97,10 @@ function describeChecks({ on, off, leftOver, error }: ReturnType<typeof checkChe
   if (error) return [`Checks could not be read: ${error}`];
   if (on + off.length === 0) return [];
   const named = ({ rule, file, line }: Placed) => `“${rule}” (${shortPath(file)}:${line})`;
+  const remedy = off.some((it) => !it.declined) ? " (shouldertap audit --allow)" : "";
   return [
-    `Checks: ${on} on${off.length > 0 ? `, ${off.length} off (shouldertap audit --allow)` : ""}`,
-    ...off.map((it) => `  Off: ${named(it)}`),
+    `Checks: ${on} on${off.length > 0 ? `, ${off.length} off${remedy}` : ""}`,
+    ...off.map((it) => `  Off${it.declined ? ", as you answered “never”" : ""}: ${named(it)}`),
     ...leftOver.map((it) => `  Left over, as memory does not hold its rule: ${named(it)}`),
   ];
 }

@@ -1,4 +1,4 @@
-/** The rules that `learn` found in each of the person's repositories, to tell a habit by. */
+/** The rules that `learn` found in each repository. One found in several is the person's habit. */
 
 import { existsSync } from "node:fs";
 import { statePath } from "../runtime/places.js";
@@ -33,8 +33,8 @@ function read(): Found[] {
 /** Keeps the rules that a model named. The unjudged ones are the person's own sentences. */
 export function noteFoundRules(folder: string, { suggestions, conversations }: Listing): void {
   const judged = suggestions.filter((it) => it.judged).map((it) => it.rule);
-  // With no rule it is still named, for `uninstall` to find its notes.
   if (conversations === 0) return;
+  // A repository with no rule is recorded too, so that `uninstall` finds its notes.
   const repository = repositoryOf(folder).main;
   try {
     withLock(file(), () => {

@@ -5,17 +5,17 @@ import { logError } from "../runtime/log.js";
 import { receiptFile } from "../runtime/places.js";
 import { isSwitchedOff } from "../runtime/settings.js";
 
-const HELP = `Usage: shouldertap hook HOST
+const HELP = `Usage: shouldertap hook AGENT
 
 Answers one of a coding agent's hooks, from standard input to standard output.
-HOST is one of: ${Object.keys(PROTOCOLS).join(", ")}. \`shouldertap install\` sets this up.
+AGENT is one of: ${Object.keys(PROTOCOLS).join(", ")}. \`shouldertap install\` sets this up.
 `;
 
-/** Always gives 0: hosts take other statuses for an order to block, or show them as errors. */
-export async function hook([host = "", ...flags]: string[]): Promise<number> {
-  const load = Object.hasOwn(PROTOCOLS, host) ? PROTOCOLS[host] : undefined;
+/** The exit code is always 0: agents take other statuses for an order to block, or show them as errors. */
+export async function hook([agent = "", ...flags]: string[]): Promise<number> {
+  const load = Object.hasOwn(PROTOCOLS, agent) ? PROTOCOLS[agent] : undefined;
   if (!load) {
-    process[["-h", "--help"].includes(host) ? "stdout" : "stderr"].write(HELP);
+    process[["-h", "--help"].includes(agent) ? "stdout" : "stderr"].write(HELP);
     return 0;
   }
   // The process ends before optimised code could pay, and would wait for its compilation.
@@ -23,11 +23,11 @@ export async function hook([host = "", ...flags]: string[]): Promise<number> {
   try {
     const input = readFileSync(0, "utf8");
     // With both the plugin and `install`, every hook would run twice.
-    if (isSwitchedOff() || (flags.includes("--plugin") && existsSync(receiptFile(host)))) return 0;
-    const output = await answer(host, (await load()).protocol, input, flags.includes("--checks"));
+    if (isSwitchedOff() || (flags.includes("--plugin") && existsSync(receiptFile(agent)))) return 0;
+    const output = await answer(agent, (await load()).protocol, input, flags.includes("--checks"));
     if (output) console.log(JSON.stringify(output));
   } catch (error) {
-    logError(host, error);
+    logError(agent, error);
   }
   return 0;
 }

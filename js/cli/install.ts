@@ -25,11 +25,11 @@ import { keyword, say, type Terminal, withTerminal } from "./terminal.js";
 
 const NAMES = AGENTS.map(({ name }) => name).join(", ");
 
-const HELP = `Usage: shouldertap install [HOST...] [--yes] [--task-tools] [--add-to-path] [--learn-in-background]
-       shouldertap uninstall [HOST...] [--yes] [--remove-stored-words]
+const HELP = `Usage: shouldertap install [options] [AGENT...]
+       shouldertap uninstall [options] [AGENT...]
 
 Adds shouldertap to your coding agents, or takes it out. It shows each change and asks.
-HOST is one of: ${NAMES}. With none, it means all that are found.
+AGENT is one of: ${NAMES}. The default is all that are found.
 
 Options:
   -y, --yes              Add or remove our hooks and plugins without asking
@@ -67,7 +67,7 @@ export async function install(command: "install" | "uninstall", args: string[]):
   let values, named;
   try {
     const parsed = parseArgs({ args, options: OPTIONS, allowPositionals: true });
-    [values, named] = [parsed.values, [...new Set(parsed.positionals)].map(hostNamed)];
+    [values, named] = [parsed.values, [...new Set(parsed.positionals)].map(agentNamed)];
   } catch (error) {
     complain(error);
     return 2;
@@ -81,27 +81,27 @@ export async function install(command: "install" | "uninstall", args: string[]):
     const advice = "--yes agrees to changing the settings files";
     const ask: Ask = async (question) => values.yes || agrees(terminal, question, advice);
     const found = command === "install" ? AGENTS.filter(isPresent) : AGENTS;
-    const hosts = named.length > 0 ? named : found;
-    if (hosts.length === 0) throw new Error(`no coding agent was found; name one of: ${NAMES}`);
+    const agents = named.length > 0 ? named : found;
+    if (agents.length === 0) throw new Error(`no coding agent was found; name one of: ${NAMES}`);
     let status = 0;
     const changed: Agent[] = [];
-    async function forEach(agents: readonly Agent[], work: (host: Agent) => Promise<unknown>) {
-      for (const host of agents) {
+    async function forEach(agents: readonly Agent[], work: (agent: Agent) => Promise<unknown>) {
+      for (const agent of agents) {
         try {
-          await work(host);
+          await work(agent);
         } catch (error) {
           terminal.signal.throwIfAborted();
           complain(error);
-          console.error(`${host.title} was left as it is.`);
+          console.error(`${agent.title} was left as it is.`);
           status = 1;
         }
         terminal.signal.throwIfAborted();
       }
     }
-    if (command === "install" && !(isCopyCurrent() && hosts.every(isSurelyInstalled)))
-      introduce(hosts);
-    await forEach(hosts, async (host) => {
-      if (await (command === "install" ? addTo : takeFrom)(host, ask)) changed.push(host);
+    if (command === "install" && !(isCopyCurrent() && agents.every(isSurelyInstalled)))
+      introduce(agents);
+    await forEach(agents, async (agent) => {
+      if (await (command === "install" ? addTo : takeFrom)(agent, ask)) changed.push(agent);
     });
     if (command === "uninstall") {
       if (changed.length === 0) say("There was nothing to take out.");
@@ -116,15 +116,15 @@ export async function install(command: "install" | "uninstall", args: string[]):
       console.log(LEARNING);
       saveConsent(await agrees(terminal, "Allow it?", "--learn-in-background agrees to this"));
     }
-    // These come last, so that a script's piped answers go to the questions above.
+    // These two offers come last, so that a script's piped answers go to the questions above.
     const offer = (flag: "task-tools" | "add-to-path"): Ask | undefined => {
       if (values[flag]) return async () => true;
       if (values.yes || changed.length === 0) return undefined;
       return (question) => agrees(terminal, question, `--${flag} agrees to this`);
     };
     const [tools, path] = [offer("task-tools"), offer("add-to-path")];
-    const installed = hosts.filter(isSurelyInstalled);
-    if (tools) await forEach(installed, (host) => offerTaskTools(host, tools));
+    const installed = agents.filter(isSurelyInstalled);
+    if (tools) await forEach(installed, (agent) => offerTaskTools(agent, tools));
     if (path && installed.length > 0) await offerCommand(path, values["add-to-path"] === true);
     return status;
   });
@@ -139,38 +139,38 @@ async function agrees(terminal: Terminal, question: string, advice: string): Pro
   return ["y", "yes"].includes(keyword(answer ?? ""));
 }
 
-function hostNamed(name: string): Agent {
-  const host = AGENTS.find((it) => it.name === name);
-  if (!host) throw new Error(`unknown host "${name}"; there are: ${NAMES}`);
-  return host;
+function agentNamed(name: string): Agent {
+  const agent = AGENTS.find((it) => it.name === name);
+  if (!agent) throw new Error(`unknown agent "${name}"; there are: ${NAMES}`);
+  return agent;
 }
 
-function introduce(hosts: readonly Agent[]): void {
+function introduce(agents: readonly Agent[]): void {
   say(
     "shouldertap reminds a coding agent of its open tasks, and tells you when you repeat a rule.",
   );
-  say(`It will be added to the settings of ${hosts.map(({ title }) => title).join(", ")}.`);
+  say(`It will be added to the settings of ${agents.map(({ title }) => title).join(", ")}.`);
   say("Each change is shown first. `shouldertap uninstall` takes it out again.");
 }
 
-/** Says whether the host's files were changed. */
-async function addTo(host: Agent, ask: Ask): Promise<boolean> {
+/** Says whether the agent's files were changed. */
+async function addTo(agent: Agent, ask: Ask): Promise<boolean> {
   const needsCopy = !isCopyCurrent();
   // All agents run the one copy, and what an earlier release wrote may not fit the new one.
-  const others = needsCopy ? AGENTS.filter((it) => it !== host && isSurelyInstalled(it)) : [];
-  const plans = [host, ...others].map(planInstall);
+  const others = needsCopy ? AGENTS.filter((it) => it !== agent && isSurelyInstalled(it)) : [];
+  const plans = [agent, ...others].map(planInstall);
   const edits = plans.flatMap((plan) => plan.edits);
   edits.forEach(show);
   if (needsCopy) say(`This shouldertap will be copied to ${installedPackage()}.`);
   others.forEach(({ title }) => say(`${title} runs that copy too, and is brought up to date.`));
-  tooOld(host).forEach((line) => say(line));
+  tooOld(agent).forEach((line) => say(line));
   const isNeeded = needsCopy || edits.length > 0;
-  if (isNeeded && !(await ask(`Install into ${host.title}?`))) return declined(host);
+  if (isNeeded && !(await ask(`Install into ${agent.title}?`))) return declined(agent);
   if (needsCopy) copyPackage();
   recordNode();
   if (isNeeded) for (const { apply } of plans) await apply();
-  say(`${host.title}: ${isNeeded ? "installed" : "already installed"}.`);
-  sayWhyQuiet(host);
+  say(`${agent.title}: ${isNeeded ? "installed" : "already installed"}.`);
+  sayWhyQuiet(agent);
   for (const other of others) {
     say(`${other.title}: brought up to date.`);
     sayWhyQuiet(other);
@@ -178,20 +178,20 @@ async function addTo(host: Agent, ask: Ask): Promise<boolean> {
   return edits.length > 0;
 }
 
-function sayWhyQuiet(host: Agent): void {
+function sayWhyQuiet(agent: Agent): void {
   try {
-    host.install.whyQuiet().forEach((reason) => say(`  ${reason}`));
+    agent.install.whyQuiet().forEach((reason) => say(`  ${reason}`));
   } catch (error) {
     say(`  ${(error as Error).message}`);
   }
 }
 
-async function offerTaskTools(host: Agent, ask: Ask): Promise<void> {
-  const { edits, apply } = planTaskTools(host);
+async function offerTaskTools(agent: Agent, ask: Ask): Promise<void> {
+  const { edits, apply } = planTaskTools(agent);
   edits.forEach(show);
-  if (edits.length === 0 || !(await ask(`Turn on the task tools of ${host.title}?`))) return;
+  if (edits.length === 0 || !(await ask(`Turn on the task tools of ${agent.title}?`))) return;
   await apply();
-  say(`${host.title}: its task tools are on.`);
+  say(`${agent.title}: its task tools are on.`);
 }
 
 async function offerCommand(ask: Ask, isAskedFor: boolean): Promise<void> {
@@ -208,34 +208,34 @@ async function offerCommand(ask: Ask, isAskedFor: boolean): Promise<void> {
   say(`${dirname(file)} is not on your PATH. Add it there to run \`shouldertap\` by name.`);
 }
 
-async function takeFrom(host: Agent, ask: Ask): Promise<boolean> {
-  const { edits, apply } = planUninstall(host);
+async function takeFrom(agent: Agent, ask: Ask): Promise<boolean> {
+  const { edits, apply } = planUninstall(agent);
   edits.forEach(show);
-  if (edits.length > 0) host.install.beforeUninstall?.().forEach((line) => say(line));
-  if (edits.length > 0 && !(await ask(`Take shouldertap out of ${host.title}?`))) declined(host);
+  if (edits.length > 0) agent.install.beforeUninstall?.().forEach((line) => say(line));
+  if (edits.length > 0 && !(await ask(`Take shouldertap out of ${agent.title}?`))) declined(agent);
   else {
     await apply();
-    if (edits.length > 0) say(`${host.title}: uninstalled.`);
+    if (edits.length > 0) say(`${agent.title}: uninstalled.`);
   }
   return edits.length > 0;
 }
 
-function declined(host: Agent): false {
-  say(`${host.title}: nothing was changed.`);
+function declined(agent: Agent): false {
+  say(`${agent.title}: nothing was changed.`);
   return false;
 }
 
-function isSurelyInstalled(host: Agent): boolean {
+function isSurelyInstalled(agent: Agent): boolean {
   try {
-    return isInstalled(host);
+    return isInstalled(agent);
   } catch {
     return false;
   }
 }
 
-function mayBeInstalled(host: Agent): boolean {
+function mayBeInstalled(agent: Agent): boolean {
   try {
-    return isInstalled(host) || isInOtherProfile(host);
+    return isInstalled(agent) || isInOtherProfile(agent);
   } catch {
     return true;
   }
@@ -282,7 +282,7 @@ function saveConsent(learnInBackground: boolean): void {
   say(`Saved "learnInBackground": ${learnInBackground} in ${settingsFile()}.`);
 }
 
-/** Without the lines around a change, which in these files may hold keys. */
+/** Shows only the changed lines, as the others in a settings file may hold keys. */
 function show({ file, before, after }: Edit): void {
   const note = before === undefined ? " (new)" : after === undefined ? " (to be removed)" : "";
   console.log();

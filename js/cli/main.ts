@@ -11,10 +11,10 @@ Commands:
   audit [PATH...]     Show which rules your agent breaks, and remind it when it is about to
   save, never, later  Answer the hint that your coding agent has just shown
   replay [PATH...]    Say whether task reminders would have helped in past conversations
-  hint SUMMARY_FILE   Look in a summary for a rule that project memory does not hold yet
-  install [HOST...]   Add shouldertap to your coding agents; uninstall takes it out again
+  hint SUMMARY_FILE   Look in one summary for a new rule; or, from a script, decide on a rule
+  install [AGENT...]  Add shouldertap to your coding agents; uninstall takes it out again
   doctor              Say for each coding agent what shouldertap did, and why it is quiet
-  hook HOST           Answer a coding agent's hook; install sets this up
+  hook AGENT          Answer a coding agent's hook; install sets this up
 
 Options:
   -h, --help          Show this help, or a command's own after its name

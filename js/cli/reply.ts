@@ -28,7 +28,7 @@ Answers the hint that a coding agent showed last in this repository, and asks no
   later         Leave it until you say it again
 `;
 
-/** After this, the person may no longer remember what they are agreeing to. */
+/** A day after a hint, the person may no longer remember what they are agreeing to. */
 const STALE_MS = 24 * 60 * 60 * 1000;
 
 const ENGLISH = {
@@ -107,7 +107,7 @@ async function answer(reply: Reply, wording: string | undefined): Promise<void> 
   rmSync(file, { force: true });
 }
 
-/** Only the changed lines: those around them may be in a file that this agent's model never gets. */
+/** Shows only the changed lines, as the file may be one that this agent's model never gets. */
 function showSaved(edits: Awaited<ReturnType<Project["previewAccept"]>>, words: typeof ENGLISH) {
   for (const change of edits.changes) {
     say(words.saved(shortPath(change.file)));

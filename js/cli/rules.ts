@@ -7,33 +7,34 @@ import { HOST_NAMES, type HostName, hostsIn, titlesOf } from "../node/memory/hos
 import type { Scope } from "../node/memory/index.js";
 import { repositoryOf } from "../node/repository.js";
 import { command } from "../runtime/hints/wording.js";
-import { attempt, folderScope, openAt, shortPath, writeAgreed } from "./changes.js";
+import { agentToSaveFor, attempt, folderScope, openAt, SAVE_FOR } from "./changes.js";
+import { shortPath, writeAgreed } from "./changes.js";
 import { isMostlyOverridden, outcomeLine, storedChecks } from "./checked-rules.js";
 import { askAbout, dayOf, type Dialogue, offerOf, rewrite } from "./dialogue.js";
 import { MAX_LISTED, recordSaved, showQuotes, showSuggestion } from "./dialogue.js";
 import { count } from "./figures.js";
-import { hostNamed } from "./hint/arguments.js";
-import { printable } from "./printable.js";
 import { keyword, say, withTerminal } from "./terminal.js";
+import { withArguments } from "./usage.js";
 
 const HELP = `Usage: shouldertap rules [options]
 
 Lists the saved, waiting and declined rules: the file of each, which agents load it, and how often
-you said it again since. Pick one to reword, move or remove it, to decide on it, or to take a "never"
-back. You see each change before it is written, and nothing is sent anywhere. The rules that have a
-check follow, with how often it spoke and whether the agent went ahead.
+you said it again since. Pick one to reword, move or remove it, to decide on it, or to take a
+"never" back. You see each change before it is written, and nothing is sent anywhere. The rules that
+have a check follow, with how often it reminded the agent and whether the agent went ahead.
 
 Options:
-  --project DIR  The project folder (default: the current one)
-  --host NAME    Save where this agent will load it: ${HOST_NAMES.join(", ")}
-  --memory FILE  Read and write this memory file only
-  --json         Print one JSON object, and ask and write nothing
-  -h, --help     Show this help
+  --project DIR     The project folder (default: the current one)
+  --save-for AGENT  Save where this agent will load it:
+                    ${HOST_NAMES.join(", ")}
+  --memory FILE     Read and write this memory file only
+  --json            Print one JSON object, and ask and write nothing
+  -h, --help        Show this help
 `;
 
 const OPTIONS = {
   project: { type: "string" },
-  host: { type: "string" },
+  ...SAVE_FOR,
   memory: { type: "string" },
   json: { type: "boolean" },
   help: { type: "boolean", short: "h" },
@@ -45,22 +46,17 @@ type Session = Dialogue & { learner: Learner };
 type Rule = Awaited<ReturnType<typeof rulesOf>>[number];
 
 /** Runs `shouldertap rules` and gives its exit code: 1 for a failure, 2 for wrong usage. */
-export async function rules(args: string[]): Promise<number> {
-  let values, host;
-  try {
-    ({ values } = parseArgs({ args, options: OPTIONS }));
-    host = hostNamed(values.host);
-  } catch (error) {
-    const { message } = error as Error;
-    console.error(printable(`shouldertap: ${message}; see shouldertap rules --help`));
-    return 2;
-  }
-  if (values.help) {
-    process.stdout.write(HELP);
-    return 0;
-  }
+export const rules = (args: string[]) =>
+  withArguments({ name: "rules", help: HELP }, () => readArguments(args), run);
+
+function readArguments(args: string[]) {
+  const { values } = parseArgs({ args, options: OPTIONS });
+  return values.help ? "help" : { ...values, host: agentToSaveFor(values) };
+}
+
+function run(values: Exclude<ReturnType<typeof readArguments>, "help">): Promise<number> {
   return withTerminal(async (terminal) => {
-    const opened = openAt(values.project ?? ".", { host, memoryFile: values.memory });
+    const opened = openAt(values.project ?? ".", { host: values.host, memoryFile: values.memory });
     const learner = await startLearner(opened.project, opened.folder);
     const session = { ...opened, learner, terminal };
     if (values.json) {

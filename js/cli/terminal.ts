@@ -34,11 +34,11 @@ export class Terminal {
 
   /** Fires when the person stops the run. */
   readonly signal = this.#stopping.signal;
-  /** If not, the answers are the lines of standard input. */
+  /** Whether a person is at a keyboard. If not, the answers are the lines of standard input. */
   readonly isInteractive = Boolean(process.stdin.isTTY && process.stdout.isTTY);
 
   constructor() {
-    // Only once, so that a second Ctrl-C ends the process whatever it is doing.
+    // Each signal is caught only once, so that a second Ctrl-C ends the process whatever it is doing.
     SIGNALS.forEach((name) => process.once(name, this.#stop));
     this.signal.addEventListener("abort", () => this.#pipe?.reader.close());
   }

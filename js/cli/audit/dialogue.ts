@@ -6,18 +6,16 @@ import { keyOf } from "../../node/check-files.js";
 import { addCheck, parseChecks, personalChecksFile } from "../../node/checks.js";
 import { projectChecksFile, replaceCheck, tomlOf, turnOff, turnOn } from "../../node/checks.js";
 import { isLocal } from "../../node/memory/hosts.js";
-import { projectState } from "../../runtime/projects.js";
-import { readState, writeState } from "../../runtime/state-files.js";
 import { type Audited, showAudited, showCheck } from "./screen.js";
 import { declineCheck, mendCheck, type Talk } from "./writing.js";
 import { shortPath } from "../changes.js";
-import { isMostlyOverridden } from "../checked-rules.js";
+import { declineStored, isDeclined, isMostlyOverridden } from "../checked-rules.js";
 import { count } from "../figures.js";
 import { say } from "../terminal.js";
 
 interface Review {
   talk: Talk;
-  /** The worst first. */
+  /** Every check, the most broken first. */
   all: Audited[];
   standings: Standing[];
   tryOut(checks: Check[]): Promise<Audited[]>;
@@ -33,15 +31,15 @@ const isFaulty = (it: Audited) =>
 /** Once the person has quit, or the input has ended, the rest is only shown. */
 export async function review(given: Review): Promise<void> {
   const { all, standings, talk } = given;
-  const isLoud = (it: Audited) => it.report.breaks > 0 || it.spoke > 0 || isFaulty(it);
+  const needsAttention = (it: Audited) => it.report.breaks > 0 || it.spoke > 0 || isFaulty(it);
   let isAsking = true;
-  for (const it of all.filter(isLoud)) {
+  for (const it of all.filter(needsAttention)) {
     showAudited(it, standings);
     isAsking &&= await askAbout(given, it);
   }
-  const quiet = all.filter((it) => !isLoud(it));
+  const quiet = all.filter((it) => !needsAttention(it));
   given.showRest(quiet);
-  const off = quiet.filter((it) => !it.stored?.on && !isDeclined(talk, it));
+  const off = quiet.filter((it) => !it.stored?.on && !isSettled(talk, it));
   if (!isAsking || off.length === 0) return;
   const checks = off.length === 1 ? "check" : count(off.length, "check");
   const question = `Go through the ${checks} that found no break? [y/N] `;
@@ -71,7 +69,7 @@ function questionFor(it: Audited) {
 /** Resolves to whether the person wants more questions. */
 async function askAbout(given: Review, original: Audited): Promise<boolean> {
   const { talk } = given;
-  if (isDeclined(talk, original)) return true;
+  if (isSettled(talk, original)) return true;
   for (let it = original; ;) {
     const [offers, ...words] = questionFor(it) ?? [];
     if (!offers) return true;
@@ -112,18 +110,13 @@ async function accept(talk: Talk, { check, held }: Audited, { stored: old }: Aud
   say(`  It is on, and is kept in ${shortPath(file)}.`);
 }
 
-/** The keys of the checks in files that the person said "never" to. Teammates may use them. */
-const declinedFile = ({ repository }: Talk) =>
-  projectState(repository.main, "checks-declined.json");
-const declinedKeys = (talk: Talk) => readState<{ keys: string[] }>(declinedFile(talk))?.keys ?? [];
-
-const isDeclined = (talk: Talk, { stored, held }: Audited) =>
-  !!stored && !!held && !stored.on && declinedKeys(talk).includes(stored.key);
+/** A declined check whose rule has left memory is still asked about, so that it can be removed. */
+const isSettled = ({ repository }: Talk, { stored, held }: Audited) =>
+  !!stored && !!held && isDeclined(repository, stored);
 
 async function decline(talk: Talk, { check, stored }: Audited): Promise<void> {
-  if (stored) {
-    await writeState(declinedFile(talk), { keys: [...declinedKeys(talk), stored.key] });
-  } else declineCheck(talk.repository, check.rule);
+  if (stored) await declineStored(talk.repository, stored);
+  else declineCheck(talk.repository, check.rule);
   const left = stored ? ` It stays in ${shortPath(stored.file)}.` : "";
   say(`  It will not be offered to you again.${left}`, "dim");
 }

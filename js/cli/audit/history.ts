@@ -10,13 +10,12 @@ import { repositoryOf } from "../../node/repository.js";
 import type { Found } from "../../node/transcripts.js";
 import { eventsOf } from "../../node/transcripts/events.js";
 import { foldersOf } from "../../node/transcripts/project.js";
+import { MAX_WARNINGS } from "../conversations.js";
 import { count } from "../figures.js";
 import type { Terminal } from "../terminal.js";
 
 /** Events are about a tenth of a transcript. Those past this many bytes are read again. */
 const MAX_KEPT_BYTES = 48_000_000;
-/** A folder of other files would otherwise fill the screen. */
-const MAX_WARNINGS = 5;
 
 interface Conversation {
   roots: string[];

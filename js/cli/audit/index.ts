@@ -8,36 +8,36 @@ import { checksOf, outcomesOf, readChecks, turnOn } from "../../node/checks.js";
 import { startLearner } from "../../node/learn-notes.js";
 import { writtenAt } from "../../node/memory/git.js";
 import { type Repository, repositoryOf } from "../../node/repository.js";
-import { conversationsIn, findConversations } from "../../node/transcripts.js";
 import { review } from "./dialogue.js";
 import { History } from "./history.js";
 import { type Audited, jsonOf, showCheck, showRest, worstFirst } from "./screen.js";
 import { rulesIn, type Talk, writeChecks } from "./writing.js";
 import { openAt, type OpenProject, shortPath } from "../changes.js";
-import { ruleFinder } from "../checked-rules.js";
+import { isDeclined, ruleFinder } from "../checked-rules.js";
 import { count } from "../figures.js";
 import { type LearnArguments, readArguments } from "../learn/arguments.js";
-import { askAboutFolders } from "../conversations.js";
-import { printable } from "../printable.js";
+import { conversationsFor, noneFound } from "../conversations.js";
 import { say, type Terminal, withTerminal } from "../terminal.js";
+import { withArguments } from "../usage.js";
 
 const HELP = `Usage: shouldertap audit [options] [PATH...]
-       shouldertap audit --allow
+       shouldertap audit --allow | --allow-declined
 
 Shows which rules in memory your coding agent breaks, and offers to remind it when it is about to.
 It looks for this project's transcripts itself; a PATH names a transcript or a folder of them
 instead. If you agree, a model writes checks for the rules that have none. Checks run without one.
 
 Options:
-  --checks FILE   Run the checks in this file, and no others
-  --since DATE    Count from then, as in 2026-02-04 (default: when each rule entered memory)
-  --allow         Print the project's checks and your own, and turn them on
-  --project DIR   A folder of the repository (default: the current one)
-  --memory FILE   The memory file, if it is not the usual one
-  --json          Print one JSON object, ask nothing and turn nothing on
-  --offline       Ask no model
-  --yes           Send without asking. It never turns a check on
-  -h, --help      Show this help
+  --checks FILE     Run the checks in this file, and no others
+  --since DATE      Count from then, as in 2026-02-04 (default: when each rule entered memory)
+  --allow           Print the project's checks and your own, and turn them on
+  --allow-declined  The same, and also those to which you have answered "never"
+  --project DIR     A folder of the repository (default: the current one)
+  --memory FILE     The memory file, if it is not the usual one
+  --json            Print one JSON object, ask nothing and turn nothing on
+  --offline         Ask no model
+  --yes             Send without asking. It never turns a check on
+  -h, --help        Show this help
 
 The model is chosen as in learn: --agent, --base-url, --model, --llm-command, --prompt-size,
 --timeout, --ask-again and --dry-run are explained by shouldertap learn --help.
@@ -47,30 +47,23 @@ const OWN_OPTIONS = {
   checks: { type: "string" },
   since: { type: "string" },
   allow: { type: "boolean" },
+  "allow-declined": { type: "boolean" },
 } as const;
 
 type Given = LearnArguments & {
   allow?: boolean | undefined;
+  allowDeclined?: boolean | undefined;
   checks?: string | undefined;
   since?: string | undefined;
 };
 
 /** Runs `shouldertap audit` and gives its exit code: 1 for a failure, 2 for wrong usage. */
-export async function audit(args: string[]): Promise<number> {
-  let given: Given | "help";
-  try {
-    given = argumentsOf(args);
-  } catch (error) {
-    const { message } = error as Error;
-    console.error(printable(`shouldertap: ${message}; see shouldertap audit --help`));
-    return 2;
-  }
-  if (given === "help") {
-    process.stdout.write(HELP);
-    return 0;
-  }
-  return withTerminal((terminal) => runAudit(given, terminal));
-}
+export const audit = (args: string[]) =>
+  withArguments(
+    { name: "audit", help: HELP },
+    () => argumentsOf(args),
+    (given) => withTerminal((terminal) => runAudit(given, terminal)),
+  );
 
 /** Takes out `audit`'s own options, and reads the others as `learn` does. */
 function argumentsOf(args: string[]): Given | "help" {
@@ -85,11 +78,18 @@ function argumentsOf(args: string[]): Given | "help" {
   });
   const shared = readArguments(args.filter((_, at) => !own.includes(at)));
   if (shared === "help") return shared;
-  const { allow, checks, since } = values;
+  const { "allow-declined": allowDeclined, checks, since } = values;
+  const allow = values.allow ?? allowDeclined;
   if (allow && (checks ?? since ?? (shared.json || shared.dryRun || shared.paths[0]))) {
     throw new Error("--allow goes only with --project");
   }
-  return { ...shared, allow, checks, since: since === undefined ? undefined : timeOf(since) };
+  return {
+    ...shared,
+    allow,
+    allowDeclined,
+    checks,
+    since: since === undefined ? undefined : timeOf(since),
+  };
 }
 
 /** A bare date begins at midnight UTC, so that it counts the same on every machine. */
@@ -101,38 +101,37 @@ function timeOf(date: string): string {
   throw new Error(`--since takes a date such as 2026-02-04, not "${date}"`);
 }
 
-function allow(repository: Repository): number {
+/** Turns on the checks in both files. A "never" holds unless `withDeclined` takes it back. */
+function allow(repository: Repository, withDeclined: boolean): number {
   const all = checksOf(repository);
   if (all.length === 0) say("There are no checks yet. `shouldertap audit` writes some.");
-  for (const { check, file, line, on, isPersonal } of all) {
+  const declined = all.filter((it) => isDeclined(repository, it));
+  const allowed = withDeclined ? all : all.filter((it) => !declined.includes(it));
+  for (const { check, file, line, on, isPersonal } of allowed) {
     say(`${shortPath(file)}:${line}${on ? ", on already" : ""}`, "bold");
     showCheck(check);
     turnOn(repository, [check], isPersonal);
   }
-  if (all.length > 0) say(`${count(all.length, "check")} ${all.length > 1 ? "are" : "is"} on.`);
+  if (all.length > 0)
+    say(`${count(allowed.length, "check")} ${allowed.length === 1 ? "is" : "are"} on.`);
+  if (withDeclined || declined.length === 0) return 0;
+  for (const { check } of declined) say(`Left off, as you answered “never”: “${check.rule}”`);
+  say("To take that back, use --allow-declined in the place of --allow.", "dim");
   return 0;
 }
 
 export async function runAudit(given: Given, terminal: Terminal): Promise<number> {
-  const { folder, paths, json } = given;
+  const { folder, json } = given;
   const opened = openAt(folder, { memoryFile: given.memoryFile, host: given.host });
   const repository = repositoryOf(folder);
-  if (given.allow) return allow(repository);
+  if (given.allow) return allow(repository, given.allowDeclined ?? false);
   if (given.checks !== undefined && !existsSync(given.checks)) {
     throw new Error(`${given.checks}: no such file`);
   }
   const inFiles = checksOf(repository);
   const atHand = (given.checks ? readChecks(given.checks) : inFiles).map(({ check }) => check);
 
-  terminal.progress("Looking for transcripts");
-  // Answers that come through a pipe are meant for the other questions.
-  const mayAsk = terminal.isInteractive && !json && !given.yes && !given.dryRun;
-  const found = await (paths.length > 0
-    ? conversationsIn(paths, folder)
-    : findConversations(folder, {
-        onWarning: (reason) => terminal.tell(`Skipped ${reason}`),
-        ask: mayAsk ? askAboutFolders(terminal) : undefined,
-      }));
+  const found = await conversationsFor(given, terminal);
   const history = new History(found, given, terminal);
 
   const memory = opened.memory.files().map(({ text }) => text);
@@ -198,10 +197,7 @@ export async function runAudit(given: Given, terminal: Terminal): Promise<number
     return exitCode;
   }
 
-  if (conversations === 0) {
-    const own = "for this project. If they are elsewhere, name their folder";
-    terminal.tell(`No conversations were found ${paths.length > 0 ? "there" : own}.`);
-  }
+  if (conversations === 0) terminal.tell(noneFound(given));
   if (all.length === 0 && needJudgement.length === 0) {
     if (rules.length === 0) say("Memory holds no rules. `shouldertap learn` looks for some.");
     else if (conversations > 0) {

@@ -49,7 +49,7 @@ export const jsonOf = ({ check, stored, since, report }: Audited) => ({
 /** Without `needs` or `unless`, each occasion is a break, and a share would say nothing. */
 const isBan = ({ needs, unless }: Check) => !needs && !unless;
 
-/** `when` alone may match although `after` never did. */
+/** Whether any action was an occasion to keep or break the check's rule. */
 const isTested = ({ occasions, before }: CheckReport) => occasions + before.occasions > 0;
 
 function tally(check: Check, { breaks, occasions }: CheckReport["before"]): string {

@@ -16,6 +16,7 @@ import { agreesToSend, awaitAnswer, printPrompt, sizeOf } from "../learn/judging
 import { ofAgent } from "../learn/models.js";
 import type { Terminal } from "../terminal.js";
 
+/** All that asking a model about checks needs. */
 export interface Talk {
   repository: Repository;
   /** The texts of the memory files. A rule is sent with its heading and the lines around it. */
@@ -33,7 +34,7 @@ export interface Talk {
 }
 
 export interface Written {
-  /** Each has one of the rules word for word. A rule has one check at most. */
+  /** Each check has one of the rules word for word. A rule has one check at most. */
   checks: Check[];
   /** A sentence that only describes the project is in neither list. */
   needJudgement: string[];
@@ -86,7 +87,7 @@ export function declineCheck(repository: Repository, rule: string): void {
   keep(repository, [[rule, { is: "declined" }]]);
 }
 
-/** For a check that agents mostly override. `check` is absent if the model drops it, or was not asked. */
+/** Asks about a check that agents mostly override. Gives none if the model drops it or is not asked. */
 export async function mendCheck(
   talk: Talk & { check: Check; spoke: number; wentAhead: number },
 ): Promise<{ check: Check | undefined; outcome: Written["outcome"] }> {
@@ -202,7 +203,7 @@ function usable({ terminal }: Talk, rule: string, draft: Draft): Check | undefin
 
 const projectOf = ({ memory, usual }: Talk) => ({ memory, usual });
 
-/** As `learn` reckons. A Japanese character has three bytes and is about one token. */
+/** Estimates tokens as `learn` does. A Japanese character has three bytes and is about one. */
 const tokensOf = (prompt: string) => Math.floor((Buffer.byteLength(prompt) * 2) / 7);
 
 const mending = (talk: Talk, trials: Trial[]) =>

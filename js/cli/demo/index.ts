@@ -5,8 +5,8 @@ import { runAudit } from "../audit/index.js";
 import { count } from "../figures.js";
 import { type LearnArguments, readArguments } from "../learn/arguments.js";
 import { runLearn } from "../learn/index.js";
-import { printable } from "../printable.js";
 import { say, Terminal, withTerminal } from "../terminal.js";
+import { withArguments } from "../usage.js";
 import { enterSample } from "./home.js";
 import { CONVERSATIONS, MEMORY, NAME } from "./sample.js";
 import { SCRIPTED_MODEL } from "./scripted-model.js";
@@ -39,19 +39,10 @@ class DemoTerminal extends Terminal {
 }
 
 /** Runs `shouldertap demo` and gives its exit code: 1 for a failure, 2 for wrong usage. */
-export async function demo(args: string[]): Promise<number> {
-  let parts;
-  try {
-    parts = partsOf(args);
-  } catch (error) {
-    const { message } = error as Error;
-    console.error(printable(`shouldertap: ${message}; see shouldertap demo --help`));
-    return 2;
-  }
-  if (parts === "help") {
-    process.stdout.write(HELP);
-    return 0;
-  }
+export const demo = (args: string[]) =>
+  withArguments({ name: "demo", help: HELP }, () => partsOf(args), runParts);
+
+function runParts(parts: Exclude<ReturnType<typeof partsOf>, "help">): Promise<number> {
   return withTerminal(async (terminal) => {
     enterSample();
     introduce(terminal);

@@ -1,6 +1,7 @@
 import { parseArgs } from "node:util";
 import { openAiCompatible, type ProjectOptions } from "../../node/index.js";
 import { HOST_NAMES } from "../../node/memory/hosts.js";
+import { agentToSaveFor, SAVE_FOR } from "../changes.js";
 
 export const HELP = `Usage: shouldertap hint [options] SUMMARY_FILE
        shouldertap hint [options] --accept ID | --dismiss ID | --undismiss ID | --list
@@ -11,28 +12,28 @@ only if you accept. SUMMARY_FILE is UTF-8 text; - is standard input. Of a transc
 summary is used.
 
 Model:
-  --base-url URL   An OpenAI-compatible server (default: $OPENAI_BASE_URL)
-  --model NAME     Its model; the key, if it needs one, is read from $OPENAI_API_KEY
-  --timeout N      Seconds to wait for it (default 120)
-  --max-tokens N   The most tokens in its reply, reasoning included (default 4096)
-  --language NAME  The hint's language, such as en or ja (default: the summary's)
+  --base-url URL    An OpenAI-compatible server (default: $OPENAI_BASE_URL)
+  --model NAME      Its model; the key, if it needs one, is read from $OPENAI_API_KEY
+  --timeout N       Seconds to wait for it (default 120)
+  --max-tokens N    The most tokens in its reply, reasoning included (default 4096)
+  --language NAME   The hint's language, such as en or ja (default: the summary's)
 
 Project:
-  --project DIR    The project folder (default: the current one)
-  --host NAME      Save where this agent will load it (default: told from the project's files):
-                   ${HOST_NAMES.join(", ")}
-  --memory FILE    Read and write this memory file only
-  --paced          For hooks: after a hint, or many silences, let some summaries pass unasked
+  --project DIR     The project folder (default: the current one)
+  --save-for AGENT  Save where this agent will load it (default: told from the project's files):
+                    ${HOST_NAMES.join(", ")}
+  --memory FILE     Read and write this memory file only
+  --paced           For hooks: after a hint, or many silences, let some summaries pass unasked
 
-Deciding later, or from a script:
-  --accept ID      Add the hint's rule to memory, in the words of --rule TEXT if given
-  --scope PLACE    With --accept: project (the default), a subfolder's path, or personal, which
-                   is you in every project
-  --dismiss ID     Never raise it to you again
-  --undismiss ID   Take a dismissal back
-  --list           Show pending hints and past decisions with their evidence
-  --json           Print one JSON object and ask nothing
-  -h, --help       Show this help
+Deciding by id on a hint, or on a rule that learn found:
+  --accept ID       Add the rule to memory, in the words of --rule TEXT if given
+  --scope PLACE     With --accept: project (the default), a subfolder's path, or personal, which
+                    is you in every project
+  --dismiss ID      Never raise it to you again
+  --undismiss ID    Take a dismissal back
+  --list            Show pending hints and past decisions with their evidence
+  --json            Print one JSON object and ask nothing
+  -h, --help        Show this help
 `;
 
 const DECISIONS = ["accept", "dismiss", "undismiss"] as const;
@@ -64,7 +65,7 @@ export function readArguments(args: string[]): HintArguments | "help" {
       language: text,
       project: text,
       memory: text,
-      host: text,
+      ...SAVE_FOR,
       paced: flag,
       accept: text,
       rule: text,
@@ -108,15 +109,9 @@ export function readArguments(args: string[]): HintArguments | "help" {
   const options = {
     llm,
     memoryFile: values.memory,
-    host: hostNamed(values.host),
+    host: agentToSaveFor(values),
     timeout,
     hints: { language: values.language, cooldown: paced ? undefined : 0 },
   };
   return { job, options, folder: values.project ?? ".", json: values.json ?? false };
-}
-
-export function hostNamed(given: string | undefined) {
-  const host = HOST_NAMES.find((name) => name === given);
-  if (given !== host) throw new Error(`--host takes one of ${HOST_NAMES.join(", ")}`);
-  return host;
 }

@@ -1,11 +1,14 @@
+/** `shouldertap hint`: looks for a rule in one summary, or decides on a rule by its id. */
+
 import type { HintRecord } from "../../companion/types.js";
 import type { Project } from "../../node/index.js";
+import { command } from "../../runtime/hints/wording.js";
 import type { TapEvent } from "../../types.js";
 import { folderScope, openAt, type OpenProject, shortPath, showDiff } from "../changes.js";
 import { acceptCommand, askAbout, offerOf } from "../dialogue.js";
 import { HELP, type HintArguments, type Job, readArguments } from "./arguments.js";
 import { readSummary } from "./summary.js";
-import { printable } from "../printable.js";
+import { complain, inPlainWords, withArguments } from "../usage.js";
 import { say, withTerminal } from "../terminal.js";
 
 const SILENCES: Record<string, string> = {
@@ -24,27 +27,19 @@ const SILENCES: Record<string, string> = {
   dismissed: "the model repeated a hint that you dismissed",
 };
 
-const complain = (text: string) => console.error(`shouldertap: ${printable(text)}`);
 const printJson = (data: object) => say(JSON.stringify(data));
 
 /** Runs `shouldertap hint` and gives its exit code: 1 for a failure, 2 for wrong usage. */
-export async function hint(args: string[]): Promise<number> {
-  let given: HintArguments | "help";
-  try {
-    given = readArguments(args);
-  } catch (error) {
-    complain(`${(error as Error).message}; see shouldertap hint --help`);
-    return 2;
-  }
-  try {
-    if (given !== "help") return await run(given);
-    process.stdout.write(HELP);
-    return 0;
-  } catch (error) {
-    complain((error as Error).message);
-    return 1;
-  }
-}
+export const hint = (args: string[]) =>
+  withArguments(
+    { name: "hint", help: HELP },
+    () => readArguments(args),
+    (given) =>
+      run(given).catch((error: Error) => {
+        complain(inPlainWords(error));
+        return 1;
+      }),
+  );
 
 async function run({ job, folder, options, json }: HintArguments): Promise<number> {
   const events: TapEvent[] = [];
@@ -80,7 +75,7 @@ function show({ id, status, content, rule, evidence, conflict }: HintRecord): vo
 
 const ask = (opened: OpenProject, hint: HintRecord) =>
   withTerminal(async (terminal) => {
-    // That ends a call which is wording the rule.
+    // Disposing ends a call to the model that is wording the rule.
     terminal.signal.addEventListener("abort", () => opened.project.dispose());
     const offer = offerOf(hint);
     const outcome = await askAbout({ ...opened, terminal, isHint: true }, offer);
@@ -98,7 +93,7 @@ async function decide(opened: OpenProject, job: Extract<Job, { id: string }>, js
     project[action](id);
     const memoryFile = project.memoryFile;
     if (json) return printJson({ decision: record(), memoryFile, files: [], notes: [] });
-    const dismissed = `Dismissed, for you alone. To undo: --undismiss ${id}`;
+    const dismissed = `Dismissed, for you alone. To undo: ${command("hint", "--undismiss", id, ...opened.flags)}`;
     return say(action === "dismiss" ? dismissed : "No longer dismissed.");
   }
 

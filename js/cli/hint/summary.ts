@@ -10,7 +10,7 @@ import { readWords } from "../../history/words.js";
 const TRANSCRIPT_NAME = /\.(jsonl|ndjson|zst)$/i;
 /** A JSON object, or an array of them, at the start of a line. */
 const RECORD = /^\ufeff?(?:\[\s{0,99})?\{\s{0,99}"/m;
-/** What transcripts of every host have, whether or not we can read this one. */
+/** What transcripts of every agent have, whether or not we can read this one. */
 const TURN = /"(?:role|type)": ?"(?:user|assistant|human|response_item)"/;
 
 /** A transcript is never sent: it holds tool output, and whatever was in the files that were read. */

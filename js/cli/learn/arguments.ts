@@ -1,11 +1,11 @@
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { PROMPT_TOKENS } from "../../learn/learner.js";
-import { HOST_NAMES } from "../../node/memory/hosts.js";
+import { agentToSaveFor, SAVE_FOR } from "../changes.js";
 import { ANSWERING, type Choice, ofCommand, ofServer } from "./models.js";
 
 const AGENT_NAMES = ANSWERING.map(({ program }) => program).join(", ");
-/** Less would leave no room for excerpts beside the task. */
+/** A smaller prompt would leave no room for excerpts beside its instructions. */
 export const LEAST_PROMPT_TOKENS = 2_000;
 export const ANSWER_SECONDS = 900;
 
@@ -30,7 +30,7 @@ Model (default: a coding agent that you have installed):
 Project:
   --project DIR          A folder of the repository (default: the current one)
   --memory FILE          The memory file, if it is not the usual one
-  --host NAME            Save where this agent will load it (default: the one you use most)
+  --save-for AGENT       Save where this agent will load it (default: the one you use most)
   --limit N              Suggestions at a time (default 5), or in all with --json (30); at most 100
   --fresh                Forget what was read and judged before. Your decisions stay
   --json                 Print one JSON object and ask nothing
@@ -58,7 +58,7 @@ export function readArguments(args: string[]) {
       "dry-run": flag,
       project: text,
       memory: text,
-      host: text,
+      ...SAVE_FOR,
       limit: text,
       fresh: flag,
       json: flag,
@@ -93,15 +93,12 @@ export function readArguments(args: string[]) {
   const isOffline = offline || (json && ways.length === 0);
   if (isOffline && values["ask-again"]) throw new Error("--ask-again needs a model");
 
-  const host = HOST_NAMES.find((name) => name === values.host);
-  if (values.host !== host) throw new Error(`--host takes one of ${HOST_NAMES.join(", ")}`);
-
   const folder = values.project ?? ".";
   return {
     paths: paths.map((path) => resolve(path)),
     folder,
     memoryFile: values.memory && resolve(folder, values.memory),
-    host,
+    host: agentToSaveFor(values),
     named,
     agent: known,
     model,

@@ -9,64 +9,45 @@ import { sessionStamp } from "../../agents/opencode/database.js";
 import { NotesFile, stampOf } from "../../node/learn-notes.js";
 import { HOST_NAMES } from "../../node/memory/hosts.js";
 import { repositoryOf } from "../../node/repository.js";
-import { conversationsIn, findConversations, type Found } from "../../node/transcripts.js";
-import { openTranscript } from "../../node/transcripts.js";
+import { type Found, openTranscript } from "../../node/transcripts.js";
 import { readWords } from "../../history/words.js";
 import { openAt } from "../changes.js";
 import { MAX_LISTED, review } from "../dialogue.js";
 import { count } from "../figures.js";
 import { noteFoundRules } from "../found-rules.js";
 import { HELP, type LearnArguments, readArguments } from "./arguments.js";
-import { askAboutFolders } from "../conversations.js";
+import { conversationsFor, MAX_WARNINGS, noneFound } from "../conversations.js";
 import { agrees, judgeAll, printPrompts, type Run, sizeOf } from "./judging.js";
 import { ofAgent } from "./models.js";
 import { printable } from "../printable.js";
-import { say, Terminal } from "../terminal.js";
-
-/** A folder of other files would otherwise fill the screen. */
-const MAX_WARNINGS = 5;
+import { say, type Terminal, withTerminal } from "../terminal.js";
+import { withArguments } from "../usage.js";
 
 /** How the judging ended. `judged` also stands for a run with nothing new to send. */
 type JudgingEnd = "judged" | "offline" | "declined" | "failed";
 
 /** Runs `shouldertap learn` and gives its exit code: 1 for a failure, 2 for wrong usage. */
-export async function learn(args: string[]): Promise<number> {
-  const terminal = new Terminal();
-  let given: LearnArguments | "help" | undefined;
-  try {
-    given = readArguments(args);
-    if (given !== "help") return await runLearn(given, terminal);
-    process.stdout.write(HELP);
-    return 0;
-  } catch (error) {
-    if (terminal.signal.aborted) {
-      terminal.tell("Stopped. The answers and decisions so far are kept.");
-      return 130;
-    }
-    const advice = given ? "" : "; see shouldertap learn --help";
-    terminal.tell(`shouldertap: ${(error as Error).message}${advice}`);
-    return given ? 1 : 2;
-  } finally {
-    terminal.close();
-  }
-}
+export const learn = (args: string[]) =>
+  withArguments(
+    { name: "learn", help: HELP },
+    () => readArguments(args),
+    (given) =>
+      withTerminal((terminal) =>
+        runLearn(given, terminal).catch((error) => {
+          if (terminal.signal.aborted)
+            terminal.tell("Stopped. The answers and decisions so far are kept.");
+          throw error;
+        }),
+      ),
+  );
 
 export async function runLearn(given: LearnArguments, terminal: Terminal): Promise<number> {
-  const { folder, paths, memoryFile, host } = given;
+  const { folder, memoryFile, host } = given;
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
     throw new Error(`the project folder ${folder} does not exist`);
   }
   const file = new NotesFile(folder);
-  terminal.progress("Looking for transcripts");
-  // Answers that come through a pipe are meant for the other questions.
-  const mayAsk = terminal.isInteractive && !given.json && !given.yes && !given.dryRun;
-  const found = await (paths.length > 0
-    ? conversationsIn(paths, folder)
-    : findConversations(folder, {
-        onWarning: (reason) => terminal.tell(`Skipped ${reason}`),
-        ask: mayAsk ? askAboutFolders(terminal) : undefined,
-      }));
-
+  const found = await conversationsFor(given, terminal);
   const folders = found.map(({ folder }) => folder);
 
   const onWait = () =>
@@ -92,7 +73,7 @@ export async function runLearn(given: LearnArguments, terminal: Terminal): Promi
     const hasNew = await readTranscripts(run, found);
     let plan = learner.plan(given.promptTokens, names);
     if (!given.dryRun && (hasNew || given.fresh || file.hasAbsorbed)) run.keep();
-    // Stored only along with an answer, so that a no leaves all as it was.
+    // The reset is stored only with an answer, so refusing to send leaves the notes as they were.
     if (given.askAgain) {
       learner.askAgain();
       plan = learner.plan(given.promptTokens, names);
@@ -116,7 +97,7 @@ async function readTranscripts({ learner, given, terminal }: Run, found: Found[]
   let hasRead = false;
   let skipped = 0;
   for (const [place, { name, folder }] of found.entries()) {
-    // Taken first: a conversation may go on while it is being read.
+    // The stamp is taken first, as a conversation may go on while it is being read.
     const stamp = sessionStamp(name) ?? stampOf(name);
     if (learner.hasRead(name, stamp)) continue;
     terminal.progress(`Reading transcript ${place + 1} of ${found.length}`);
@@ -173,7 +154,7 @@ async function show(
   const opened = openAt(folder, { memoryFile, host });
   const { project, memory } = opened;
   const enteredAt = (line: string) => memory.enteredAt(line);
-  // The dialogue shows them a page at a time.
+  // The dialogue shows the suggestions a page at a time.
   const limit = given.json ? given.limit : MAX_LISTED;
   const listing = await learner.suggest(project, limit, outcome === "offline", enteredAt);
   const isEmpty = listing.suggestions.length === 0;
@@ -183,10 +164,7 @@ async function show(
 
   const tell = given.json ? (line: string) => terminal.tell(line) : say;
   const advise = given.json ? tell : (line: string) => terminal.advise(line);
-  if (listing.conversations === 0) {
-    const own = "for this project. If they are elsewhere, name their folder";
-    return terminal.tell(`No conversations were found ${given.paths.length > 0 ? "there" : own}.`);
-  }
+  if (listing.conversations === 0) return terminal.tell(noneFound(given));
   if (isEmpty && outcome === "failed") return;
   if (isEmpty && outcome === "declined") {
     tell("There are no suggestions from an earlier run.");

@@ -19,7 +19,7 @@ export interface Run {
   given: LearnArguments;
   terminal: Terminal;
   learner: Learner;
-  /** The transcripts that this run found or was given. No other's words are sent. */
+  /** The transcripts that this run found or was given. Only words from these are sent. */
   names: string[];
   /** Stores the notes. */
   keep(): void;

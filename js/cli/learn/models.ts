@@ -55,7 +55,7 @@ export function ofServer(baseUrl: string, model: string): Choice {
   };
 }
 
-/** No model has a smaller context, so a smaller count is a server's placeholder. */
+/** No model has a smaller context, so a smaller count of tokens is a server's placeholder. */
 const LEAST_CONTEXT = 500;
 /** No tokenizer makes less than one token of each: a word, a number, or three of CJK. */
 const PIECES = /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}]{1,3}|\p{N}+|[\p{L}\p{M}]{1,12}/gu;
@@ -93,7 +93,7 @@ export async function ofAgent(
 ): Promise<Choice | undefined> {
   const used = sources.flatMap((source) => ANSWERING.filter(({ name }) => name === source));
   const routeOf = async (agent: Answering, place: string) => agent.model.route(place, model);
-  // Where the project gives an agent a provider. One that is refused has no `to`.
+  // The folders where the project gives an agent a provider. A refused provider has no `to`.
   const special: { agent: Answering; place: string; to: string | undefined }[] = [];
   for (const place of [folder, ...foldersWithSettings(folder, subfolders)]) {
     for (const agent of used) {

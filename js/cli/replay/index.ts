@@ -1,3 +1,5 @@
+/** `shouldertap replay`: runs past conversations through the reminder. It calls no model. */
+
 import { once } from "node:events";
 import { stat } from "node:fs/promises";
 import { getSystemErrorMap, parseArgs } from "node:util";
@@ -13,25 +15,27 @@ import { NoConversation } from "../../history/read.js";
 import { unpacked } from "../../history/unpack.js";
 import { count } from "../figures.js";
 import { printable } from "../printable.js";
+import { complain, withArguments } from "../usage.js";
 import { Progress } from "./progress.js";
 import { jsonOutput, type Output, textOutput } from "./output.js";
 
 const HELP = `Usage: shouldertap replay [options] [PATH...]
 
-Runs recorded conversations through the tap, and says whether reminders are worth installing:
-how often a task list went stale or was lost, what each version of the rules would have sent,
-and at what cost. A file that you name also gets its timeline. No model is called.
+Says whether task reminders would have helped in your past conversations: how often a task list
+went stale or was lost, which reminders each timing version would have sent, and at what cost.
+A file that you name also gets its timeline. No model is called.
 
 PATH is a transcript of Claude Code, Codex, pi, Gemini CLI, Qwen Code, opencode or Copilot CLI,
 a JSON array of messages, or a folder of these; - is standard input. With no PATH, the
 transcripts of the project in the current folder are found.
 
 Options:
-  --rules VERSION      The rules that the timeline follows: 1 or 2 (default 1)
+  --timing VERSION     The timing version that the timeline follows: 1 or 2 (default 1)
   --after N            Idle requests before a reminder; version 2 scales with it (default 8)
   --cooldown N         Requests between two reminders (default 8)
-  --backoff N          Each unheeded reminder multiplies the wait by N (sticky 2, ephemeral 1)
-  --limit N            Reminders between two writes (sticky 3, ephemeral no limit)
+  --backoff N          Each unheeded reminder multiplies the wait by N (default 2)
+  --limit N            Reminders between two updates of the list (default 3)
+  --modes              Compare reminders that stay in later requests with ones that are sent once
   --dialect OWN=KNOWN  Read the tool OWN like the task tool KNOWN; may be repeated
   --json               Print a JSON array with one object for each transcript
   -h, --help           Show this help
@@ -46,7 +50,9 @@ function readArguments(args: string[]) {
     args,
     allowPositionals: true,
     options: {
+      timing: { type: "string" },
       rules: { type: "string" },
+      modes: { type: "boolean", default: false },
       after: { type: "string" },
       cooldown: { type: "string" },
       backoff: { type: "string" },
@@ -65,10 +71,12 @@ function readArguments(args: string[]) {
     if (!/^-?\d+(\.\d+)?$/.test(text)) throw new Error(`--${name} takes a number, not "${text}"`);
     reminders[name] = Number(text);
   }
-  if (values.rules !== undefined) {
-    if (!/^[12]$/.test(values.rules))
-      throw new Error(`--rules takes 1 or 2, not "${values.rules}"`);
-    reminders.version = Number(values.rules) as RuleVersion;
+  // `--rules` is a second name of `--timing`.
+  const flag = values.timing === undefined ? "rules" : "timing";
+  const version = values[flag];
+  if (version !== undefined) {
+    if (!/^[12]$/.test(version)) throw new Error(`--${flag} takes 1 or 2, not "${version}"`);
+    reminders.version = Number(version) as RuleVersion;
   }
   const pairs = (values.dialect ?? []).map((text) => {
     const [own, known] = text.split("=");
@@ -76,20 +84,23 @@ function readArguments(args: string[]) {
     return [own, known] as const;
   });
   const options = { reminders, dialects: Object.fromEntries(pairs) };
-  // The tap judges the values, once and before any output.
+  // The core refuses a value that is out of range, here once and before any output.
   createTap(options).dispose();
-  return { paths, options, output: values.json ? jsonOutput() : textOutput(new Set(paths)) };
+  return {
+    paths,
+    options,
+    output: values.json ? jsonOutput() : textOutput(new Set(paths), values.modes),
+  };
 }
 
 const print = (text: string) => process.stdout.write(text);
-const complain = (text: string) => console.error(`shouldertap: ${printable(text)}`);
 
 function explain(error: unknown): string {
   const { errno, message } = error as NodeJS.ErrnoException;
   return getSystemErrorMap().get(errno ?? 0)?.[1] ?? message;
 }
 
-/** 0 if it is not known, as for a pipe or a packed file. Opening the file tells of any fault. */
+/** The size for progress: 0 for a pipe, a packed file, or a fault that opening it will report. */
 async function sizeOf(file: string): Promise<number> {
   const stats = /\.jsonl?$/.test(file) ? await stat(file).catch(() => undefined) : undefined;
   return stats?.size ?? 0;
@@ -154,25 +165,10 @@ async function replayAll(
 }
 
 /** Gives the exit code: 0, 1 when a file failed or none was found, or 2 for bad arguments. */
-export async function replay(args: string[]): Promise<number> {
-  let job;
-  try {
-    job = readArguments(args);
-  } catch (error) {
-    // The tap names its own options, where the person typed flags.
-    const message = explain(error)
-      .replace(/^reminders\./, "--")
-      .replace(/^dialects\./, "--dialect ");
-    complain(message.replaceAll("\n", " "));
-    console.error("See shouldertap replay --help");
-    return 2;
-  }
-  if (typeof job === "string") {
-    print(HELP);
-    return 0;
-  }
+export const replay = (args: string[]) =>
+  withArguments({ name: "replay", help: HELP }, () => readArguments(args), run);
 
-  const { paths, options, output } = job;
+async function run({ paths, options, output }: Exclude<ReturnType<typeof readArguments>, "help">) {
   let files;
   try {
     const onWarning = (reason: string) => complain(`skipped ${reason}`);

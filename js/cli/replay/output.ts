@@ -40,6 +40,7 @@ export function jsonOutput(): Output {
   };
 }
 
+/** Coding agents get the first mode, so the other is shown only when the person asks for both. */
 const MODES: Mode[] = ["sticky", "ephemeral"];
 const COLUMNS: [keyof ModeCost, string][] = [
   ["reminders", "reminders"],
@@ -58,7 +59,7 @@ const SIGNS: Record<string, [string]> = {
   "long-list": ["a long list"],
 };
 
-function describe(moment: Moment): string {
+function describe(moment: Moment, withModes: boolean): string {
   switch (moment.type) {
     case "compaction":
       return "compaction";
@@ -70,7 +71,8 @@ function describe(moment: Moment): string {
     }
     case "reminder": {
       const why = [...(SIGNS[moment.reason] ?? []), `${moment.idle} idle`].join(", ");
-      return `REMINDER    ${moment.mode}: ${why}, ${moment.open} open, ${count(moment.chars, "character")}`;
+      const mode = withModes ? `${moment.mode}: ` : "";
+      return `REMINDER    ${mode}${why}, ${moment.open} open, ${count(moment.chars, "character")}`;
     }
   }
 }
@@ -78,13 +80,14 @@ function describe(moment: Moment): string {
 const sum = (reports: ReplayReport[], pick: (report: ReplayReport) => number) =>
   reports.reduce((total, report) => total + pick(report), 0);
 
-function costTable(reports: ReplayReport[]): string[] {
+function costTable(reports: ReplayReport[], withModes: boolean): string[] {
   const row = (name: string, cell: (key: keyof ModeCost, title: string) => string) =>
-    `  ${name.padEnd(9)}` +
+    (withModes ? `  ${name.padEnd(9)}` : "") +
     COLUMNS.map(([key, title]) => cell(key, title).padStart(title.length + 2)).join("");
+  const modes = withModes ? MODES : MODES.slice(0, 1);
   return [
     row("mode", (_, title) => title),
-    ...MODES.map((mode) => row(mode, (key) => figure(sum(reports, (r) => r.modes[mode][key])))),
+    ...modes.map((mode) => row(mode, (key) => figure(sum(reports, (r) => r.modes[mode][key])))),
   ];
 }
 
@@ -103,23 +106,24 @@ function findings(report: ReplayReport): string[] {
 }
 
 /** Prints at the end, since the verdict comes first. Only a file in `named` gets its timeline. */
-export function textOutput(named: ReadonlySet<string>): Output {
+export function textOutput(named: ReadonlySet<string>, withModes: boolean): Output {
   const replayed: Replayed[] = [];
   const details: string[] = [];
   const timeline: string[] = [];
   return {
     moment(file, moment) {
-      if (named.has(file))
-        timeline.push(`${String(moment.request).padStart(9)}  ${describe(moment)}`);
+      const isShown = withModes || moment.type !== "reminder" || moment.mode === MODES[0];
+      if (isShown && named.has(file))
+        timeline.push(`${String(moment.request).padStart(9)}  ${describe(moment, withModes)}`);
       return "";
     },
     report(file, report) {
       replayed.push({ file, report });
       if (!named.has(file)) return "";
-      const heading = ["", `${file}, by version ${report.rules} of the rules`];
+      const heading = ["", `${file}, with timing version ${report.rules}`];
       if (verdict([report]).hostReminds) {
         heading.push(
-          "  These are all that the rules give. This agent would get only those in the verdict.",
+          "  Every reminder that was due is shown. This agent would get only those counted above.",
         );
       }
       if (timeline.length > 0) heading.push("  request  event");
@@ -130,7 +134,7 @@ export function textOutput(named: ReadonlySet<string>): Output {
           "",
           ...findings(report),
           "",
-          ...costTable([report]),
+          ...costTable([report], withModes),
         ]),
       );
       return "";
@@ -147,7 +151,7 @@ export function textOutput(named: ReadonlySet<string>): Output {
       if (details.length < 2) return text;
       const requests = sum(reports, (report) => report.requests);
       const title = `Total: ${count(reports.length, "file")}, ${count(requests, "request")}`;
-      return text + lines(["", title, ...costTable(reports)]);
+      return text + lines(["", title, ...costTable(reports, withModes)]);
     },
   };
 }

@@ -1,5 +1,5 @@
 const MEGABYTE = 1_000_000;
-/** A smaller file is done before anyone wonders. */
+/** A smaller file is read too quickly to need progress. */
 const STEP_BYTES = 20 * MEGABYTE;
 
 /** Progress on standard error: one line rewritten on a terminal, a line for each step in a log. */

@@ -4,7 +4,7 @@ import { withoutCopies } from "../../replay/forks.js";
 import { type ReplayReport, type RuleVersion, type Verdict, verdict } from "../../replay/index.js";
 import { count, figure } from "../figures.js";
 
-/** More would push the verdict off the screen. */
+/** More files would push the verdict off the screen. */
 const MAX_FILES = 5;
 
 export interface Replayed {
@@ -34,7 +34,7 @@ function answer({ reason, versions, withList }: Verdict): string {
 
 function versionLine(version: RuleVersion, { versions, stale }: Verdict): string {
   const { reminders, staleCaught, tokensAdded, tokensResent } = versions[version];
-  const opening = `Version ${version} of the rules would have sent`;
+  const opening = `Timing version ${version} would have sent`;
   if (reminders === 0) return `${opening} no reminder.`;
   const caught = stale === 0 ? "" : ` and caught ${figure(staleCaught)} of the ${figure(stale)}`;
   const tokens = `about ${figure(tokensAdded)} tokens, and ${figure(tokensResent)} resent from cache`;

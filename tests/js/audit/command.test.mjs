@@ -125,6 +125,28 @@ test("never leaves a teammate's check in the file, and is not asked again", asyn
   assert.equal(read(FILE), CHECKS);
 });
 
+test("--allow leaves a declined check off, and --allow-declined takes the never back", async (t) => {
+  const { talk, output, on } = audited(t);
+  await talk(["n"]);
+  assert.match(await output(["audit", "--allow"]), /1 check is on\.\nLeft off.*“コミット/);
+  assert.deepEqual(await on(), [DRAFTS]);
+  assert.match(await output(["doctor"]), /1 on, 1 off\n {2}Off, as you answered “never”/);
+  assert.match(await output(["audit", "--allow-declined"]), /2 checks are on\.\n$/);
+  assert.deepEqual(await on(), [LINT, DRAFTS]);
+});
+
+test("a declined personal check is not turned on from another project", async (t) => {
+  const rule = "Never commit by yourself.";
+  const { talk, output, on } = audited(t, {
+    "home/.claude/CLAUDE.md": `- ${rule}\n`,
+    "home/.config/shouldertap/checks.toml": ban(rule, "git commit"),
+    "other/AGENTS.md": "",
+  });
+  await talk(["n"]);
+  assert.match(await output(["audit", "--allow", "--project", "../other"]), /Left off/);
+  assert.deepEqual(await on(), []);
+});
+
 test("the check for a personal rule goes to the personal file", async (t) => {
   const rule = "Never commit by yourself.";
   const { talk, path, on } = audited(t, {

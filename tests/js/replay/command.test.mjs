@@ -34,14 +34,21 @@ const run = (args, input, home = join(cwd, "empty")) =>
 writeFileSync(join(cwd, "claude.jsonl"), `${jsonLines(claudeCode(forgetful))}{"cut`);
 writeFileSync(join(cwd, "codex.jsonl"), jsonLines(codex(forgetful)));
 
-test("prints the timeline, the open tasks, the cost of each mode and a total", () => {
+test("prints the timeline, the open tasks, the cost and a total", () => {
   const { status, stdout, stderr } = run(["replay", "claude.jsonl", "codex.jsonl"]);
   assert.equal(status, 0);
   assert.match(stdout, /^ +1 {2}write +TodoWrite: 2 open$/m);
-  assert.match(stdout, /^ +9 {2}REMINDER +sticky: 8 idle, 2 open, \d+ characters$/m);
+  assert.match(stdout, /^ +9 {2}REMINDER +8 idle, 2 open, \d+ characters$/m);
   assert.match(stdout, /2 tasks left open\n.*Write the exporter\n.*テストを書く/);
-  assert.match(stdout, /Total: 2 files, 42 requests\n.*\n +sticky +4 .* 0\n +ephemeral +4 /);
+  assert.equal(stdout.match(/REMINDER/g).length, 4);
+  assert.match(stdout, /Total: 2 files, 42 requests\n +reminders .*\n +4 .* 0\n$/);
   assert.equal(stderr, "shouldertap: claude.jsonl: line 64 skipped: not valid JSON\n");
+});
+
+test("--modes compares the two modes", () => {
+  const { stdout } = run(["replay", "--modes", "claude.jsonl", "codex.jsonl"]);
+  assert.match(stdout, /9 {2}REMINDER +sticky: 8 idle.*\n +9 {2}REMINDER +ephemeral: 8 idle/);
+  assert.match(stdout, /Total: 2 files, 42 requests\n.*\n +sticky +4 .* 0\n +ephemeral +4 /);
 });
 
 test("it opens with the verdict, and a folder gets no timelines", () => {
@@ -56,8 +63,14 @@ test("it opens with the verdict, and a folder gets no timelines", () => {
   assert.equal(status, 0);
   assert.equal(lines[0], "3 of 3 conversations kept a task list.");
   assert.match(lines[1], /stale in 3 of 3 gaps .* lost at 0 compactions/);
-  assert.match(lines[2], /^Version 1 .* 6 reminders and caught 3 of the 3: about \d+ tokens/);
-  assert.match(lines[3], /^Version 2 .* 3 reminders and caught 3 of the 3: about \d+ tokens/);
+  assert.match(
+    lines[2],
+    /^Timing version 1 .* 6 reminders and caught 3 of the 3: about \d+ tokens/,
+  );
+  assert.match(
+    lines[3],
+    /^Timing version 2 .* 3 reminders and caught 3 of the 3: about \d+ tokens/,
+  );
   assert.match(lines[4], /worth installing here\? Yes\./);
   assert.match(stdout, /^ +1 +0 {2}.*a\.jsonl$/m);
   assert.doesNotMatch(stdout, /REMINDER/);
@@ -67,7 +80,7 @@ test("it opens with the verdict, and a folder gets no timelines", () => {
   assert.match(listless, /^0 of 1 conversation kept a task list\.\n.*here\? No\./);
 });
 
-test("--rules picks the version that the timeline follows", () => {
+test("--timing, or --rules, picks the version that the timeline follows", () => {
   const input = jsonLines(codex([...forgetful, say("And?"), answer("No.")]));
   const [{ rules, timeline, versions }] = JSON.parse(
     run(["replay", "--rules=2", "--json", "-"], input).stdout,
@@ -75,10 +88,7 @@ test("--rules picks the version that the timeline follows", () => {
   const sticky = timeline.filter(({ mode }) => mode === "sticky");
   assert.deepEqual([rules, ...sticky.map(({ reason }) => reason)], [2, "person-spoke"]);
   assert.equal(versions[1].reminders.length, 2);
-  assert.match(
-    run(["replay", "--rules=2", "-"], input).stdout,
-    /22 +REMINDER +sticky: the person spoke/,
-  );
+  assert.match(run(["replay", "--timing=2", "-"], input).stdout, /22 +REMINDER +the person spoke/);
 });
 
 test("--json stays JSON when a file fails, and the other files are replayed", () => {
@@ -108,7 +118,7 @@ test("a folder is searched in depth, and what holds no conversation is left out"
 test("a file that is named beside its folder counts once, and gets its timeline", () => {
   write(join(cwd, "twice/a.jsonl"), [...codex(forgetful)]);
   const { stdout } = run(["replay", "./twice/a.jsonl", "twice", "twice"]);
-  assert.match(stdout, /^1 of 1 conversation .*^\.\/twice\/a\.jsonl, by version 1/ms);
+  assert.match(stdout, /^1 of 1 conversation .*^\.\/twice\/a\.jsonl, with timing version 1/ms);
 });
 
 test("a value that the tap refuses is named by its flag", () => {
