@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { button, pageTest, playTurns, press, see, type } from "./browser.mjs";
-import { connect, forever, KEY, repliesOf, streamed, task, tasksOf } from "./scripted-server.mjs";
+import { connect, forever, KEY, repliesOf, stopWhenStreamed } from "./scripted-server.mjs";
+import { streamed, task, tasksOf } from "./scripted-server.mjs";
 
 const RULE = "Keep money in integer cents.";
 const SUMMARY = "The person asked for integer cents again.";
@@ -73,25 +74,49 @@ for (const [name, cut, mark] of [
   );
 }
 
-/** Does `action` in the page as soon as `text` has streamed in, which is too soon for a click. */
-const whenStreamed = (page, text, action) =>
-  page.evaluate(`{
-    const partial = document.querySelector(".partial");
-    const watcher = new MutationObserver(() => {
-      if (!partial.textContent.includes(${JSON.stringify(text)})) return;
-      watcher.disconnect();
-      ${action};
-    });
-    watcher.observe(partial, { childList: true });
-  }`);
-const STOP = `document.querySelector(".composer form [type=button]").click()`;
+pageTest("G2: a stream that ends for an unknown reason is marked as cut off", async (page, t) => {
+  const ENDINGS = [["abort"], ["repetition"], ["constructor"], ["abort", "stop"], ["abort", ""]];
+  let reasons;
+  await connect(page, t, ({ step, delta }) => {
+    const call = { index: 0, id: "a", function: { name: "TaskCreate", arguments: task("Lost") } };
+    delta({ content: `Reply ${step}`, ...(step === 1 && { tool_calls: [call] }) });
+    for (const reason of reasons) delta({}, reason);
+  });
+  for (const [at, ending] of ENDINGS.entries()) {
+    reasons = ending;
+    await type(page, "Go");
+    await page.locator(".cut", { hasText: "the server ended the reply early" }).nth(at).waitFor();
+  }
+  assert.deepEqual(await tasksOf(page), []);
+
+  for (const [at, whole] of ["STOP", "eos", "end_turn"].entries()) {
+    reasons = [whole];
+    await type(page, "Go");
+    await page
+      .locator(".copy")
+      .nth(ENDINGS.length + at)
+      .waitFor();
+  }
+  assert.equal(await page.locator(".cut").count(), ENDINGS.length);
+});
+
+pageTest("G2: an abort is no empty reply, and no summary", async (page, t) => {
+  const background = ({ delta }) => delta({ content: "Half a summ" }, "repetition");
+  await connect(page, t, ({ delta }) => delta({}, "abort"), { background });
+  await type(page, "Go");
+  await see(page, /ended the reply before it was whole.*“abort”/);
+  assert.deepEqual(await repliesOf(page), []);
+  await press(page, "Refresh summary");
+  await see(page, /The summary was not refreshed.*before it was whole/);
+  assert.equal(await page.getByRole("textbox", { name: "Summary" }).inputValue(), "");
+});
 
 pageTest("B12: the story recovers from Stop and a reload", async (page) => {
-  await whenStreamed(page, "I'll", STOP);
+  await stopWhenStreamed(page, "I'll");
   await page.locator(".suggestion:visible").click();
   await page.locator(".cut").waitFor();
   await page.reload();
-  await whenStreamed(page, "The exporter", STOP);
+  await stopWhenStreamed(page, "The exporter");
   await press(page, "Continue the reply");
   await page.locator(".cut").nth(1).waitFor();
   await press(page, "Continue the reply");
@@ -106,7 +131,7 @@ pageTest("B12: the story recovers from Stop and a reload", async (page) => {
 });
 
 pageTest("B12: the story recovers when the person types in place of Continue", async (page) => {
-  await whenStreamed(page, "I'll", STOP);
+  await stopWhenStreamed(page, "I'll");
   await page.locator(".suggestion:visible").click();
   await page.locator(".cut").waitFor();
   await type(page, "Never mind");

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { assertAccessible, button, pageTest, press, see, visit } from "./browser.mjs";
+import { connect } from "./scripted-server.mjs";
 
 const RULE = "Keep money in integer cents, never in floats.";
 const memoryOf = (page) => page.getByRole("textbox", { name: "Project memory" });
@@ -108,4 +109,24 @@ pageTest("B20: an empty rule gets plain words, which go once it is mended", asyn
   await rule.fill("Use cents.");
   await press(page, "Save");
   await see(page, "+ - Use cents.");
+});
+
+pageTest("G5: Save on a hint that has no rule yet shows the line first", async (page, t) => {
+  const asked = [];
+  function background({ body, delta }) {
+    const isForHint = /HINT:/.test(body.messages[0].content);
+    asked.push(isForHint ? "hint" : "wording");
+    delta({ content: isForHint ? "Amounts in integer cents keep coming up." : RULE });
+  }
+  await connect(page, t, undefined, { background });
+  const before = await memoryOf(page).inputValue();
+  await bringHint(page);
+  await press(page, "Save");
+  assert.equal(await page.getByRole("textbox", { name: "Rule", exact: true }).inputValue(), RULE);
+  await press(page, "Cancel");
+  await see(page, RULE);
+  assert.equal(await memoryOf(page).inputValue(), before);
+  await press(page, "Save");
+  await see(page, `+ - ${RULE}`);
+  assert.deepEqual(asked, ["hint", "wording"]);
 });

@@ -161,3 +161,53 @@ pageTest(
   },
   { locale: "ja-JP", viewport: { width: 320, height: 640 } },
 );
+
+/** Checks that a request's rows have the sizes of the messages that went out, and gives their text. */
+async function shownAs(page, number, { messages }) {
+  await page.evaluate(`location.hash = "/requests/${number}"`);
+  const wire = page.getByRole("group", { name: `Request ${number}` });
+  await wire.waitFor();
+  const sizes = await wire.locator("data").evaluateAll((all) => all.map((it) => Number(it.value)));
+  assert.deepEqual(
+    sizes,
+    messages.map((message) => JSON.stringify(message).length),
+  );
+  return (await wire.locator("td + td").allTextContents()).join("\n");
+}
+
+pageTest("G11: Requests shows an empty reply and reasoning as they were sent", async (page, t) => {
+  const broken = { index: 0, id: "a", function: { name: "TaskGet", arguments: "{broken" } };
+  const first = await connect(page, t, ({ step, delta, refuse }) => {
+    if (step === 1) delta({ reasoning_content: "Think.", tool_calls: [{ ...broken, sign: "c2" }] });
+    else if (step === 3) refuse(500, "");
+    else delta({ content: step === 2 ? "" : "Hello." }, "stop");
+  });
+  await type(page, "One");
+  await see(page, "(an empty reply)");
+  await type(page, "Two");
+  await button(page, "Continue the reply").waitFor();
+  await type(page, "Three");
+  await see(page, "Hello.");
+  const second = await connect(page, t, ({ delta }) => delta({ content: "Another server." }));
+  await type(page, "Four");
+  await see(page, "Another server.");
+  await page.reload();
+
+  const text = await shownAs(page, 3, first.requests[3]);
+  assert.match(text, /TaskGet \{\}\nsign: "c2"\nreasoning_content: "Think."/);
+  assert.match(text, /\(no reply\).*Two.*\(no reply\).*Three/s);
+  assert.doesNotMatch(await shownAs(page, 4, second.requests[0]), /Think/);
+  await see(page, "Reusable prefix 0");
+});
+
+pageTest("G11: the pause after 40 requests gives its reason", async (page, t) => {
+  const { requests } = await connect(page, t, ({ step, delta }) => {
+    const call = { index: 0, id: `call_${step}`, function: { name: "TaskList", arguments: "{}" } };
+    delta(step > 40 ? { content: "Done." } : { tool_calls: [call] });
+  });
+  await type(page, "Go.");
+  await see(page, "Paused after 40 requests in a row, because the model keeps calling tools");
+  assert.equal(requests.length, 40);
+  await press(page, "Continue the reply");
+  await see(page, "Done.");
+});

@@ -65,3 +65,15 @@ export async function say(page, text) {
 export const repliesOf = (page) => page.locator(".items .prose").allInnerTexts();
 export const tasksOf = (page) => page.locator(".project .tasks span").allInnerTexts();
 export const streamed = (page, text) => page.locator(".partial", { hasText: text }).waitFor();
+
+/** Presses Stop as soon as `text` has streamed in, which is too soon for a click from here. */
+export const stopWhenStreamed = (page, text) =>
+  page.evaluate(`{
+    const partial = document.querySelector(".partial");
+    const watcher = new MutationObserver(() => {
+      if (!partial.textContent.includes(${JSON.stringify(text)})) return;
+      watcher.disconnect();
+      document.querySelector(".composer form [type=button]").click();
+    });
+    watcher.observe(partial, { childList: true });
+  }`);

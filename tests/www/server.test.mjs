@@ -249,3 +249,59 @@ pageTest("a tab that closes in the middle of a reply lets the other go on", asyn
   await page.close();
   await button(other, "Continue the reply").waitFor();
 });
+
+/** Opens the model dialog, and gives its fields. */
+async function openModelDialog(page) {
+  await page.locator(".model").click();
+  const fields = page.locator("dialog[open] input");
+  const [address, name, key] = await fields.all();
+  return {
+    address,
+    name,
+    key,
+    values: () => fields.evaluateAll((all) => all.map((it) => it.value)),
+  };
+}
+
+pageTest("G6: a key that is typed before the URL is kept", async (page, t) => {
+  const { address, name, key } = await openModelDialog(page);
+  await key.fill(KEY);
+  await name.fill("loopback");
+  await address.pressSequentially("http://127.0.0.1:1/v1");
+  assert.equal(await key.inputValue(), KEY);
+  await press(page, "Cancel");
+
+  // The key in use stays with its server, and does not follow to another.
+  await connect(page, t);
+  await openModelDialog(page);
+  await address.fill(`${await address.inputValue()}v2`);
+  assert.equal(await key.inputValue(), KEY);
+  await address.fill("http://127.0.0.1:1/v1");
+  assert.equal(await key.inputValue(), "");
+});
+
+pageTest("G6: after Cancel or Escape the dialog has the values in use", async (page, t) => {
+  await connect(page, t);
+  const { address, name, key, values } = await openModelDialog(page);
+  const inUse = await values();
+  assert.deepEqual(inUse.slice(1), ["loopback", KEY]);
+  for (const cancel of [() => press(page, "Cancel"), () => page.keyboard.press("Escape")]) {
+    await address.fill("http://127.0.0.1:1/v1");
+    await name.fill("another");
+    await key.fill("another-key");
+    await cancel();
+    await openModelDialog(page);
+    assert.deepEqual(await values(), inUse);
+  }
+});
+
+pageTest("G6: a blank model name is refused", async (page) => {
+  const { address, name } = await openModelDialog(page);
+  await address.fill("http://127.0.0.1:1/v1");
+  for (const blank of ["", "  ", "\u3000"]) {
+    await name.fill(blank);
+    await press(page, "Connect");
+    assert.equal(await page.locator("dialog[open] input:invalid").count(), 1);
+    assert.equal(await page.locator(".model").textContent(), "Scripted model");
+  }
+});

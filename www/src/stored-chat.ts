@@ -5,8 +5,20 @@
 
 import { readStored, writeStored } from "./storage.js";
 import type { State } from "./chat/state.js";
+import { baseUrlOf } from "./models/server.js";
 
 const TEXTS = ["foundation", "memory", "summary", "draft"] as const;
+
+/** Earlier releases stored the timing as `rules`, and the first of them knew only version 1. */
+type StoredRecord = Partial<State> & { rules?: State["timing"] };
+
+/** Fills in what an earlier release did not store about a conversation that is under way. */
+function upgraded({ rules = 1, ...record }: StoredRecord): Partial<State> {
+  const { history, server } = record;
+  if (!history?.length) return record;
+  const destinations = [{ at: 0, baseUrl: server ? baseUrlOf(server) : undefined }];
+  return { timing: rules, checked: history.length, destinations, ...record };
+}
 
 export class StoredChat {
   /** What each key held when this tab last read or wrote it. */
@@ -20,14 +32,13 @@ export class StoredChat {
     return Object.fromEntries(texts.filter(([, value]) => value !== null));
   }
 
-  /** All the rest, if it is new to this tab. Throws when it is damaged. */
+  /** The rest of the state, if it is new to this tab. Throws when it is damaged. */
   readRecord(): Partial<State> | undefined {
     const json = this.#readIfNew(this.name);
     if (json === null) return undefined;
-    const record = JSON.parse(json) as Partial<State>;
+    const record = JSON.parse(json) as StoredRecord;
     if (![record.history, record.notes].every(Array.isArray)) throw new Error("Not a chat");
-    // Release 0.1 kept the texts in here too, and knew only the first rules.
-    return record.history?.length ? { rules: 1, ...record } : record;
+    return upgraded(record);
   }
 
   writeTexts(state: State): void {

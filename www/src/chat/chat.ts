@@ -2,7 +2,8 @@
 
 import { type Check, taskTools, type Tap, type TapEvent, type TaskToolName } from "shouldertap";
 import type { Call, Message, Model, Reply } from "../models/model.js";
-import { CONTINUE, PATIENCE_MINUTES } from "../models/model.js";
+import { CONTINUE, FilteredError, isPrompt, PATIENCE_MINUTES } from "../models/model.js";
+import { outgoing } from "../models/outgoing.js";
 import { type CutNote, emptyConversation, type State } from "./state.js";
 import { openTap } from "./tap.js";
 
@@ -22,11 +23,13 @@ interface Turn {
 
 /**
  * Fires `change` when `state` has changed, `text` when `partial` has grown, `llm-error` with the
- * tap's event when a background call has failed, and `reset`.
+ * tap's event when a background call has failed or failures have put it off, and `reset`.
  */
 export class Chat extends EventTarget {
   tap: Tap;
   summarising = false;
+  /** The end of the queue of consistency checks. */
+  checking = Promise.resolve();
   /** Another tab is at work on this chat, so this one must not add to it. */
   busyElsewhere = false;
   #turn: Turn | undefined;
@@ -66,6 +69,13 @@ export class Chat extends EventTarget {
     return !this.running && (role === "user" || role === "tool" || this.#endsCutOff);
   }
 
+  /** The person has written since the last reply, so no reply depends on their latest message. */
+  get canTakeBack(): boolean {
+    const { history } = this.state;
+    const sinceReply = history.slice(history.findLastIndex(({ role }) => role !== "user") + 1);
+    return !this.running && sinceReply.some(isPrompt);
+  }
+
   get #endsCutOff(): boolean {
     const { notes, history } = this.state;
     return notes.some(({ kind, at }) => kind === "cut" && at === history.length);
@@ -89,6 +99,22 @@ export class Chat extends EventTarget {
 
   stop(): void {
     if (this.#turn) this.#end(this.#turn, "stopped");
+  }
+
+  /** Removes the person's latest message if it has no reply. To be edited, it joins the draft. */
+  takeBack({ toEdit }: { toEdit: boolean }): void {
+    if (!this.canTakeBack) return;
+    const { state } = this;
+    const at = state.history.findLastIndex(isPrompt);
+    const text = state.history[at]?.content;
+    if (toEdit) state.draft = [text, state.draft].filter(Boolean).join("\n\n");
+    // The system prompt goes with the first message, and is made again for the next.
+    const length = at === 1 ? 0 : at;
+    state.history = state.history.slice(0, length);
+    state.checked = Math.min(state.checked, length);
+    state.notes = state.notes.filter((note) => note.at <= length || note.kind !== "reminder");
+    for (const note of state.notes) note.at = Math.min(note.at, length);
+    this.changed();
   }
 
   /** Takes up another conversation, which needs another tap. */
@@ -120,9 +146,14 @@ export class Chat extends EventTarget {
   async #run(): Promise<void> {
     const turn = (this.#turn = { abort: new AbortController() });
     try {
-      for (let step = 0; step < MAX_STEPS; step++) if (!(await this.#step(turn))) break;
+      for (let step = 0; step < MAX_STEPS; step++) if (!(await this.#step(turn))) return;
+      this.state.notes.push({ kind: "limit", at: this.state.history.length, requests: MAX_STEPS });
     } catch (error) {
-      if (!turn.abort.signal.aborted) throw error;
+      if (turn.abort.signal.aborted) return;
+      this.#end(turn, "failed");
+      // Left in the history, words that a filter has stopped would stop every later request too.
+      while (error instanceof FilteredError && this.canTakeBack) this.takeBack({ toEdit: true });
+      throw error;
     } finally {
       this.#end(turn, "failed");
     }
@@ -133,14 +164,16 @@ export class Chat extends EventTarget {
     const { signal } = turn.abort;
 
     // The one line that reminders need: send what the tap returns, and store what you had.
-    const outgoing = this.tap.onPreLlmRequest(history);
+    const request = this.tap.onPreLlmRequest(history);
+    const sent = request.flatMap((_, at) => outgoing(request, at, this.model.baseUrl));
+    this.#noteDestination();
     this.changed();
 
     const onPartial = (partial: Reply) => {
       turn.partial = partial;
       this.dispatchEvent(new Event("text"));
     };
-    const { reply, cut, usage } = await this.model.reply(outgoing, { signal, onPartial });
+    const { reply, cut, usage } = await this.model.reply(sent, { signal, onPartial });
     signal.throwIfAborted();
     turn.partial = undefined;
     tokens.calls++;
@@ -154,6 +187,14 @@ export class Chat extends EventTarget {
     }));
     this.#keep([reply, ...results], cut);
     return results.length > 0;
+  }
+
+  /** Each server gets only its own reasoning, so the Requests view must know who got a request. */
+  #noteDestination(): void {
+    const { state } = this;
+    const [at, baseUrl] = [state.history.length, this.model.baseUrl];
+    state.destinations = state.destinations.filter((earlier) => earlier.at < at);
+    if (state.destinations.at(-1)?.baseUrl !== baseUrl) state.destinations.push({ at, baseUrl });
   }
 
   /** Ends a turn, once. If a reply was streaming in, `cause` is what cut it off. */
@@ -192,7 +233,10 @@ export class Chat extends EventTarget {
 
   #onEvent(event: TapEvent): void {
     if (event.type === "llm-error") {
-      this.dispatchEvent(new CustomEvent(event.type, { detail: event }));
+      this.dispatchEvent(new CustomEvent("llm-error", { detail: event }));
+    } else if (event.type === "objection-held" && event.reason === "backoff") {
+      const detail = { ...event, purpose: "consistency" };
+      this.dispatchEvent(new CustomEvent("llm-error", { detail }));
     } else if (event.type === "reminder") {
       const { request = 0, chars = 0, reason = "" } = event;
       const at = this.state.history.length;

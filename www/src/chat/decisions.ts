@@ -13,8 +13,20 @@ export function present(chat: Chat, { content, hint }: Pick<HintNote, "content" 
   notes.push({ kind: "hint", at: history.length, content, hint, status: "open" });
 }
 
-/** The only place where a hint changes memory. */
+/** Has the model word the rule of a hint that came without one, for the person to read. */
+async function draftRule({ tap }: Chat, note: HintNote): Promise<void> {
+  await tap.previewAccept(note.hint.id);
+  const rule = tap.pendingHints().find(({ id }) => id === note.hint.id)?.rule;
+  if (rule !== undefined) note.hint.rule = rule;
+  note.editing = rule ?? "";
+}
+
+/** The only place where a hint changes memory. It writes no line that the person has not seen. */
 export async function save(chat: Chat, note: HintNote): Promise<void> {
+  if (note.editing === undefined && note.hint.rule === undefined) {
+    await draftRule(chat, note);
+    return chat.changed();
+  }
   const wording = { rule: note.editing };
   const { diff } = await chat.tap.previewAccept(note.hint.id, wording);
   chat.state.memory = await chat.tap.accept(note.hint.id, wording);

@@ -1,10 +1,13 @@
 /** The memory side of a turn: the consistency check, the summary, and the hint that it may bring. */
 
+import type { Tap } from "shouldertap";
 import { isPrompt } from "../models/model.js";
 import type { Chat } from "./chat.js";
 import { present } from "./decisions.js";
 
 const TURNS_PER_SUMMARY = 2;
+/** A hint that comes sooner than this after another is only listed under Decisions. */
+const TURNS_BETWEEN_HINTS = 6;
 
 /** One whole turn. */
 export async function converse(chat: Chat, text: string): Promise<void> {
@@ -18,20 +21,38 @@ export async function resume(chat: Chat): Promise<void> {
   await afterReply(chat);
 }
 
-/** Not beside the reply: a local server takes one request at a time, and the reply would wait. */
+/** Checks wait for the reply: a local server takes one request at a time, and the reply would wait. */
 async function afterReply(chat: Chat): Promise<void> {
   if (chat.running || chat.unanswered) return;
-  const prompt = chat.state.history.findLast(isPrompt)?.content ?? "";
-  await Promise.all([checkConsistency(chat, prompt), isSummaryDue(chat) && refreshSummary(chat)]);
+  const { tap, state } = chat;
+  const end = state.history.length;
+  // The tap makes one check at a time, and would pass over a message that came meanwhile.
+  const check = () => checkMessages(chat, tap, end);
+  chat.checking = chat.checking.then(check, check);
+  await Promise.all([chat.checking, isSummaryDue(chat) && refreshSummary(chat)]);
 }
 
-async function checkConsistency(chat: Chat, text: string): Promise<void> {
-  for (const { content, hint } of await chat.tap.checkConsistency(text)) {
-    // Weak models reply with any sentence. A remark is worth showing when it points at a line.
-    if (!hint.conflict) continue;
-    chat.state.notes.push({ kind: "remark", at: chat.state.history.length, content, hint });
+/** Checks each of the person's messages before `end`, unless another chat replaces `tap`'s. */
+async function checkMessages(chat: Chat, tap: Tap, end: number): Promise<void> {
+  while (chat.tap === tap && chat.state.checked < end) {
+    try {
+      await checkMessage(chat, chat.state.checked);
+    } finally {
+      // Counted only afterwards, so that a check which a reload interrupts is made again.
+      if (chat.tap === tap) chat.state.checked++;
+    }
   }
   chat.changed();
+}
+
+async function checkMessage({ tap, state }: Chat, about: number): Promise<void> {
+  const message = state.history[about];
+  if (!message || !isPrompt(message)) return;
+  for (const { content, hint } of await tap.checkConsistency(message.content)) {
+    // Weak models reply with any sentence. A remark is worth showing when it points at a line.
+    if (!hint.conflict) continue;
+    state.notes.push({ kind: "remark", at: state.history.length, about, content, hint });
+  }
 }
 
 function isSummaryDue({ state, tap, summarising }: Chat): boolean {
@@ -39,6 +60,11 @@ function isSummaryDue({ state, tap, summarising }: Chat): boolean {
   const said = state.history.filter(({ role }) => role === "user");
   const turns = said.reverse().slice(0, tap.summary().turns).filter(isPrompt);
   return turns.length >= TURNS_PER_SUMMARY && !summarising;
+}
+
+function hasRecentHint({ state: { notes, history } }: Chat): boolean {
+  const last = notes.findLast(({ kind }) => kind === "hint");
+  return last !== undefined && history.slice(last.at).filter(isPrompt).length < TURNS_BETWEEN_HINTS;
 }
 
 /** Gives whether the model wrote a new summary. */
@@ -51,7 +77,7 @@ export async function refreshSummary(chat: Chat): Promise<boolean> {
     const { summary, refreshed, hints } = await tap.refreshSummary(state.history);
     // An edit that the person made in the meantime wins.
     if (refreshed && state.summary === before) state.summary = summary;
-    for (const hint of hints) present(chat, hint);
+    if (!hasRecentHint(chat)) for (const hint of hints) present(chat, hint);
     return refreshed;
   } finally {
     chat.summarising = false;

@@ -2,9 +2,9 @@
 
 import { createTap } from "shouldertap";
 import type { Mode } from "shouldertap/replay";
-import type { Message } from "../models/model.js";
+import type { Message, Sent } from "../models/model.js";
+import { outgoing } from "../models/outgoing.js";
 import type { Chat } from "./chat.js";
-import { remindersOf } from "./reminders.js";
 
 /** Against the request before: the same prefix, sent before but past a change, or new. */
 export type Cache = "reused" | "lost" | "new";
@@ -16,14 +16,17 @@ export interface Piece {
 }
 
 export interface Row extends Piece {
-  stored: Message;
-  /** What the tap put after the stored text. It was in no cache before, so it is never lost. */
+  /** Missing for the stand-in of a reply that never came. */
+  stored: Message | undefined;
+  /** The message as its server got it, apart from a reminder. */
+  sent: Sent;
+  /** The reminder that the tap put after the text. It was in no cache before, so it is never lost. */
   added: (Piece & { text: string }) | undefined;
 }
 
 export interface Request {
   rows: Row[];
-  /** Whether a new reminder went out with it. */
+  /** Whether a new reminder went out with this request. */
   reminded: boolean;
   answered: boolean;
 }
@@ -36,40 +39,60 @@ function lengthsOf(history: Message[]): number[] {
     : [...answered, history.length];
 }
 
-/** The messages as they went out in each request, and maybe later ones after them. */
-function sentIn(lengths: number[], chat: Chat, mode: Mode): Message[][] {
+/** What the tap returned for each request, and maybe later messages after it. */
+function tappedIn(lengths: number[], chat: Chat, mode: Mode): Message[][] {
   const { history } = chat.state;
   const isSticky = mode === "sticky";
   const snapshot = isSticky ? chat.tap.snapshot() : undefined;
-  const tap = createTap({ reminders: { ...remindersOf(chat.state), mode }, snapshot });
+  const tap = createTap({ reminders: { version: chat.state.timing, mode }, snapshot });
   // The chat's own snapshot also has a reminder whose request failed and was never repeated.
   const all = isSticky && tap.onPreLlmRequest(history, { hold: true });
-  const sent = lengths.map((length) => all || tap.onPreLlmRequest(history.slice(0, length)));
+  const tapped = lengths.map((length) => all || tap.onPreLlmRequest(history.slice(0, length)));
   tap.dispose();
-  return sent;
+  return tapped;
 }
 
+/** The whole history as one server would get it. `at` is each message's place in the history. */
+const historyFor = (history: Message[], baseUrl: string | undefined) =>
+  history.flatMap((message, at) =>
+    outgoing(history, at, baseUrl).map((sent) => {
+      const stored = sent.role === message.role ? message : undefined;
+      return { at, stored, sent, chars: JSON.stringify(sent).length };
+    }),
+  );
+
 export function requestsOf(chat: Chat, mode: Mode): Request[] {
-  const { history } = chat.state;
+  const { history, destinations } = chat.state;
   const lengths = lengthsOf(history);
-  const sizes = history.map((message) => JSON.stringify(message).length);
+  const tapped = tappedIn(lengths, chat, mode);
+  let server: { baseUrl: string | undefined; history: ReturnType<typeof historyFor> } | undefined;
   let before: Row[] = [];
-  return sentIn(lengths, chat, mode).map((sent, number) => {
-    let intact = true;
-    const rows = history.slice(0, lengths[number]).map((stored, at): Row => {
-      const text = sent[at]?.content.slice(stored.content.length) ?? "";
-      intact &&= at < before.length && text === (before[at]?.added?.text ?? "");
+
+  return lengths.map((length, number) => {
+    const baseUrl = destinations.findLast(({ at }) => at <= length)?.baseUrl;
+    let cached = before.length;
+    if (!server || server.baseUrl !== baseUrl) {
+      server = { baseUrl, history: historyFor(history, baseUrl) };
+      // Another server has seen none of the requests so far.
+      cached = 0;
+    }
+    let [intact, reminded] = [true, false];
+    const messages = server.history.filter(({ at }) => at < length);
+    const rows = messages.map(({ at, ...message }, place): Row => {
+      const { stored } = message;
+      const text = (stored && tapped[number]?.[at]?.content.slice(stored.content.length)) ?? "";
+      const isSame = text === (before[place]?.added?.text ?? "");
+      intact &&= place < cached && isSame;
+      reminded ||= text !== "" && !isSame;
       const chars = JSON.stringify(text).length - '""'.length;
       return {
-        stored,
-        chars: sizes[at] ?? 0,
-        cache: intact ? "reused" : at < before.length ? "lost" : "new",
+        ...message,
+        cache: intact ? "reused" : place < cached ? "lost" : "new",
         added: text === "" ? undefined : { text, chars, cache: intact ? "reused" : "new" },
       };
     });
     before = rows;
-    const reminded = rows.some(({ added }) => added?.cache === "new");
-    return { rows, reminded, answered: rows.length < history.length };
+    return { rows, reminded, answered: length < history.length };
   });
 }
 

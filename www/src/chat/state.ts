@@ -1,9 +1,8 @@
 /** Everything that outlives a reload. It is plain JSON, and has no place for a key. */
 
 import type { DiffLine, HintMessage, HintRecord, ReminderOptions, Snapshot } from "shouldertap";
-import type { Message } from "../models/model.js";
+import type { Cut, Message } from "../models/model.js";
 import type { Server } from "../models/server.js";
-import { REMINDERS } from "./reminders.js";
 
 export interface State extends Conversation {
   foundation: string;
@@ -26,12 +25,16 @@ export interface Conversation {
   notes: Note[];
   tokens: { calls: number; inputTokens: number; outputTokens: number };
   snapshot: Snapshot | null;
-  /** The version of the reminder rules that it began with. */
-  rules: ReminderOptions["version"];
+  /** A chat keeps the timing that it began with, as another would change its past requests. */
+  timing: NonNullable<ReminderOptions["version"]>;
+  /** How many messages of the history have had their consistency check. */
+  checked: number;
+  /** Where the requests went, from the one that held `at` messages onwards. */
+  destinations: { at: number; baseUrl: string | undefined }[];
 }
 
 /** Shown to the person after the first `at` messages. The model never sees it. */
-export type Note = ReminderNote | PauseNote | CutNote | HintNote | RemarkNote;
+export type Note = ReminderNote | PauseNote | LimitNote | CutNote | HintNote | RemarkNote;
 
 export interface ReminderNote {
   kind: "reminder";
@@ -42,18 +45,25 @@ export interface ReminderNote {
   reason?: string;
 }
 
-/** A call of the reply before it did not run, because it would have broken these rules. */
+/** A call of the preceding reply did not run, because it would have broken these rules. */
 export interface PauseNote {
   kind: "pause";
   at: number;
   rules: string[];
 }
 
-/** The reply before it is not whole. */
+/** The turn was paused, because the model was still calling tools after so many requests. */
+export interface LimitNote {
+  kind: "limit";
+  at: number;
+  requests: number;
+}
+
+/** The preceding reply is not whole. */
 export interface CutNote {
   kind: "cut";
   at: number;
-  cause: "stopped" | "failed" | "length" | "filter";
+  cause: "stopped" | "failed" | Cut;
 }
 
 export interface HintNote extends Pick<HintMessage, "content" | "hint"> {
@@ -69,6 +79,8 @@ export interface HintNote extends Pick<HintMessage, "content" | "hint"> {
 export interface RemarkNote extends Pick<HintMessage, "content" | "hint"> {
   kind: "remark";
   at: number;
+  /** The place in the history of the message that the remark is about. Older chats stored none. */
+  about?: number;
 }
 
 export const emptyConversation = (): Conversation => ({
@@ -76,7 +88,9 @@ export const emptyConversation = (): Conversation => ({
   notes: [],
   tokens: { calls: 0, inputTokens: 0, outputTokens: 0 },
   snapshot: null,
-  rules: REMINDERS.version,
+  timing: 2,
+  checked: 0,
+  destinations: [],
 });
 
 export const initialState = ({

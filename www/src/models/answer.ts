@@ -3,19 +3,37 @@
 import type { OpenAICompatibleChatLanguageModel } from "@ai-sdk/openai-compatible";
 import { StreamFailure } from "./failures.js";
 import type { Chunk } from "./mend.js";
-import type { Answer, Call, Reply, Streaming } from "./model.js";
+import type { Answer, Call, Cut, Reply, Streaming } from "./model.js";
 import type { ReasoningCollector } from "./reasoning.js";
 
 type Parts = Awaited<ReturnType<OpenAICompatibleChatLanguageModel["doStream"]>>["stream"];
 
-/** The finish reasons that end a reply early. The odd names are Mistral's and DeepSeek's. */
-const EARLY_ENDS: Record<string, "length" | "filter" | "reported"> = {
-  length: "length",
-  model_length: "length",
-  content_filter: "filter",
-  error: "reported",
-  insufficient_system_resource: "reported",
-};
+/** The finish reasons of a whole reply. Any other reason, known or not, means that it was cut. */
+const WHOLE = [
+  ...["stop", "tool_calls", "function_call"],
+  // Servers that pass on the name which their engine or Anthropic gives.
+  ...["eos", "eos_token", "end_turn", "stop_sequence", "tool_use"],
+];
+
+/** The reasons for a cut that have advice of their own, as OpenAI and others name them. */
+const EARLY_ENDS = new Map<string, Cut | "reported">([
+  ["length", "length"],
+  ["model_length", "length"],
+  ["max_tokens", "length"],
+  ["content_filter", "filter"],
+  ["error", "reported"],
+  ["insufficient_system_resource", "reported"],
+]);
+
+/** Why the reply was cut, if it was. Throws when that leaves nothing to keep as an answer. */
+function cutOf(reasons: string[], content: string): Cut | undefined {
+  if (reasons.length === 0) throw new StreamFailure("dropped");
+  const reason = reasons.find((reason) => !WHOLE.includes(reason));
+  if (reason === undefined) return undefined;
+  const cut = EARLY_ENDS.get(reason) ?? "ended";
+  if (cut === "reported" || !content) throw new StreamFailure(cut, cut === "ended" && reason);
+  return cut;
+}
 
 const UNREADABLE = ["AI_JSONParseError", "AI_TypeValidationError"];
 
@@ -26,6 +44,8 @@ export async function readAnswer(
 ): Promise<Answer> {
   let content = "";
   const calls: Call[] = [];
+  // The client keeps only the last finish reason, and a `stop` may follow an `abort`.
+  const reasons: string[] = [];
 
   function replyWith(calls: Call[]): Reply {
     const reasoning = collector.of(calls);
@@ -39,7 +59,9 @@ export async function readAnswer(
       case "raw": {
         const chunk = part.rawValue as Chunk | undefined;
         if (chunk?.error) throw new StreamFailure("reported", chunk.error);
-        collector.add(chunk?.choices?.[0]?.delta ?? {});
+        const choice = chunk?.choices?.[0];
+        collector.add(choice?.delta ?? {});
+        if (choice?.finish_reason) reasons.push(String(choice.finish_reason).toLowerCase());
         break;
       }
       case "error":
@@ -55,8 +77,7 @@ export async function readAnswer(
         break;
       }
       case "finish": {
-        const cut = EARLY_ENDS[part.finishReason.raw ?? ""];
-        if (cut === "reported" || (cut && !content)) throw new StreamFailure(cut);
+        const cut = cutOf(reasons, content);
         const { inputTokens, outputTokens } = part.usage;
         const usage = {
           inputTokens: inputTokens.total ?? 0,

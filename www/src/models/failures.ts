@@ -2,19 +2,30 @@
 
 import { t } from "../text/index.js";
 import type { Connection } from "./connection.js";
-import { PATIENCE_MINUTES } from "./model.js";
+import { type Cut, FilteredError, PATIENCE_MINUTES } from "./model.js";
 
 const QUOTED_CHARS = 240;
 
 /** What the stream itself showed to be wrong. `complaint` is the server's own error. */
 export class StreamFailure extends Error {
   constructor(
-    readonly kind: "unreadable" | "reported" | "length" | "filter",
+    readonly kind: "unreadable" | "reported" | "dropped" | Cut,
     readonly complaint?: unknown,
   ) {
     super(kind);
   }
 }
+
+/** The error for the person. It has no `cause`, because the client's error may quote the key. */
+export function errorFor(error: unknown, connection: Connection, baseUrl: string, key: string) {
+  const sentence = sentenceFor(error, connection, baseUrl, key);
+  return isFiltered(error, connection) ? new FilteredError(sentence) : new Error(sentence);
+}
+
+/** A filter ends the stream, or refuses the request with a code of its own, as Azure's does. */
+const isFiltered = (error: unknown, { opening }: Connection) =>
+  (error instanceof StreamFailure && error.kind === "filter") ||
+  Object(parsed(opening)).error?.code === "content_filter";
 
 export function sentenceFor(error: unknown, connection: Connection, baseUrl: string, key: string) {
   const [advice, complaint] = diagnose(error, connection, baseUrl);
@@ -27,6 +38,7 @@ function diagnose(error: unknown, connection: Connection, baseUrl: string): [str
   const { response, opening, timedOut } = connection;
   if (timedOut) return [t.server.silent(PATIENCE_MINUTES)];
   if (!response) return [t.server.unreachable(baseUrl)];
+  if (isFiltered(error, connection)) return [t.server.filter, !response.ok && parsed(opening)];
   if (!response.ok) return [adviceOn(response.status, baseUrl), parsed(opening)];
   if (error instanceof StreamFailure) {
     const { kind, complaint } = error;

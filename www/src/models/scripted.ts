@@ -1,7 +1,7 @@
 /** A stand-in that plays a story, so that the page works with no server. Only the tap is real. */
 
 import type { Step, Story, Turn } from "../stories/story.js";
-import { type Call, CONTINUE, type Message, type Model, type Streaming } from "./model.js";
+import { type Call, CONTINUE, type Model, type Sent, type Streaming } from "./model.js";
 
 const pause = (milliseconds: number) => new Promise((done) => setTimeout(done, milliseconds));
 
@@ -16,8 +16,8 @@ async function type(text: string, { signal, onPartial }: Streaming): Promise<voi
 }
 
 /** The messages with each reply that was cut off joined to its continuation. */
-function joined(messages: Message[]): Message[] {
-  const whole: Message[] = [];
+function joined(messages: Sent[]): Sent[] {
+  const whole: Sent[] = [];
   for (const message of messages) {
     if (message.role === "user" && message.content.startsWith(CONTINUE)) continue;
     const start = message.role === "assistant" && whole.at(-1)?.role === "assistant" && whole.pop();
@@ -27,15 +27,15 @@ function joined(messages: Message[]): Message[] {
 }
 
 /** The first turn whose last reply has not been given. */
-export function nextTurn(story: Story, messages: Message[]): Turn | undefined {
+export function nextTurn(story: Story, messages: Sent[]): Turn | undefined {
   const replies = joined(messages).filter(({ role }) => role === "assistant");
   return story.turns.find(({ steps }) => !replies.some((it) => it.content === steps.at(-1)?.text));
 }
 
 /** The place in the story is read from the request, so neither a reload nor a Stop loses it. */
-function nextStep(story: Story, messages: Message[]): Step {
+function nextStep(story: Story, messages: Sent[]): Step {
   const turn = nextTurn(story, messages);
-  const asks = ({ role, content }: Message) =>
+  const asks = ({ role, content }: Sent) =>
     turn !== undefined && role === "user" && content.startsWith(turn.prompt);
   const latest = messages.findLast(({ role }) => role === "user");
   if (!turn || !latest || !asks(latest)) return { text: story.offScript };

@@ -5,9 +5,8 @@ import { config } from "zod/v4/core";
 import { t } from "../text/index.js";
 import { readAnswer } from "./answer.js";
 import { Connection } from "./connection.js";
-import { sentenceFor } from "./failures.js";
+import { errorFor } from "./failures.js";
 import type { Answer, Model, Streaming } from "./model.js";
-import { outgoing } from "./outgoing.js";
 import { ReasoningCollector } from "./reasoning.js";
 
 export interface Server {
@@ -15,7 +14,7 @@ export interface Server {
   model: string;
 }
 
-/** Loading it makes its schemas, which must first be told that the page's policy forbids `eval`. */
+/** The client makes its schemas as it loads, and they must first be told that the page's policy forbids `eval`. */
 function loadClient() {
   config({ jitless: true });
   return import("@ai-sdk/openai-compatible");
@@ -28,9 +27,12 @@ function loadClient() {
 const USAGE_OPTION = "stream_options";
 const BROWSER_HEADER = "anthropic-dangerous-direct-browser-access";
 
+/** People also paste the whole address of the chat API, or end it with a slash. */
+export const baseUrlOf = ({ baseUrl }: Server) => baseUrl.replace(/(\/chat\/completions)?\/*$/, "");
+
 /** The key lives in this closure and nowhere else. */
 export function serverModel(server: Server, key: string): Model {
-  const baseUrl = server.baseUrl.replace(/(\/chat\/completions)?\/*$/, "");
+  const baseUrl = baseUrlOf(server);
   const named = new Set<string>();
 
   async function complete(body: object, streaming: Streaming): Promise<Answer> {
@@ -46,7 +48,7 @@ export function serverModel(server: Server, key: string): Model {
       baseURL: baseUrl,
       fetch: connection.fetch,
       includeUsage: !named.has(USAGE_OPTION),
-      // The messages are in the server's format already, and go as the tap returned them.
+      // The messages are in the server's format already, and go out unchanged.
       transformRequestBody: (request) => ({ ...request, ...body }),
     });
     try {
@@ -60,8 +62,7 @@ export function serverModel(server: Server, key: string): Model {
       const asked = [USAGE_OPTION, BROWSER_HEADER].find(
         (name) => refusal.includes(name) && !namedBefore.has(name),
       );
-      // eslint-disable-next-line preserve-caught-error -- The client's error may quote the key.
-      if (!asked) throw new Error(sentenceFor(error, connection, baseUrl, key));
+      if (!asked) throw errorFor(error, connection, baseUrl, key);
       named.add(asked);
       return complete(body, streaming);
     } finally {
@@ -71,8 +72,8 @@ export function serverModel(server: Server, key: string): Model {
 
   const tools = taskTools.map((tool) => ({ type: "function", function: tool }));
   return {
-    reply: (messages, streaming) =>
-      complete({ messages: messages.map((it) => outgoing(it, baseUrl)), tools }, streaming),
+    baseUrl,
+    reply: (messages, streaming) => complete({ messages, tools }, streaming),
     async llm({ messages, signal }) {
       const { reply, cut, usage } = await complete({ messages }, { signal, onPartial() {} });
       if (cut) throw new Error(t.server[cut]);

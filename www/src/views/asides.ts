@@ -4,13 +4,14 @@ import type { DiffLine, Hint } from "shouldertap";
 import type { Chat } from "../chat/chat.js";
 import { decide, save } from "../chat/decisions.js";
 import type { HintNote, RemarkNote } from "../chat/state.js";
+import type { Message } from "../models/model.js";
 import { t } from "../text/index.js";
 import { button, type Child, fill, h } from "./dom.js";
 import { clearNotice, notify } from "./notices.js";
 import { ruleEditor } from "./rule-editor.js";
 
-const quote = (label: string, text: string) =>
-  h("p", { class: "quote" }, h("span", {}, label), h("q", {}, text));
+const quote = (label: string, text: string, style = "") =>
+  h("p", { class: "quote" }, h("span", {}, label), h("q", { class: style }, text));
 
 const conflictOf = ({ conflict }: Hint) =>
   conflict && quote(t.layers[conflict.layer], conflict.line);
@@ -22,14 +23,17 @@ function diffView(diff: DiffLine[]): HTMLElement {
   return h("div", { class: "diff" }, ...lines);
 }
 
-export const remarkView = ({ content, hint }: RemarkNote) =>
-  h(
+export function remarkView({ content, hint, about }: RemarkNote, history: Message[]): HTMLElement {
+  const message = about === undefined ? undefined : history[about];
+  return h(
     "div",
     { class: "aside remark", role: "note", "aria-label": t.hint.remark },
     h("h2", {}, t.hint.remark),
     h("p", {}, content),
+    message && quote(t.hint.message, message.content, "opening"),
     conflictOf(hint),
   );
+}
 
 /** The card of a hint. `update` brings it in line with its note. */
 export function hintView(chat: Chat, note: HintNote): { card: HTMLElement; update(): void } {

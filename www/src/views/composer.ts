@@ -17,6 +17,9 @@ export function composerView(chat: Chat, story: Story): HTMLElement {
   const stop = button(t.composer.stop, () => act(async () => chat.stop()));
   const suggestion = button("", () => act(() => converse(chat, suggested() ?? "")), "suggestion");
   const goOn = button(t.composer.resume, () => act(() => resume(chat)), "suggestion");
+  const edit = button(t.composer.edit, () => takeBack(true), "plain");
+  const remove = button(t.composer.takeBack, () => takeBack(false), "plain");
+  const unanswered = h("div", { class: "actions" }, goOn, edit, remove);
   const elsewhere = h("p", { class: "small" }, t.composer.elsewhere);
   const suggested = () => (state.server ? undefined : nextTurn(story, state.history)?.prompt);
   const mustWait = () => chat.running || chat.busyElsewhere;
@@ -26,6 +29,11 @@ export function composerView(chat: Chat, story: Story): HTMLElement {
     // The pressed button is about to go. A text field would open a phone's keyboard.
     if (document.activeElement !== input) send.focus();
     action().catch(notify);
+  }
+
+  function takeBack(toEdit: boolean): void {
+    act(async () => chat.takeBack({ toEdit }));
+    if (toEdit) input.focus();
   }
 
   function sendDraft(event: Event): void {
@@ -51,7 +59,8 @@ export function composerView(chat: Chat, story: Story): HTMLElement {
     send.ariaDisabled = String(mustWait());
     stop.hidden = !chat.running;
     elsewhere.hidden = !chat.busyElsewhere;
-    goOn.hidden = mustWait() || !chat.unanswered;
+    unanswered.hidden = mustWait() || !chat.unanswered;
+    edit.hidden = remove.hidden = !chat.canTakeBack;
     fill(suggestion, h("span", {}, t.composer.next), " ", suggested());
     suggestion.hidden = mustWait() || chat.unanswered || !suggested();
   });
@@ -60,7 +69,7 @@ export function composerView(chat: Chat, story: Story): HTMLElement {
     "div",
     { class: "composer column" },
     suggestion,
-    goOn,
+    unanswered,
     elsewhere,
     h("form", { onsubmit: sendDraft }, input, stop, send),
   );

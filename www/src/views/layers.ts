@@ -19,22 +19,25 @@ function layerView(chat: Chat, name: LayerName): HTMLElement {
   return h("label", { class: "layer" }, h("span", {}, t.layers[name], " ", about), field);
 }
 
+/** Refreshes the summary because the person asked, and tells them how it went. */
+export async function refreshNow(chat: Chat): Promise<boolean> {
+  clearNotice();
+  const isFresh = await refreshSummary(chat).catch(notify);
+  if (isFresh) announce(t.layers.fresh);
+  else notifyIfClear(t.errors.background("summary", t.errors.noText));
+  return Boolean(isFresh);
+}
+
 export function layersView(chat: Chat): HTMLElement {
   const freshness = h("span", { class: "small" });
-
-  async function refresh(): Promise<void> {
-    if (chat.summarising) return;
-    clearNotice();
-    if (await refreshSummary(chat)) announce(t.layers.fresh);
-    else notifyIfClear(t.errors.background("summary", t.errors.noText));
-  }
-
-  const refresher = button(t.layers.refresh, () => refresh().catch(notify));
+  const refresher = button(t.layers.refresh, () => chat.summarising || refreshNow(chat));
   watch(chat, () => {
     const { stale, messages, text } = chat.tap.summary();
-    const status = stale ? t.layers.stale(messages) : text && t.layers.fresh;
+    // Before its first message, a chat cannot tell how much of the last one the summary lacks.
+    const hasBegun = chat.state.history.length > 0;
+    const status = !hasBegun ? "" : stale ? t.layers.stale(messages) : text && t.layers.fresh;
     freshness.textContent = chat.summarising ? t.layers.refreshing : status;
-    refresher.disabled = chat.state.history.length === 0 || chat.busyElsewhere;
+    refresher.disabled = !hasBegun || chat.busyElsewhere;
   });
 
   return h(

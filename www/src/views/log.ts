@@ -74,16 +74,17 @@ export function logView(chat: Chat): HTMLElement {
       const text = t.log.paused(note.rules.join(" "));
       items.append(h("p", { class: "tapped" }, h("span", {}, text)));
       tell?.(text);
-    } else if (note.kind === "cut") {
-      items.append(h("p", { class: "small cut" }, t.log.cut[note.cause]));
-      tell?.(t.log.cut[note.cause]);
+    } else if (note.kind === "cut" || note.kind === "limit") {
+      const text = note.kind === "cut" ? t.log.cut[note.cause] : t.log.limit(note.requests);
+      items.append(h("p", { class: "small cut" }, text));
+      tell?.(text);
     } else if (note.kind === "hint") {
       const hint = hintView(chat, note);
       hints.push(hint);
       items.append(hint.card);
       tell?.(note.content);
     } else {
-      items.append(remarkView(note));
+      items.append(remarkView(note, state.history));
       tell?.(note.content);
     }
   }

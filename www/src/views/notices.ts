@@ -23,11 +23,12 @@ export function notifyIfClear(problem: string): void {
   if (!alert.hasChildNodes()) notify(problem);
 }
 
-/** Without this, a summary or a check that failed would look like one that found nothing. */
+/** Without a notice, a summary or a check that failed would look like one that found nothing. */
 export function noticeBackgroundFailures(chat: Chat): void {
   chat.addEventListener("llm-error", (event) => {
     const { purpose = "summary", reason, message } = (event as CustomEvent<CompanionEvent>).detail;
-    const cause = reason === "timeout" ? t.server.silent(PATIENCE_MINUTES) : message;
+    const causes = { timeout: t.server.silent(PATIENCE_MINUTES), backoff: t.errors.backoff };
+    const cause = reason === "timeout" || reason === "backoff" ? causes[reason] : message;
     notifyIfClear(t.errors.background(purpose, cause ?? t.errors.noText));
   });
 }

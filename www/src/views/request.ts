@@ -2,17 +2,26 @@
 
 import type { Mode } from "shouldertap/replay";
 import { type Cache, charsOf, type Piece, type Request, type Row } from "../chat/requests.js";
-import type { Message } from "../models/model.js";
+import type { Sent } from "../models/model.js";
 import { figure, t } from "../text/index.js";
 import { type Child, h } from "./dom.js";
 
 const CACHE: Cache[] = ["reused", "lost", "new"];
 const SHOWN_CHARS = 140;
+const PLAIN_FIELDS = ["role", "content", "tool_calls", "tool_call_id", "id", "type", "function"];
 
-function messageView(message: Message): Child[] {
-  const calls = message.role === "assistant" ? (message.tool_calls ?? []) : [];
-  const lines = calls.map((call) => `${call.function.name} ${call.function.arguments}`);
-  const text = [message.content, ...lines].filter(Boolean).join("\n");
+/** The fields beside a message's text or a call's arguments, such as reasoning, as lines. */
+const otherFields = (fields: object) =>
+  Object.entries(fields)
+    .filter(([name]) => !PLAIN_FIELDS.includes(name))
+    .map(([name, value]) => `${name}: ${JSON.stringify(value)}`);
+
+function messageView(message: Sent): Child[] {
+  const calls = (message.tool_calls ?? []).flatMap((call) => [
+    `${call.function.name} ${call.function.arguments}`,
+    ...otherFields(call),
+  ]);
+  const text = [message.content, ...calls, ...otherFields(message)].filter(Boolean).join("\n");
   const opening = text.split("\n", 1)[0];
   const isLong = text.length > SHOWN_CHARS;
   return [
@@ -30,13 +39,13 @@ const sizeView = ({ chars, cache }: Piece) =>
   );
 
 function rowView(row: Row): HTMLElement {
-  const { stored, added, cache } = row;
+  const { stored, sent, added, cache } = row;
   const reminder = added ? [h("mark", {}, added.text.trim()), sizeView(added)] : [];
   return h(
     "tr",
     {},
-    h("td", {}, h("div", {}, ...messageView(stored))),
-    h("td", { class: cache }, h("div", {}, ...messageView(stored), sizeView(row), ...reminder)),
+    h("td", {}, stored && h("div", {}, ...messageView(stored))),
+    h("td", { class: cache }, h("div", {}, ...messageView(sent), sizeView(row), ...reminder)),
   );
 }
 

@@ -47,7 +47,10 @@ export const chat = {
       failed: "Cut off: the rest of the reply did not arrive.",
       length: "Cut off: the model reached its length limit.",
       filter: "Cut off by the server's content filter.",
+      ended: "Cut off: the server ended the reply early.",
     },
+    limit: (requests: number) =>
+      `Paused after ${count(requests, "request")} in a row, because the model keeps calling tools and each request costs tokens. Continue the reply if it should go on.`,
   },
   composer: {
     message: "Message",
@@ -56,11 +59,14 @@ export const chat = {
     send: "Send",
     stop: "Stop",
     resume: "Continue the reply",
+    edit: "Edit my message",
+    takeBack: "Take it back",
     elsewhere: "Another tab is working on this chat. You can send when it has finished.",
   },
   hint: {
     title: "Memory hint",
     remark: "Consistency remark",
+    message: "Your message",
     evidence: "Evidence",
     rule: "Rule",
     save: "Save",
@@ -141,10 +147,11 @@ export const chat = {
     about:
       "Any OpenAI-compatible server that allows requests from this page (CORS). It gets the chat, and the calls for summaries, hints and consistency.",
     address: "Base URL",
-    addressRule: "An http or https address, without a password or a query",
+    addressFormat: "An http or https address, without a password or a query",
     name: "Model name",
+    nameFormat: "The name that the server knows the model by. It cannot be blank",
     key: "API key (optional)",
-    keyRule: "Only plain letters, digits and signs, without full-width characters",
+    keyFormat: "Only plain letters, digits and signs, without full-width characters",
     keyNote: "The key is never stored. Enter it again after a reload.",
     connect: "Connect",
     useScripted: "Use the scripted model",
@@ -152,6 +159,8 @@ export const chat = {
   startOver: {
     title: "New chat",
     about: "This conversation and its tasks will be deleted. Memory and your decisions can stay.",
+    behind: (messages: number) =>
+      `The summary is ${count(messages, "message")} behind. Refresh it first, or the next chat will not know what was said since.`,
     keep: "Keep memory",
     forget: "Reset everything",
   },
@@ -180,11 +189,13 @@ export const chat = {
     length:
       "The model reached its length limit before it had answered. Raise the server's limit, or start a new chat.",
     filter: "The server's content filter held the answer back. Try other words.",
+    ended: "The server ended the reply before it was whole. Try again.",
     quoted: (advice: string, words: string) => `${advice} The server said: “${words}”`,
   },
   errors: {
     background: (purpose: Purpose, cause: string) => `${FAILED[purpose]} ${cause}`,
     noText: "The model gave no usable answer. Try again, or choose another model.",
+    backoff: "Several checks in a row have failed, so the next ones are made less often.",
     storage:
       "This browser's storage is full or turned off, so a reload would lose the latest changes.",
     damaged: "The stored chat could not be read. It was set aside, and a new one was started.",

@@ -45,7 +45,10 @@ export const chat: typeof en = {
       failed: "返答は途中までです（続きが届きませんでした）。",
       length: "返答は途中までです（長さの上限に達しました）。",
       filter: "返答は途中までです（サーバーのフィルターが止めました）。",
+      ended: "返答は途中までです（サーバーが打ち切りました）。",
     },
+    limit: (requests) =>
+      `モデルがツールを呼び続けていて、そのたびにトークンを使うため、${requests} リクエストで一時停止しました。続けてよければ「返答を続ける」を押してください。`,
   },
   composer: {
     message: "メッセージ",
@@ -54,11 +57,14 @@ export const chat: typeof en = {
     send: "送信",
     stop: "停止",
     resume: "返答を続ける",
+    edit: "メッセージを編集",
+    takeBack: "送信を取り消す",
     elsewhere: "別のタブがこのチャットを進めています。終わると送信できます。",
   },
   hint: {
     title: "メモリのヒント",
     remark: "食い違いの指摘",
+    message: "あなたの発言",
     evidence: "根拠",
     rule: "ルール",
     save: "保存",
@@ -139,10 +145,11 @@ export const chat: typeof en = {
     about:
       "このページからの接続（CORS）を許可している OpenAI 互換サーバーを使えます。チャットのほか、要約、ヒント、整合性の確認にも使います。",
     address: "ベース URL",
-    addressRule: "パスワードやクエリを含まない http または https のアドレス",
+    addressFormat: "パスワードやクエリを含まない http または https のアドレス",
     name: "モデル名",
+    nameFormat: "サーバーでのモデルの名前を入力してください。空白だけにはできません",
     key: "API キー（任意）",
-    keyRule: "半角の英数字と記号で入力してください",
+    keyFormat: "半角の英数字と記号で入力してください",
     keyNote: "キーは保存しません。再読み込みのあとは入力し直してください。",
     connect: "接続",
     useScripted: "台本モデルを使う",
@@ -150,6 +157,8 @@ export const chat: typeof en = {
   startOver: {
     title: "新規チャット",
     about: "この会話とタスクを削除します。メモリとこれまでの判断は残せます。",
+    behind: (messages) =>
+      `要約に未反映のメッセージが ${messages} 件あります。先に更新しないと、その内容は次のチャットに引き継がれません。`,
     keep: "メモリを残す",
     forget: "すべて初期化",
   },
@@ -179,11 +188,13 @@ export const chat: typeof en = {
     length:
       "モデルが答える前に長さの上限に達しました。サーバーの上限を上げるか、新規チャットを始めてください。",
     filter: "サーバーのフィルターが返答を止めました。言い方を変えてみてください。",
+    ended: "サーバーが返答を途中で打ち切りました。やり直してください。",
     quoted: (advice, words) => `${advice}サーバーからのメッセージ:「${words}」`,
   },
   errors: {
     background: (purpose, cause) => FAILED[purpose] + cause,
     noText: "モデルから使える答えが返りませんでした。やり直すか、別のモデルを選んでください。",
+    backoff: "照合が続けて失敗したため、回数を減らしています。",
     storage: "ブラウザの保存領域がいっぱいか無効です。再読み込みすると最近の変更が失われます。",
     damaged: "保存されたチャットを読めませんでした。別に退避して、新しいチャットを始めました。",
   },
