@@ -1,10 +1,12 @@
 import assert from "node:assert/strict";
 import { EventEmitter, once } from "node:events";
-import { readFileSync } from "node:fs";
+import { readFileSync, statSync, utimesSync } from "node:fs";
 import { project } from "../js/learn/project.mjs";
+import { answer, codex, jsonLines, say } from "../js/replay/transcripts.mjs";
+import { zstdFrame } from "../js/transcripts/support.mjs";
 import { assertAccessible, button, pageTest, press, see, visit } from "./browser.mjs";
-import { drop, PNG, requestsFrom } from "./files.mjs";
-import { connect } from "./scripted-server.mjs";
+import { drop, onDisk, PNG, requestsFrom } from "./files.mjs";
+import { chooseServer, connect } from "./scripted-server.mjs";
 
 const SECRET = ["FAKE", "0123456789", "abcdef"].join("");
 const MEMORY = "# Rules\n\n- Write tests.\n- Always open a draft pull request.\n";
@@ -33,11 +35,16 @@ function judge(prompt) {
   return { content: found.join("\n") || "NONE" };
 }
 
-/** Chooses a scripted server, whose `reply` gives a delta or an HTTP status, and gives its address. */
+/** Chooses a scripted server, whose `reply` gives a delta, `{ delta, usage }` or an HTTP status. */
 async function useServer(page, t, reply) {
-  async function background({ body, delta, refuse }) {
-    const answer = await reply(body);
-    return typeof answer === "number" ? refuse(answer, "") : delta(answer);
+  async function background({ body, delta, refuse, send, response }) {
+    const given = await reply(body);
+    if (given.usage) {
+      delta(given.delta, "stop");
+      send({ choices: [], usage: given.usage });
+      return response.end("data: [DONE]");
+    }
+    return typeof given === "number" ? refuse(given, "") : delta(given);
   }
   await connect(page, t, assert.fail, { background });
   return page.getByLabel("Base URL").inputValue();
@@ -160,7 +167,7 @@ pageTest(
     await page.getByLabel("Most tokens in a prompt").selectOption("4000");
     await see(page, "in 2 prompts");
     await press(page, "Send it");
-    await see(page, "Only what is still unanswered will be sent again");
+    await see(page, /refused the prompt \(400\).*smaller prompts.*Only what is still unanswered/);
     await see(page, "in 1 prompt");
     assert.deepEqual((await rules(page)).slice(0, 2), Object.keys(RULES));
 
@@ -204,6 +211,7 @@ pageTest(
     assert.equal(read("app/CLAUDE.md"), MEMORY);
 
     await drop(page, path("windows/AGENTS.md"));
+    await press(page, "Use AGENTS.md");
     await see(page, "A copy of AGENTS.md has 1 new rule");
     await add(page, "draft", "Keep commits small.");
     for (const wrong of ["utf-16.md", "shift-jis.md", "logo.png"]) {
@@ -259,6 +267,307 @@ pageTest("Never holds over a reload, and can be undone", async (page, t) => {
   await see(page, "2 suggestions");
 
   await press(page, "Forget all this");
+  await press(page, "Forget this project");
   await card(page, "pnpm").waitFor({ state: "detached" });
   assert.deepEqual(await page.evaluate("caches.keys()"), []);
+});
+
+const OTHER_MEMORY = "# Shop\n\n- Prices are in cents.\n";
+const TABS = "Always indent with tabs, not spaces.";
+
+/** As `start`, with a second project, `shop`, whose two conversations are in `shop-chats`. */
+async function startWithTwo(page, t) {
+  const disk = await start(page, t, { "app/CLAUDE.md": MEMORY, "shop/CLAUDE.md": OTHER_MEMORY });
+  for (const name of ["x", "y"]) {
+    const said = { cwd: disk.path("shop"), message: { role: "user", content: TABS } };
+    disk.conversation(name, [said], `shop-chats/${name}.jsonl`);
+  }
+  return disk;
+}
+
+const chooseProject = (page, label) =>
+  page.getByRole("combobox", { name: "Project", exact: true }).selectOption({ label });
+const addedLines = (page) => page.locator(".changed li span").allInnerTexts();
+
+pageTest("G7: a rule that was added to one project stays out of another's", async (page, t) => {
+  const { path } = await startWithTwo(page, t);
+  await drop(page, path("chats"), path("app/CLAUDE.md"));
+  await add(page, "pnpm", "Use pnpm.");
+  await button(card(page, "draft"), "Never").click();
+
+  await drop(page, path("shop-chats"), path("shop/CLAUDE.md"));
+  await see(page, "2 conversations read");
+  assert.deepEqual(await rules(page), [TABS]);
+  assert.equal(await page.getByText("dismissed earlier").count(), 0);
+  await add(page, "tabs", "Use tabs.");
+  assert.deepEqual(await download(page), ["CLAUDE.md", `${OTHER_MEMORY}- Use tabs.\n`]);
+
+  await chooseProject(page, path("app"));
+  await see(page, "3 conversations read");
+  assert.deepEqual(await rules(page), []);
+  assert.deepEqual(await download(page), ["CLAUDE.md", `${MEMORY}- Use pnpm.\n`]);
+
+  // The other project's file, when it comes without its folder, is not taken unasked.
+  await drop(page, path("shop/CLAUDE.md"));
+  await see(page, `Is this the memory file of ${path("app")}?`);
+  await see(page, "What you added to this project (1 rule) would go into a copy of it");
+  await assertAccessible(page, "two projects and a question");
+  await press(page, "No");
+  assert.deepEqual(await download(page), ["CLAUDE.md", `${MEMORY}- Use pnpm.\n`]);
+});
+
+pageTest("G7: added lines are listed, outlive a reload, and can be undone", async (page, t) => {
+  const { path, write } = await start(page, t);
+  await drop(page, path("app/CLAUDE.md"));
+  await see(page, "Memory file: CLAUDE.md");
+  await drop(page, path("chats"));
+  await add(page, "pnpm", "Use pnpm.");
+  await add(page, "draft", "Keep commits small.");
+  await see(page, "A copy of CLAUDE.md has 2 new rules");
+  await page.reload();
+  await see(page, "2 new rules");
+  assert.deepEqual(await addedLines(page), ["Use pnpm.", "Keep commits small."]);
+
+  await drop(page, path("app/CLAUDE.md"));
+  await press(page, "Use CLAUDE.md");
+  await see(page, "A copy of CLAUDE.md has 2 new rules");
+  await button(page, "Undo").first().click();
+  await button(card(page, "pnpm"), "Add to memory…").waitFor();
+  const [, changed] = await download(page);
+  assert.equal(changed, `${MEMORY}- Keep commits small.\n`);
+
+  // Once the person's own file holds the line, it is no longer new.
+  write("app/CLAUDE.md", changed);
+  await drop(page, path("app/CLAUDE.md"));
+  await press(page, "Use CLAUDE.md");
+  await page.locator(".changed").waitFor({ state: "hidden" });
+});
+
+pageTest("G7: one drop of two projects keeps them apart until they are joined", async (page, t) => {
+  const { path } = await startWithTwo(page, t);
+  const sent = [];
+  await useServer(page, t, ({ messages: [{ content }] }) => sent.push(content) && judge(content));
+  await drop(page, path("chats"), path("shop-chats"), path("shop/CLAUDE.md"));
+  await see(page, `Is this the memory file of ${path("app")}?`);
+  await press(page, "Send it");
+  await button(page, "Ask again…").waitFor();
+  assert.doesNotMatch(sent[0], /tabs|cents/);
+
+  await chooseProject(page, path("shop"));
+  await see(page, "2 conversations read");
+  await page.reload();
+  await see(page, "2 conversations read");
+  await press(page, "Join…");
+  await press(page, "Join them");
+  await see(page, "5 conversations read");
+  await page.reload();
+  await see(page, "1 excerpt from 2 conversations");
+  assert.deepEqual(await rules(page), [...Object.keys(RULES), TABS]);
+});
+
+pageTest("G7: each agent's transcripts go to the project that they name", async (page, t) => {
+  const codexIn = (cwd) =>
+    jsonLines([
+      { type: "session_meta", payload: { id: cwd, cwd } },
+      ...[...codex([say(TABS), answer("Yes.")])].slice(1),
+    ]);
+  const said = { id: "1", type: "user", content: TABS };
+  const call = { type: "tool_use", id: "1", name: "run", input: { cwd: "/elsewhere" } };
+  const path = onDisk(t, {
+    "all/a.jsonl": codexIn("C:\\仕事\\app"),
+    "all/b.jsonl.zst": zstdFrame(codexIn("/shop")),
+    "all/c.json": JSON.stringify({
+      sessionId: "c",
+      projectHash: "0123abcd".repeat(8),
+      messages: [said],
+    }),
+    "all/d.json": JSON.stringify([
+      { role: "user", content: TABS },
+      { role: "assistant", content: [call] },
+    ]),
+  });
+  await visit(page, "Learn");
+  await page.locator(".learn").waitFor();
+  await drop(page, path("all"));
+  await see(page, "1 conversation read");
+  const names = await page.locator(".projects > select option").allTextContents();
+  assert.deepEqual(names, ["C:\\仕事\\app", "/shop", "Gemini CLI 0123abcd", "all"]);
+});
+
+pageTest("G7: what the first release stored opens, and is not paid for again", async (page, t) => {
+  const { path } = await startWithTwo(page, t);
+  const transcripts = ["a", "b", "c"].map((letter, conversation) => {
+    const name = `chats/${letter}.jsonl`;
+    utimesSync(path(name), 1, 1);
+    const stamp = `${statSync(path(name)).size} 1000`;
+    return { name, source: "claude-code", stamp, conversation, ids: `${letter} ` };
+  });
+  const [pnpm, draft] = Object.keys(RULES);
+  const notes = {
+    version: 1,
+    transcripts,
+    passages: [pnpm, draft].map((text) => ({ text, by_person: true, judged: true })),
+    sayings: [0, 1].flatMap((passage) =>
+      [0, 1].map((transcript) => ({ passage, transcript, time: "" })),
+    ),
+    findings: [pnpm, draft].map((rule, at) => ({
+      rule,
+      passages: [at],
+      memory_line: "",
+      contradicts: false,
+    })),
+    saved: [],
+  };
+  const content = `This keeps coming up: ${draft}`;
+  const dismissed = [
+    { id: "h2-aa1502e7", kind: "hint", status: "dismissed", content, rule: draft },
+  ];
+  await page.evaluate(async (text) => {
+    await (await caches.open("shouldertap.1.learn")).put("learning", new Response(text));
+  }, JSON.stringify({ notes, dismissed }));
+  await page.reload();
+  await useServer(page, t, assert.fail);
+  await see(page, "1 rule dismissed earlier");
+  assert.deepEqual(await rules(page), ["Use pnpm, not npm."]);
+
+  await drop(page, path("shop-chats"));
+  await see(page, "2 conversations read");
+  await drop(page, path("chats"));
+  await see(page, "3 conversations read");
+  await page.reload();
+  await button(page, "Ask again…").waitFor();
+  await see(page, "1 rule dismissed earlier");
+  assert.deepEqual(await rules(page), ["Use pnpm, not npm."]);
+});
+
+pageTest("G8: what one tab does stays, while another waits for the model", async (page, t) => {
+  const { path } = await start(page, t);
+  const server = new EventEmitter();
+  await useServer(page, t, async ({ messages: [{ content }] }) => {
+    server.emit("asked");
+    await once(server, "answer");
+    return judge(content);
+  });
+  await drop(page, path("chats/a.jsonl"), path("chats/b.jsonl"));
+  await Promise.all([once(server, "asked"), press(page, "Send it")]);
+  const other = await page.context().newPage();
+  await other.goto(page.url());
+  await button(card(other, "pnpm"), "Never").click();
+  await see(other, "This will not be suggested again");
+  await drop(other, path("chats/c.jsonl"));
+  await see(other, "3 conversations read");
+  server.emit("answer");
+
+  await card(other, Object.keys(RULES)[1]).waitFor();
+  await see(page, "1 rule dismissed earlier");
+  await page.reload();
+  await see(page, "3 conversations read");
+  await see(page, "1 rule dismissed earlier");
+  await card(page, Object.keys(RULES)[1]).waitFor();
+  assert.equal(await card(page, "Use pnpm here").count(), 0);
+});
+
+pageTest("G8: a line that is being typed outlives drops and a model's answer", async (page, t) => {
+  const { path } = await start(page, t, { "app/CLAUDE.md": MEMORY, "logo.png": PNG });
+  await useServer(page, t, () => ({ content: "NONE" }));
+  await drop(page, path("chats"));
+  await button(card(page, "pnpm"), "Add to memory…").click();
+  await page.getByLabel("The line to add").fill("Install");
+  await drop(page, path("logo.png"));
+  await see(page, "logo.png was left out");
+  await page.keyboard.type(" with");
+  await drop(page, path("app/CLAUDE.md"));
+  await see(page, "Memory file: CLAUDE.md");
+  await page.keyboard.type(" pnpm.");
+  await press(page, "Send it");
+  await button(page, "Ask again…").waitFor();
+  await press(page, "Add this line");
+  assert.deepEqual(await download(page), ["CLAUDE.md", `${MEMORY}- Install with pnpm.\n`]);
+});
+
+pageTest("G8: Forget all this asks first, and can spare other projects", async (page, t) => {
+  const { path } = await startWithTwo(page, t);
+  await drop(page, path("chats"), path("shop-chats"));
+  await press(page, "Forget all this");
+  await see(page, "Asking a model again costs tokens again");
+  await assertAccessible(page, "the question");
+  await page.keyboard.press("Enter");
+  await page.reload();
+  await see(page, "3 conversations read");
+
+  await press(page, "Forget all this");
+  await press(page, "Forget this project");
+  await see(page, "2 conversations read");
+  const names = await page.evaluate(
+    `caches.open("shouldertap.1.learn").then((it) => it.keys()).then((it) => it.length)`,
+  );
+  assert.equal(names, 2, "the list of projects, and one project's notes");
+});
+
+pageTest("G9: a README.md becomes the memory file only on a yes", async (page, t) => {
+  const { path } = await start(page, t, { "README.md": "# App\n" });
+  await drop(page, path("chats"), path("README.md"));
+  await see(page, `Is this the memory file of ${path("app")}?`);
+  await see(page, "No memory file yet");
+  await press(page, "Use README.md");
+  await see(page, "Memory file: README.md");
+});
+
+pageTest("G9: a CLAUDE.md inside the folder is offered as memory", async (page, t) => {
+  const { path } = await start(page, t, { "chats/CLAUDE.md": MEMORY, "chats/README.md": "# App" });
+  await drop(page, path("chats"));
+  await press(page, "No");
+  await page.locator(".learn").getByLabel("Choose a folder").setInputFiles(path("chats"));
+  await button(page, "Use chats/CLAUDE.md").waitFor();
+  assert.deepEqual(await page.locator(".offer button").allInnerTexts(), [
+    "Use chats/CLAUDE.md",
+    "No",
+  ]);
+  await press(page, "Use chats/CLAUDE.md");
+  await add(page, "pnpm", "Use pnpm.");
+  assert.deepEqual(await download(page), ["CLAUDE.md", `${MEMORY}- Use pnpm.\n`]);
+});
+
+pageTest("G9: a 401 gets advice about the key, and a 400 about the prompt", async (page, t) => {
+  const { path } = await start(page, t);
+  const address = await useServer(page, t, () => 400);
+  const advice = () => page.locator(".consent .failed").innerText();
+  await drop(page, path("chats"));
+  await press(page, "Send it");
+  assert.match(await advice(), /choose smaller prompts/);
+  assert.doesNotMatch(await advice(), /chat|tools/);
+
+  await chooseServer(page, address, "a-wrong-key");
+  await press(page, "Send it");
+  await see(page, /API key.*Only what is still unanswered/);
+  assert.doesNotMatch(await advice(), /chat|smaller|context/);
+});
+
+pageTest("G9: the answer to a prompt that the server cut short is not taken", async (page, t) => {
+  const { path, conversation } = await start(page, t);
+  const many = Array.from({ length: 260 }, (_, at) => `Rename widget ${at} in the gadget module.`);
+  conversation("d", many);
+  const cut = { delta: { content: "NONE" }, usage: { prompt_tokens: 2048, completion_tokens: 1 } };
+  const sent = [];
+  await useServer(page, t, ({ messages: [{ content }] }) =>
+    sent.push(content) === 1 ? cut : judge(content),
+  );
+  await drop(page, path("chats"));
+  await press(page, "Send it");
+  await see(page, "The server read only 2,048 tokens of a prompt");
+  await see(page, "264 excerpts from 4 conversations");
+  assert.equal(await page.getByLabel("Most tokens in a prompt").inputValue(), "2000");
+  assert.equal(sent.length, 1);
+  await press(page, "Send it");
+  await button(page, "Ask again…").waitFor();
+  assert.deepEqual(await rules(page), Object.keys(RULES));
+});
+
+pageTest("G10: Learn counts two files of one name as two conversations", async (page, t) => {
+  const { path, conversation } = await start(page, t);
+  for (const name of ["first", "second"]) {
+    conversation(name, [TABS], `${name}/log.jsonl`);
+    await drop(page, path(`${name}/log.jsonl`));
+  }
+  await see(page, "Said in 2 conversations");
 });

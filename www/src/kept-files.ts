@@ -1,17 +1,46 @@
-import { PREFIX } from "./storage.js";
+import { PREFIX, readStored, writeStored } from "./storage.js";
 
 type Change = "written" | "forgotten";
 
 /** What one view keeps over a reload. Cache storage takes large files, and sends nothing. */
 export class KeptFiles {
   readonly #cacheName: string;
-  /** Those that need not be written again. */
+  readonly #choiceName: string;
+  /** The blobs that need not be written again. */
   #stored = new WeakSet<Blob>();
   readonly #otherTabs: BroadcastChannel;
 
   constructor(name = "") {
     this.#cacheName = PREFIX + name;
+    this.#choiceName = `${name}chosen`;
     this.#otherTabs = new BroadcastChannel(this.#cacheName);
+  }
+
+  /** The id of what the view showed last. */
+  get chosen(): string {
+    return readStored(this.#choiceName) ?? "";
+  }
+
+  set chosen(id: string) {
+    try {
+      writeStored(this.#choiceName, id);
+    } catch {
+      // The view already says when storage is full or turned off.
+    }
+  }
+
+  /** Runs `job` while no other tab does. Where there are no locks, there is no Cache storage. */
+  async inTurn(job: () => Promise<void>): Promise<void> {
+    let hasStarted = false;
+    try {
+      await navigator.locks.request(this.#cacheName, () => {
+        hasStarted = true;
+        return job();
+      });
+    } catch (error) {
+      if (hasStarted) throw error;
+      await job();
+    }
   }
 
   /** A tab that did not follow the others would write its old state over theirs. */
@@ -65,6 +94,7 @@ export class KeptFiles {
   async forget(): Promise<void> {
     this.#stored = new WeakSet();
     try {
+      localStorage.removeItem(PREFIX + this.#choiceName);
       await caches.delete(this.#cacheName);
     } catch {
       // Storage is turned off, so it holds nothing.

@@ -7,18 +7,26 @@ export interface Picked {
 }
 
 const TRANSCRIPT = /\.(jsonl?|jsonl\.zst)$|^opencode[\w.-]*\.db$/i;
+/** The names under which agents look for project memory. */
+const MEMORY = /^(AGENTS|CLAUDE|GEMINI|QWEN|copilot-instructions)(\.\w+)?\.md$|^\.\w+rules$/i;
 const NOT_SEARCHED = new Set([".git", "node_modules", "subagents", "tool-results"]);
 
 export const isFromFolder = ({ path }: Pick<Picked, "path">) => path.includes("/");
+
+export const hasMemoryName = (name: string) => MEMORY.test(name);
+
+const isWanted = (name: string) => TRANSCRIPT.test(name) || hasMemoryName(name);
+
+/** A folder's memory files are of use only to Learn. */
+export const withoutMemory = (files: Picked[]) =>
+  files.filter((picked) => !isFromFolder(picked) || !hasMemoryName(picked.file.name));
 
 /** What a file picker or a folder picker gave. */
 export function chosen(files: Iterable<File>): Picked[] {
   const all = [...files].map((file) => ({ file, path: file.webkitRelativePath || file.name }));
   const isSearched = (path: string) =>
     !path.split("/").some((name, depth) => depth > 0 && NOT_SEARCHED.has(name));
-  return all.filter(
-    (it) => !isFromFolder(it) || (TRANSCRIPT.test(it.file.name) && isSearched(it.path)),
-  );
+  return all.filter((it) => !isFromFolder(it) || (isWanted(it.file.name) && isSearched(it.path)));
 }
 
 /** Told of a file or a subfolder that cannot be opened, which costs only itself. */
@@ -43,7 +51,7 @@ async function search(entry: FileSystemEntry, onFault: OnFault): Promise<Picked[
       return [{ file, path }];
     }
     const wanted = (await entriesOf(entry as FileSystemDirectoryEntry)).filter(
-      ({ isFile, name }) => (isFile ? TRANSCRIPT.test(name) : !NOT_SEARCHED.has(name)),
+      ({ isFile, name }) => (isFile ? isWanted(name) : !NOT_SEARCHED.has(name)),
     );
     return (await Promise.all(wanted.map((inner) => search(inner, onFault)))).flat();
   } catch (error) {
@@ -52,7 +60,7 @@ async function search(entry: FileSystemEntry, onFault: OnFault): Promise<Picked[
   }
 }
 
-/** Call it during the drop event, after which the browser empties `items`. */
+/** Must be called during the drop event, after which the browser empties `items`. */
 export async function dropped({ items }: DataTransfer, onFault: OnFault): Promise<Picked[]> {
   const found = [...items].map(async (item) => {
     const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];

@@ -1,4 +1,4 @@
-/** Reads many files in pieces, so that the page can draw in between and a bad one costs only itself. */
+/** Reads many files in pieces, so the page can draw in between. A bad file costs only itself. */
 
 import type { Unreadable } from "shouldertap/learn";
 import { unpacked } from "../../../js/history/unpack.js";
@@ -6,7 +6,7 @@ import type { Picked } from "./picked.js";
 
 const CHUNK_BYTES = 256 * 1024;
 
-export type Cause = Unreadable | "changed" | "too-many" | "long-memory" | "second-memory";
+export type Cause = Unreadable | "changed" | "too-many" | "long-memory";
 
 export interface Refusal {
   path: string;

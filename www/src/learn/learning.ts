@@ -1,33 +1,27 @@
-/** `shouldertap learn` in a browser: the same steps, with no DOM in them. */
+/** `shouldertap learn` for one project in a browser: the same steps, with no DOM in them. */
 
 import { createTap, type DiffLine, type HintRecord, type Tap } from "shouldertap";
-import { Learner, type Listing, type Model, type Plan } from "shouldertap/learn";
-import { PROMPT_TOKENS, readWords } from "shouldertap/learn";
-import type { Picked } from "../files/picked.js";
-import { bytesOf, readEach, type Reading } from "../files/reading.js";
-import { KeptFiles } from "../kept-files.js";
-import type { MemoryFile } from "./memory-file.js";
+import { Learner, type Listing, type Model, type Plan, PROMPT_TOKENS } from "shouldertap/learn";
+import type { Suggestion, TranscriptWords } from "shouldertap/learn";
+import { isFromFolder, type Picked } from "../files/picked.js";
+import type { KeptProjects, Project } from "./kept-projects.js";
+import { type MemoryFile, withLines } from "./memory-file.js";
 
 /** As many as a tap keeps pending. */
 const MOST_SUGGESTIONS = 100;
 
-/**
- * Answers cost money and a no should stay a no, so both outlive a reload. The memory file does not:
- * a download made from an old copy would undo what has been written to the file since.
- */
-interface Kept {
-  notes?: unknown;
-  dismissed?: HintRecord[];
-}
+const stampOf = ({ size, lastModified }: File) => `${size} ${lastModified}`;
 
-export const keptLearning = new KeptFiles("learn");
+/** Each tab gives a rule an id of its own, but the same content. */
+const isSameRule = (one: HintRecord) => (other: HintRecord) => one.content === other.content;
 
 export class Learning {
+  /** Not kept: a download made from an old copy would undo what was written to the file since. */
   memoryFile: MemoryFile | undefined;
   /** That file's text, with the added lines. */
   memory = "";
-  /** The person's wording of each accepted suggestion, by its id. */
-  readonly added = new Map<string, string>();
+  /** The lines that the person is wording, by the suggestion's rule. */
+  readonly drafts = new Map<string, { suggestion: Suggestion; text: string }>();
   promptTokens = PROMPT_TOKENS;
   /** What no model has judged yet. */
   plan!: Plan;
@@ -35,62 +29,87 @@ export class Learning {
   /** Whether a model has answered about any excerpt, and whether any rule came of it. */
   isJudged = false;
   hasRules = false;
-  /** Whether a reload would find the latest notes. */
-  isKept = true;
-  readonly #tap: Tap;
+  #tap!: Tap;
   #learner!: Learner;
+  /** The revision of the stored notes that the learner has taken in. */
+  #revision: string;
+  #areNotesKept = true;
   #isAskingAgain = false;
 
-  /** Rejects if what this browser has kept is damaged. What it does not keep comes from `before`. */
-  static async restore(before?: Learning): Promise<Learning> {
-    return Learning.start((await (await keptLearning.get("learning"))?.json()) as Kept, before);
-  }
-
-  static async start({ notes, dismissed = [] }: Kept = {}, before?: Learning): Promise<Learning> {
-    const accepted = before ? before.#tap.decisions().filter(({ id }) => before.added.has(id)) : [];
-    const learning = new Learning([
-      ...dismissed.filter(({ id }) => !before?.added.has(id)),
-      ...accepted,
-    ]);
-    if (before) {
-      const { memoryFile, memory, added, promptTokens } = before;
-      Object.assign(learning, { memoryFile, memory, added, promptTokens });
-    }
-    learning.#learner = await Learner.start(learning.#tap, notes);
-    await learning.refresh();
+  static async open(project: Project, kept: KeptProjects): Promise<Learning> {
+    const learning = new Learning(project, kept);
+    await learning.#start(await kept.notesOf(project)).catch(() => {
+      kept.onDamage();
+      return learning.#start(undefined);
+    });
     return learning;
   }
 
-  private constructor(decisions: HintRecord[]) {
-    this.#tap = createTap({ memory: () => this.memory, decisions });
+  private constructor(
+    readonly project: Project,
+    private readonly kept: KeptProjects,
+  ) {
+    this.#revision = project.revision;
   }
 
-  async read(files: Picked[], reading: Reading): Promise<void> {
-    const stampOf = ({ size, lastModified }: File) => `${size} ${lastModified}`;
-    const unread = files.filter(({ path, file }) => !this.#learner.hasRead(path, stampOf(file)));
-    // The command's order, which gives the command's prompts.
-    unread.sort((a, b) => (a.path < b.path ? -1 : 1));
-    let hasNew = false;
-    await readEach(unread, reading, async ({ file, path }, onProgress) => {
-      const words = await readWords(bytesOf(file), { signal: reading.signal, onProgress });
-      this.#learner.read(path, stampOf(file), words);
-      hasNew = true;
-    });
+  /** Whether a reload would find everything but the memory file. */
+  get isKept(): boolean {
+    return this.#areNotesKept && this.kept.isKept;
+  }
+
+  /** Follows the stored project, after another tab's change or an undo. */
+  async catchUp(): Promise<void> {
+    const [mine, stored] = [this.#tap.decisions(), this.project.decisions].map((decisions) =>
+      String(decisions.map(({ id, status }) => id + status).sort()),
+    );
+    if ((await this.#absorbStored()) || mine !== stored) await this.#restart();
+  }
+
+  hasRead({ path, file }: Picked): boolean {
+    return this.#learner.hasRead(path, stampOf(file));
+  }
+
+  read(picked: Picked, words: TranscriptWords): void {
+    const { path, file } = picked;
+    const { conversation = "" } = words;
+    // A learner takes one name for one conversation, but Copilot names all its transcripts alike.
+    const isDistinct = isFromFolder(picked) || path.includes(conversation);
+    this.#learner.read(isDistinct ? path : `${conversation}/${path}`, stampOf(file), words);
+  }
+
+  async endReading(): Promise<void> {
     await this.refresh();
-    if (hasNew) await this.#keep();
+    await this.kept.change(() => this.#putNotes());
   }
 
-  /** The lines that were added to another file, or to none, are added to this one. */
+  /** Takes over all that `other` has, which then is no project any more. */
+  async absorb(other: Learning): Promise<void> {
+    await this.kept.change(async () => {
+      await other.#absorbStored();
+      this.#learner.absorb(other.#learner.notes());
+      await this.#putNotes();
+      // Without room for the joined notes, the stored answers of `other` would be lost.
+      if (!this.#areNotesKept && this.kept.isKept) return;
+      const { folders, decisions } = this.project;
+      folders.push(...other.project.folders);
+      decisions.push(...other.project.decisions.filter((it) => !decisions.some(isSameRule(it))));
+      this.kept.remove(other.project);
+    });
+    this.memoryFile ??= other.memoryFile;
+    await this.#restart();
+  }
+
+  /** Whether `file` can become the memory file without taking another's place or lines. */
+  isFreeFor(file: MemoryFile): boolean {
+    return this.memoryFile ? this.memoryFile.text === file.text : this.added().length === 0;
+  }
+
+  /** The added lines go into this file, but for those that the person has put there by now. */
   async useMemoryFile(file: MemoryFile): Promise<void> {
-    let memory = file.text;
-    for (const [id, rule] of this.added) {
-      ({ memory } = await this.#tap.previewAccept(id, { rule, memory }));
-    }
-    // A learner reads memory once, when it starts.
-    const before = this.#learner;
-    Object.assign(this, { memoryFile: file, memory });
-    this.#learner = await Learner.start(this.#tap, before.notes());
-    before.dispose();
+    const { held } = await withLines(file.text, this.added());
+    if (held.length > 0) await this.#decide(held, []);
+    this.memoryFile = file;
+    await this.#restart();
   }
 
   /** Plans anew and lists the suggestions: those of a model first, then the unjudged. */
@@ -100,6 +119,16 @@ export class Learning {
     this.listing = await this.#learner.suggest(this.#tap, MOST_SUGGESTIONS, offline);
     this.isJudged = this.#isAskingAgain || this.#learner.judged() > 0;
     this.hasRules = (await this.#learner.rules(this.#tap)).length > 0;
+  }
+
+  /** The undecided part of the listing, after any that left it while the person was wording it. */
+  suggestions(): Suggestion[] {
+    const { suggestions } = this.listing;
+    const pending = new Set(this.#tap.pendingHints().map(({ id }) => id));
+    const unlisted = [...this.drafts.values()]
+      .map(({ suggestion }) => suggestion)
+      .filter(({ rule }) => !suggestions.some((it) => it.rule === rule));
+    return [...unlisted, ...suggestions].filter(({ id }) => pending.has(id));
   }
 
   /** Plans all excerpts again. It sends nothing. */
@@ -126,7 +155,9 @@ export class Learning {
         signal.throwIfAborted();
         onPart(part);
         if (!(await this.#learner.judge(part, model, signal))) unread++;
-        await this.#keep();
+        await this.kept.change(() => this.#putNotes());
+        // Another tab has forgotten the project.
+        if (!this.kept.all.includes(this.project)) break;
       }
       return unread;
     } finally {
@@ -138,19 +169,33 @@ export class Learning {
     return (await this.#tap.previewAccept(id, { rule })).diff;
   }
 
-  /** The only place where a suggestion changes memory. */
-  async accept(id: string, rule: string): Promise<void> {
-    this.memory = await this.#tap.accept(id, { rule });
-    this.added.set(id, rule);
+  added(): HintRecord[] {
+    return this.project.decisions.filter(({ status }) => status === "accepted");
   }
 
   dismissed(): HintRecord[] {
     return this.#tap.decisions().filter(({ status }) => status === "dismissed");
   }
 
-  async decide(decision: "dismiss" | "undismiss", id: string): Promise<void> {
-    this.#tap[decision](id);
-    await this.#keep();
+  async accept(id: string, rule: string): Promise<void> {
+    await this.#tap.accept(id, { rule });
+    await this.#decide([], this.#decisionOn(id));
+  }
+
+  /** A tap cannot take back a yes, so the rule is suggested again only after `catchUp`. */
+  async takeBack(added: HintRecord): Promise<void> {
+    await this.#decide([added], []);
+  }
+
+  async dismiss(id: string): Promise<void> {
+    this.#tap.dismiss(id);
+    await this.#decide([], this.#decisionOn(id));
+  }
+
+  async undismiss(id: string): Promise<void> {
+    const dismissed = this.#decisionOn(id);
+    this.#tap.undismiss(id);
+    await this.#decide(dismissed, []);
   }
 
   dispose(): void {
@@ -158,9 +203,52 @@ export class Learning {
     this.#tap.dispose();
   }
 
-  async #keep(): Promise<void> {
-    const kept: Kept = { notes: this.#learner.notes(), dismissed: this.dismissed() };
-    this.isKept = await keptLearning.putJson("learning", kept);
-    if (this.isKept) keptLearning.tellOtherTabs("written");
+  async #start(notes: unknown): Promise<void> {
+    await this.#addLines();
+    this.#tap = createTap({ memory: () => this.memory, decisions: this.project.decisions });
+    this.#learner = await Learner.start(this.#tap, notes);
+    await this.refresh();
+  }
+
+  /** A tap reads the decisions once, and a learner the memory, when it starts. */
+  async #restart(): Promise<void> {
+    const [tap, learner] = [this.#tap, this.#learner];
+    await this.#start(learner.notes());
+    learner.dispose();
+    tap.dispose();
+  }
+
+  async #addLines(): Promise<void> {
+    this.memory = (await withLines(this.memoryFile?.text ?? "", this.added())).memory;
+  }
+
+  #decisionOn(id: string): HintRecord[] {
+    return this.#tap.decisions().filter((decision) => decision.id === id);
+  }
+
+  /** Stores only the difference, so that the decisions of other tabs stay. */
+  async #decide(undone: HintRecord[], made: HintRecord[]): Promise<void> {
+    const stays = (decision: HintRecord) => ![...undone, ...made].some(isSameRule(decision));
+    const { project } = this;
+    await this.kept.change(
+      () => (project.decisions = [...project.decisions.filter(stays), ...made]),
+    );
+    await this.#addLines();
+  }
+
+  /** Resolves to whether another tab had stored notes since. */
+  async #absorbStored(): Promise<boolean> {
+    if (this.#revision === this.project.revision) return false;
+    this.#revision = this.project.revision;
+    const notes = await this.kept.notesOf(this.project);
+    if (notes) this.#learner.absorb(notes);
+    return true;
+  }
+
+  async #putNotes(): Promise<void> {
+    if (!this.kept.all.includes(this.project)) return;
+    await this.#absorbStored();
+    this.#areNotesKept = await this.kept.putNotes(this.project, this.#learner.notes());
+    this.#revision = this.project.revision;
   }
 }

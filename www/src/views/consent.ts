@@ -1,9 +1,11 @@
 /** Says what would go to the person's model, lets them read it, and sends it on their word. */
 
 import { type Model, PROMPT_TOKENS } from "shouldertap/learn";
+import { CutPrompt, showsCut } from "../../../js/learn/cut-prompt.js";
 import type { Chat } from "../chat/chat.js";
 import type { Queue } from "../files/queue.js";
 import type { Learning } from "../learn/learning.js";
+import { PATIENCE_MINUTES } from "../models/model.js";
 import { figure, t } from "../text/index.js";
 import { button, type Child, fill, h } from "./dom.js";
 import { announce } from "./notices.js";
@@ -15,8 +17,31 @@ function modelOf({ model }: Chat): Model {
   return async (content, signal) => {
     const messages = [{ role: "user" as const, content }];
     const reply = await model.llm({ purpose: "hint", messages, signal });
-    return typeof reply === "string" ? reply : reply.text;
+    if (typeof reply === "string") return reply;
+    const tokens = Number(Object(reply.usage).inputTokens);
+    if (showsCut(content, tokens)) throw new CutPrompt(tokens);
+    return reply.text;
   };
+}
+
+/** A model's advice is worded for the chat. Learn has its own where the size may be at fault. */
+function adviceOn({ message }: Error): string {
+  const advice = [
+    ...[400, 413, 422].map(
+      (status) => [t.server.refused(status), t.learn.refused(status)] as const,
+    ),
+    [t.server.length, t.learn.length] as const,
+    [t.server.silent(PATIENCE_MINUTES), t.learn.silent(PATIENCE_MINUTES)] as const,
+  ];
+  return advice.reduce((text, [forChat, forLearn]) => text.replace(forChat, forLearn), message);
+}
+
+/** The answer to a cut prompt is not taken. What is left is offered again in smaller prompts. */
+async function shrinkPrompts(learning: Learning, cut: CutPrompt): Promise<string> {
+  const before = learning.promptTokens;
+  learning.promptTokens = cut.smallerThan(before);
+  await learning.refresh();
+  return t.learn.cut(cut.tokens, learning.promptTokens < before);
 }
 
 function promptsView(learning: Learning): HTMLElement {
@@ -48,9 +73,10 @@ export function consentView(chat: Chat, queue: Queue, onChange: () => void) {
     const stop = button(t.files.stop, () => queue.stop());
     fill(element, h("div", { class: "progress" }, bar, status, stop)).focus();
     [isSending, problem] = [true, ""];
+    onChange();
     await queue.run(async (signal) => {
       // Files that were dropped just before the click have made another plan.
-      if (learning.plan !== agreed) return;
+      if (learning !== shown || learning.plan !== agreed) return;
       const onPart = (part: number) =>
         (status.textContent = t.learn.waiting(part + 1, agreed.prompts));
       try {
@@ -58,7 +84,8 @@ export function consentView(chat: Chat, queue: Queue, onChange: () => void) {
         if (unread > 0) problem = t.learn.unreadable(unread);
         announce(t.learn.found(learning.listing.suggestions.length));
       } catch (error) {
-        if (!signal.aborted) problem = t.learn.failed((error as Error).message);
+        if (error instanceof CutPrompt) problem = await shrinkPrompts(learning, error);
+        else if (!signal.aborted) problem = t.learn.failed(adviceOn(error as Error));
       }
     });
     isSending = false;
@@ -66,7 +93,8 @@ export function consentView(chat: Chat, queue: Queue, onChange: () => void) {
   }
 
   function sizeView(learning: Learning): HTMLElement {
-    const options = PROMPT_SIZES.map((value) =>
+    const sizes = [...new Set([...PROMPT_SIZES, learning.promptTokens])].sort((a, b) => a - b);
+    const options = sizes.map((value) =>
       h("option", { value, selected: value === learning.promptTokens }, figure(value)),
     );
     const select = h("select", {}, ...options);
@@ -119,9 +147,9 @@ export function consentView(chat: Chat, queue: Queue, onChange: () => void) {
   chat.addEventListener("change", () => offered !== chat.model && draw());
 
   function show(learning: Learning | undefined): void {
-    if (!learning) problem = "";
+    if (learning !== shown) problem = "";
     shown = learning;
     draw();
   }
-  return { element, show };
+  return { element, show, isSending: () => isSending };
 }

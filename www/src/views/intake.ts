@@ -1,6 +1,6 @@
 /** Where transcripts come in: the drop zone, its pickers, the progress, and what was left out. */
 
-import { chosen, dropped, isFromFolder, type Picked } from "../files/picked.js";
+import { chosen, dropped, isFromFolder, type Picked, withoutMemory } from "../files/picked.js";
 import type { Queue } from "../files/queue.js";
 import { type Reading, type Refusal, refusalOf } from "../files/reading.js";
 import { t } from "../text/index.js";
@@ -92,7 +92,7 @@ export function intakeView(view: "replay" | "learn", queue: Queue, usual: Take, 
       showWaiting();
       const onRefusal = (refusal: Refusal) => refusals.push(refusal);
       try {
-        const files = await picked;
+        const files = view === "learn" ? await picked : withoutMemory(await picked);
         await take(files, { signal, onProgress, onRefusal });
         const stopped = signal.aborted && h("p", { class: "small" }, t.files.stopped);
         fill(problems, ...refusalsView(refusals, files.length), stopped);

@@ -1,7 +1,7 @@
 /** Learn's suggestions with their quotes, and the person's decision on each. */
 
 import type { DiffLine } from "shouldertap";
-import type { Quote, Suggestion } from "shouldertap/learn";
+import type { Listing, Quote, Suggestion } from "shouldertap/learn";
 import type { Learning } from "../learn/learning.js";
 import { language, t } from "../text/index.js";
 import { button, type Child, fill, h } from "./dom.js";
@@ -62,28 +62,35 @@ function suggestionView(learning: Learning, suggestion: Suggestion, onDecision: 
     decision().then(next).then(onDecision, notify);
 
   function offer(): void {
-    const never = deciding(() => learning.decide("dismiss", id), dismissed);
-    const actions = [button(t.learn.add, edit), button(t.learn.never, never, "plain")];
+    learning.drafts.delete(rule);
+    const never = deciding(() => learning.dismiss(id), dismissed);
+    const actions = [button(t.learn.add, startEditing), button(t.learn.never, never, "plain")];
     show("open", h("div", { class: "actions" }, ...actions));
   }
 
   function dismissed(): void {
-    const undo = deciding(() => learning.decide("undismiss", id), offer);
+    const undo = deciding(() => learning.undismiss(id), offer);
     show(
       "never",
       h("p", { class: "small" }, t.learn.dismissed, button(t.learn.undo, undo, "link")),
     );
   }
 
-  function added(): void {
-    show("added", h("p", {}, t.learn.added, " ", h("b", {}, learning.added.get(id))));
+  function added(line: string): void {
+    learning.drafts.delete(rule);
+    show("added", h("p", {}, t.learn.added, " ", h("b", {}, line)));
   }
 
-  function edit(): void {
-    const input = h("input", { value: rule, maxlength: MAX_RULE_CHARS });
+  function startEditing(): void {
+    void edit(rule).then(() => controls.scrollIntoView({ block: "nearest" }));
+  }
+
+  function edit(text: string): Promise<void> {
+    const input = h("input", { value: text, maxlength: MAX_RULE_CHARS, "data-rule": rule });
     const change = h("div", { class: "change" });
     const confirm = h("button", { class: "primary" }, t.learn.confirm);
     async function preview(): Promise<void> {
+      learning.drafts.set(rule, { suggestion, text: input.value });
       const diff = await learning.preview(id, input.value).catch(() => undefined);
       confirm.disabled = !diff?.length;
       if (diff?.length) fill(change, h("div", { class: "diff" }, ...changeView(diff)));
@@ -99,29 +106,36 @@ function suggestionView(learning: Learning, suggestion: Suggestion, onDecision: 
     );
     form.onsubmit = (event) => {
       event.preventDefault();
-      void deciding(() => learning.accept(id, input.value), added)();
+      const line = input.value;
+      confirm.disabled = true;
+      void deciding(
+        () => learning.accept(id, line),
+        () => added(line),
+      )();
     };
     show("editing", form);
-    void preview().then(() => form.scrollIntoView({ block: "nearest" }));
+    return preview();
   }
 
-  offer();
+  const draft = learning.drafts.get(rule);
+  if (draft) void edit(draft.text);
+  else offer();
   return card;
 }
 
-/** Those of earlier listings, which this one leaves out. */
+/** The rules that were dismissed in earlier listings, which this one leaves out. */
 function dismissedView(learning: Learning, relist: Listeners["relist"]): Child {
   const rows = learning.dismissed().map(({ id, rule, content }) => {
-    const undo = () => learning.decide("undismiss", id).then(relist, notify);
+    const undo = () => learning.undismiss(id).then(relist, notify);
     return h("li", {}, rule ?? content, " ", button(t.learn.undo, undo, "link"));
   });
   const summary = h("summary", {}, t.learn.earlierDismissed(rows.length));
   return rows.length > 0 && h("details", { class: "small" }, summary, h("ul", {}, ...rows));
 }
 
-export function suggestionsView(learning: Learning, { onDecision, relist }: Listeners): Child[] {
-  const { conversations, suggestions } = learning.listing;
-  if (conversations === 0) return [];
+function listingView(learning: Learning, { onDecision, relist }: Listeners): Child[] {
+  if (learning.listing.conversations === 0) return [];
+  const suggestions = learning.suggestions();
   const list = h("ol", { class: "stack" });
   const more = button(t.learn.more, () => showMore()?.focus());
   function showMore(): HTMLElement | undefined {
@@ -131,7 +145,9 @@ export function suggestionsView(learning: Learning, { onDecision, relist }: List
     more.hidden = list.children.length === suggestions.length;
     return cards[0];
   }
-  showMore();
+  const lastDraft = suggestions.findLastIndex(({ rule }) => learning.drafts.has(rule));
+  do showMore();
+  while (list.children.length <= lastDraft);
 
   const isUnjudged = suggestions.some(({ judged }) => !judged);
   const whyNone = learning.hasVerdict ? t.learn.foundNone(learning.hasRules) : t.learn.needsTwo;
@@ -147,4 +163,23 @@ export function suggestionsView(learning: Learning, { onDecision, relist }: List
     more,
     dismissedView(learning, relist),
   ];
+}
+
+export function suggestionsView(listeners: Listeners) {
+  const element = h("div", { class: "stack" });
+  let shown: Listing | undefined;
+
+  /** Draws only a new listing, and leaves the caret in a line that is being typed. */
+  function show(learning: Learning | undefined): void {
+    if (shown === learning?.listing) return;
+    shown = learning?.listing;
+    const typed = element.querySelector<HTMLInputElement>("input:focus");
+    fill(element, ...(learning ? listingView(learning, listeners) : []));
+    for (const input of element.querySelectorAll("input")) {
+      if (!typed || input.dataset.rule !== typed.dataset.rule) continue;
+      input.focus();
+      input.setSelectionRange(typed.selectionStart, typed.selectionEnd);
+    }
+  }
+  return { element, show };
 }

@@ -15,7 +15,6 @@ const causes: Record<Cause, string> = {
   "broken-archive": "its Zstandard data is damaged or cut off.",
   "too-many": "the page holds as many excerpts as it can. Forget them, and drop fewer transcripts.",
   "long-memory": "a memory file may hold up to 1,000,000 characters.",
-  "second-memory": "only one memory file is used at a time.",
 };
 
 export const files = {

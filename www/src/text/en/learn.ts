@@ -7,15 +7,37 @@ export const learn = {
     about:
       "Drop a project's folder of transcripts and its memory file, such as CLAUDE.md or AGENTS.md. Nothing leaves this browser unless you send it to your own model.",
     chooseMemory: "Choose a memory file",
-    read: (conversations: number) =>
-      conversations === 0 ? "No conversation yet" : `${count(conversations, "conversation")} read`,
-    countedOnce: "A resumed or forked conversation counts once.",
+    counts: (conversations: number) =>
+      conversations === 0
+        ? "No conversation yet."
+        : `${count(conversations, "conversation")} read. A resumed or forked conversation counts once.`,
     memory: (name: string | undefined) =>
       name
         ? `Memory file: ${name}`
         : "No memory file yet. With one, you see which rules it holds, and new lines go into it.",
+    isMemory: (files: number, project: string) =>
+      `Is ${files === 1 ? "this" : "one of these"} the memory file of ${project || "your project"}?`,
+    replaces: (name: string) => `It would take the place of the ${name} that you gave before.`,
+    takesLines: (lines: number) =>
+      `What you added to this project (${count(lines, "rule")}) would go into a copy of it.`,
+    use: (path: string) => `Use ${path}`,
+    notMemory: "No",
+    kept: "This browser keeps the excerpts, the model's answers and what you added or dismissed. It does not keep the memory file, so drop that again after a reload.",
+
+    project: "Project",
+    unnamed: "Unnamed project",
+    join: "Join…",
+    joinTitle: "Join two projects?",
+    joinAbout: (project: string) =>
+      `If the folder below is a worktree, a subfolder or a copy of ${project}, their conversations, answers and decisions can count as one project's. This cannot be undone.`,
+    otherProject: "The other project",
+    joinThem: "Join them",
     forget: "Forget all this",
-    kept: "This browser keeps the excerpts, the model's answers and what you dismissed. A reload or a change of language forgets the memory file and the lines added to it.",
+    forgetTitle: "Forget what was learnt?",
+    forgetAbout: (project: string) =>
+      `The excerpts of ${project}, the model's answers, and what you added or dismissed will be deleted from this browser. Asking a model again costs tokens again.`,
+    forgetProject: "Forget this project",
+    forgetProjects: "Forget every project",
 
     noModel:
       "A model finds far more than this list does. Choose your own with the model button at the top. You will be asked before anything is sent.",
@@ -41,8 +63,15 @@ export const learn = {
     waiting: (part: number, all: number) => `Waiting for the answer to prompt ${part} of ${all}`,
     unreadable: (answers: number) =>
       `${count(answers, "answer")} could not be read as a list of rules. Send what is left again, or choose a stronger model.`,
-    failed: (reason: string) =>
-      `${reason} Only what is still unanswered will be sent again. If the model's context is small, choose smaller prompts.`,
+    failed: (reason: string) => `${reason} Only what is still unanswered will be sent again.`,
+    refused: (status: number) =>
+      `The server refused the prompt (${status}). Check the model's name. If its context is small, choose smaller prompts.`,
+    length:
+      "The model reached its length limit before it had answered. Choose smaller prompts, or raise the server's limit.",
+    silent: (minutes: number) =>
+      `The server did not answer for ${count(minutes, "minute")}. Check that it is working. If it is slow, choose smaller prompts.`,
+    cut: (tokens: number, isSmaller: boolean) =>
+      `The server read only ${count(tokens, "token")} of a prompt, so its answer was not used. ${isSmaller ? "What is left is now in smaller prompts, for you to send." : "Give its model a larger context."}`,
 
     found: (suggestions: number) =>
       suggestions === 0 ? "Nothing new to suggest" : count(suggestions, "suggestion"),

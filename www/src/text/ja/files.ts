@@ -26,7 +26,6 @@ export const files: typeof en = {
       "broken-archive": "Zstandard のデータが壊れているか、途中で切れています。",
       "too-many": "保持できる抜粋の上限に達しました。消去してから、記録を減らしてください。",
       "long-memory": "メモリファイルは 1,000,000 文字までです。",
-      "second-memory": "メモリファイルは一度にひとつだけ使えます。",
     },
     leftOut: (files) => `読み込まなかったファイル ${files} 件`,
     noneFound: "このフォルダには会話の記録（.jsonl、.json、.jsonl.zst）がありません。",
