@@ -179,9 +179,9 @@ pageTest("B6: a folder gives its transcripts and their verdict", async (page, t)
     const tokens = added.toLocaleString("en");
     assert.match(
       costs[0],
-      new RegExp(`^Rule version 2.* 27 reminders .*\\(about ${tokens} tokens`),
+      new RegExp(`^Timing version 2.* 27 reminders .*\\(about ${tokens} tokens`),
     );
-    assert.match(costs[1], /^Rule version 1/);
+    assert.match(costs[1], /^Timing version 1/);
   }
   await drop(page, path("app"));
   await seeAll();
@@ -209,7 +209,8 @@ pageTest("a slow folder shows its progress, and Stop keeps what has been read", 
     const stopped = new Promise((resolve) => addEventListener("click", resolve));
     let reads = 0;
     Blob.prototype.arrayBuffer = async function () {
-      if (++reads === 2) await stopped;
+      // A file is read twice: for its report, and for its first message.
+      if (++reads === 3) await stopped;
       return arrayBuffer.call(this);
     };
   });
@@ -335,3 +336,52 @@ pageTest(
     await see(page, "a.png was left out");
   },
 );
+
+pageTest(
+  "G10: a file that has grown and comes again in its folder counts once",
+  async (page, t) => {
+    const path = onDisk(t, { "app/live.jsonl": rollout(forgetful), "app/CLAUDE.md": "# Rules\n" });
+    await drop(page, path("app/live.jsonl"));
+    await chart(page, /21 requests/);
+    appendFileSync(path("app/live.jsonl"), rollout([say("And now?"), answer("Nothing.")]));
+    await drop(page, path("app"));
+    await chart(page, /22 requests/);
+    await see(page, "1 of 1 conversation kept a list");
+    assert.equal(await page.locator(".replay .problems").innerText(), "");
+  },
+);
+
+pageTest(
+  "G10: two files of one name are two, and a reload shows the chosen one",
+  async (page, t) => {
+    const path = onDisk(t, { "a/log.jsonl": rollout(stale), "b/log.jsonl": rollout(listless) });
+    await drop(page, path("b/log.jsonl"));
+    await see(page, "kept no task list");
+    await drop(page, path("a/log.jsonl"));
+    await see(page, "1 of 2 conversations kept a list");
+    await choose(page, "log.jsonl (2) · no task list");
+    await page.reload();
+    await see(page, "The agent kept no task list in this conversation's 3 requests");
+  },
+);
+
+pageTest("G10: reports that an earlier release stored are counted anew", async (page, t) => {
+  const text = rollout(stale);
+  const report = { ...(await replayText(text)), skipped: [], requests: 99 };
+  const entries = ["copied", "bare"].map((id) => ({ id, path: `${id}.jsonl`, stamp: id, report }));
+  await page.evaluate(
+    async (files) => {
+      const cache = await caches.open("shouldertap.1.");
+      for (const [name, text] of Object.entries(files)) await cache.put(name, new Response(text));
+    },
+    { reports: JSON.stringify(entries), copied: text },
+  );
+  await visit(page, "Replay");
+  await page.reload();
+  await chart(page, /14 requests/);
+  await see(page, "An earlier version of this page counted 1 conversation differently");
+
+  await drop(page, onDisk(t, { "app/bare.jsonl": text })("app"));
+  await page.locator(".verdict .failed").waitFor({ state: "detached" });
+  await see(page, "2 of 2 conversations kept a list");
+});

@@ -4,7 +4,7 @@ import type { Chat } from "../chat/chat.js";
 import type { Picked } from "../files/picked.js";
 import { Queue } from "../files/queue.js";
 import type { Reading } from "../files/reading.js";
-import { COPIED_MEGABYTES, hasList, keptReplay } from "../replay/transcripts.js";
+import { COPIED_MEGABYTES, hasList, isOutdated, keptReplay } from "../replay/transcripts.js";
 import { type Transcript, Transcripts } from "../replay/transcripts.js";
 import { t } from "../text/index.js";
 import { button, fill, h, watch } from "./dom.js";
@@ -17,7 +17,7 @@ const staleIn = ({ report }: Transcript) => report.gaps.filter(({ stale }) => st
 
 const onTargetIn = ({ report }: Transcript) => report.versions[2].onTarget;
 
-/** Those with the most to show come first. */
+/** The transcripts with the most to show come first. */
 const ranked = (transcripts: Transcript[]) =>
   transcripts.toSorted(
     (a, b) =>
@@ -26,10 +26,17 @@ const ranked = (transcripts: Transcript[]) =>
       staleIn(b) - staleIn(a),
   );
 
-function optionView(transcript: Transcript): HTMLElement {
-  const { id, path, report } = transcript;
-  const facts = hasList(report) ? t.replay.staleGaps(staleIn(transcript)) : t.replay.noListShort;
-  return h("option", { value: id }, `${path.split("/").slice(-2).join("/")} · ${facts}`);
+/** Conversations of one name are numbered. */
+function optionsView(transcripts: Transcript[]): HTMLElement[] {
+  const met = new Map<string, number>();
+  return transcripts.map((transcript) => {
+    const { id, path, report } = transcript;
+    const name = path.split("/").slice(-2).join("/");
+    const number = (met.get(name) ?? 0) + 1;
+    met.set(name, number);
+    const facts = hasList(report) ? t.replay.staleGaps(staleIn(transcript)) : t.replay.noListShort;
+    return h("option", { value: id }, `${name}${number > 1 ? ` (${number})` : ""} · ${facts}`);
+  });
 }
 
 export function replayView(chat: Chat): HTMLElement {
@@ -51,15 +58,23 @@ export function replayView(chat: Chat): HTMLElement {
   function showChosen(): void {
     one.show(transcripts.all.find(({ id }) => id === chooser.value));
   }
-  chooser.onchange = showChosen;
+  chooser.onchange = () => {
+    keptReplay.chosen = chooser.value;
+    showChosen();
+  };
 
-  function draw(chosen?: Transcript): void {
+  function draw(chosen = chooser.value || keptReplay.chosen): void {
     const { all } = transcripts;
     loaded.hidden = all.length === 0;
-    fill(verdict, ...(loaded.hidden ? [] : verdictView(all.map(({ report }) => report))));
+    const outdated = all.filter((it) => isOutdated(it) && hasList(it.report) && !it.copy).length;
+    fill(
+      verdict,
+      ...(loaded.hidden ? [] : verdictView(all.map(({ report }) => report))),
+      outdated > 0 && h("p", { class: "failed" }, t.replay.outdated(outdated)),
+    );
     title.textContent = all.length > 1 ? t.replay.transcript : (all[0]?.path ?? "");
-    fill(chooser, ...ranked(all).map(optionView)).hidden = all.length < 2;
-    if (chosen) chooser.value = chosen.id;
+    fill(chooser, ...optionsView(ranked(all))).hidden = all.length < 2;
+    if (all.some(({ id }) => id === chosen)) chooser.value = chosen;
     const lists = all.filter(({ report }) => hasList(report)).length;
     kept.textContent = transcripts.kept
       ? t.replay.kept(transcripts.kept.copies, lists, COPIED_MEGABYTES)
@@ -70,20 +85,29 @@ export function replayView(chat: Chat): HTMLElement {
   async function restore(): Promise<void> {
     try {
       await transcripts.restore();
-      draw(transcripts.all.find(({ id }) => id === chooser.value));
     } catch {
       await transcripts.forget();
-      draw();
       notify(t.files.damaged);
     }
-    const old = await transcripts.oldFile();
+    draw();
+  }
+
+  /** Opens what this browser has kept, and brings what an earlier release kept up to date. */
+  async function start(): Promise<void> {
+    await restore();
+    const [old, outdated] = [await transcripts.oldFile(), transcripts.outdatedCopies()];
     if (old) intake.open([old]);
+    if (outdated.length === 0) return;
+    intake.open(outdated, (copies, reading) =>
+      transcripts.recount(copies, reading).then(() => draw()),
+    );
   }
 
   async function take(files: Picked[], reading: Reading): Promise<void> {
     const [best] = ranked(await transcripts.add(files, reading));
     if (!best) return;
-    draw(best);
+    keptReplay.chosen = best.id;
+    draw(best.id);
     announce(verdict.querySelector("h3")?.textContent ?? "");
   }
 
@@ -111,7 +135,7 @@ export function replayView(chat: Chat): HTMLElement {
   watch(chat, () => (useChat.disabled = chat.state.history.length === 0));
   const intake = intakeView("replay", queue, take, useChat);
 
-  void queue.run(restore);
+  void queue.run(start);
   keptReplay.onElsewhere("written", () => queue.run(restore));
   keptReplay.onElsewhere("forgotten", clear);
   chat.addEventListener("reset", forget);

@@ -27,7 +27,7 @@ function costsView({ versions, modes }: Report): HTMLElement {
   return h(
     "div",
     { class: "stack" },
-    table([[t.replay.rules, ...VERSIONS.map(t.replay.version)], ...rows]),
+    table([[t.replay.timing, ...VERSIONS.map(t.replay.version)], ...rows]),
     modes.ephemeral.prefixLost > 0 &&
       h("p", { class: "small" }, t.replay.ephemeral(modes.ephemeral.prefixLost)),
   );

@@ -36,8 +36,8 @@ export const replay = {
         ? `${count(conversations, "conversation")} read.`
         : `${withList} of ${count(conversations, "conversation")} kept a list. Of ${count(gaps, "gap")} between task writes, ${stale} ended stale.${lost > 0 ? ` Compactions hid ${count(lost, "open list")}.` : ""}`,
     cost: (version: number, cost: Verdict["versions"][2], stale: number) =>
-      `Rule version ${version} would have sent ${count(cost.reminders, "reminder")} ${stale > 0 ? `and caught ${cost.staleCaught} of ${count(stale, "stale gap")} ` : ""}(about ${count(cost.tokensAdded, "token")}, and ${cost.tokensResent.toLocaleString("en")} resent from cache).`,
-    silent: (version: number) => `Rule version ${version} would have sent no reminder.`,
+      `Timing version ${version} would have sent ${count(cost.reminders, "reminder")} ${stale > 0 ? `and caught ${cost.staleCaught} of ${count(stale, "stale gap")} ` : ""}(about ${count(cost.tokensAdded, "token")}, and ${cost.tokensResent.toLocaleString("en")} resent from cache).`,
+    silent: (version: number) => `Timing version ${version} would have sent no reminder.`,
     remindThemselves:
       "Only the reminders that your agent would get are counted. Claude Code and Qwen Code remind of idle lists themselves.",
     proxy:
@@ -54,6 +54,8 @@ export const replay = {
       copies === lists
         ? "This browser keeps these results over a reload, with a copy of each transcript that has a task list."
         : `This browser keeps these results over a reload, with copies of ${copies} of the ${count(lists, "transcript")} that have a task list (up to about ${megabytes} MB). After a reload, the sliders work only on those.`,
+    outdated: (transcripts: number) =>
+      `An earlier version of this page counted ${count(transcripts, "conversation")} differently, and kept no copy. Drop the files again to have them counted anew.`,
     transcript: "Conversation",
     staleGaps: (gaps: number) => count(gaps, "stale gap"),
     noListShort: "no task list",
@@ -78,7 +80,7 @@ export const replay = {
     },
     counts: (requests: number, writes: number, lost: number) =>
       `${count(requests, "request")}, ${count(writes, "task write")}${lost > 0 ? `, ${count(lost, "list")} lost at a compaction` : ""}`,
-    rules: "Rules",
+    timing: "Timing",
     version: (version: number) => `Version ${version}`,
     costs: {
       reminders: "Reminders",

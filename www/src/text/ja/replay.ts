@@ -29,8 +29,8 @@ export const replay: typeof en = {
         ? `読み込んだ会話は ${conversations} 件です。`
         : `会話 ${conversations} 件のうち ${withList} 件にリストがありました。タスク更新のない区間 ${figure(gaps)} 個のうち ${stale} 個が放置に終わりました。${lost > 0 ? `圧縮で失われたリストは ${lost} 件です。` : ""}`,
     cost: (version, { reminders, tokensAdded, tokensResent, staleCaught }, stale) =>
-      `バージョン ${version} のルールでは、リマインダーは ${reminders} 回（約 ${figure(tokensAdded)} トークン、キャッシュからの再送 ${figure(tokensResent)}）${stale > 0 ? `で、放置 ${stale} 区間のうち ${staleCaught} 区間に届きます` : "です"}。`,
-    silent: (version) => `バージョン ${version} のルールでは、リマインダーは送られません。`,
+      `タイミングのバージョン ${version} では、リマインダーは ${reminders} 回（約 ${figure(tokensAdded)} トークン、キャッシュからの再送 ${figure(tokensResent)}）${stale > 0 ? `で、放置 ${stale} 区間のうち ${staleCaught} 区間に届きます` : "です"}。`,
+    silent: (version) => `タイミングのバージョン ${version} では、リマインダーは送られません。`,
     remindThemselves:
       "エージェントに実際に届くリマインダーだけを数えています。Claude Code と Qwen Code は、更新のないリストを自分でも知らせます。",
     proxy:
@@ -47,6 +47,8 @@ export const replay: typeof en = {
       copies === lists
         ? "この結果と、タスクリストのある記録のコピーは、再読み込み後もこのブラウザに残ります。"
         : `この結果は、再読み込み後もこのブラウザに残ります。コピーが残るのは、タスクリストのある記録 ${lists} 件のうち ${copies} 件（約 ${megabytes} MB まで）で、再読み込み後にスライダーを使えるのはその分だけです。`,
+    outdated: (transcripts) =>
+      `会話 ${transcripts} 件は、以前のページが別の方法で集計したもので、コピーも残っていません。集計し直すには、もう一度ドロップしてください。`,
     transcript: "会話",
     staleGaps: (gaps) => `放置 ${gaps} 区間`,
     noListShort: "タスクリストなし",
@@ -71,7 +73,7 @@ export const replay: typeof en = {
     },
     counts: (requests, writes, lost) =>
       `${figure(requests)} リクエスト、タスク更新 ${writes} 回${lost > 0 ? `、圧縮で失われたリスト ${lost} 件` : ""}`,
-    rules: "ルール",
+    timing: "タイミング",
     version: (version) => `バージョン ${version}`,
     costs: {
       reminders: "リマインダー",
