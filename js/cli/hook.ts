@@ -11,7 +11,7 @@ Answers one of a coding agent's hooks, from standard input to standard output.
 AGENT is one of: ${Object.keys(PROTOCOLS).join(", ")}. \`shouldertap install\` sets this up.
 `;
 
-/** The exit code is always 0: agents take other statuses for an order to block, or show them as errors. */
+/** The exit code is always 0, as agents take any other for an order to block, or for an error. */
 export async function hook([agent = "", ...flags]: string[]): Promise<number> {
   const load = Object.hasOwn(PROTOCOLS, agent) ? PROTOCOLS[agent] : undefined;
   if (!load) {

@@ -10,6 +10,8 @@ import { CONVERSATIONS, MEMORY, NAME } from "./sample.js";
 const KEPT = /^(TERM|TERM_PROGRAM|COLORTERM|NO_COLOR|FORCE_COLOR|SYSTEMROOT)$/i;
 const MINUTE_MS = 60_000;
 
+type Message = { role: "user" | "assistant"; id?: string; content: string | object[] };
+
 /**
  * Moves this process into the sample project for the rest of its life. Nothing leads from there to
  * the person's files: the home is new, and no program, not even git, is on the PATH.
@@ -52,7 +54,7 @@ function transcriptOf(day: string, script: string, cwd: string): string {
   return records.map((record) => `${JSON.stringify(record)}\n`).join("");
 }
 
-function messagesOf(line: string, id: string, cwd: string) {
+function messagesOf(line: string, id: string, cwd: string): Message[] {
   const [sign, text] = [line[0], line.slice(2)];
   if (sign === ">") return [{ role: "user", content: text }];
   if (sign === "<") return [{ role: "assistant", id, content: [{ type: "text", text }] }];
