@@ -2,13 +2,17 @@ import type { LanguageModelMiddleware } from "ai";
 import type { Llm } from "../companion/types.js";
 import type { TaskToolName } from "../types.js";
 import { checkedTools } from "./ai-sdk/checked-tools.js";
-import { contextOf, isKept, threadOf } from "./ai-sdk/context.js";
+import {
+  contextOf,
+  isKept,
+  type Message,
+  type Model,
+  type Params,
+  threadOf,
+} from "./ai-sdk/params.js";
 import { markOf, type OnReply, replyOf, watch } from "./ai-sdk/replies.js";
 import { type TaskTool, toolsFor } from "./ai-sdk/task-tools.js";
-import type { Message, Model, Params } from "./ai-sdk/types.js";
 import { GO_ON, roundOf } from "./ai-sdk/until-done.js";
-import { LastReplies } from "./request/last-replies.js";
-import { Recent } from "./shared/recent.js";
 import { Adapter } from "./shared/adapter.js";
 import type { AdapterOptions, Controls } from "./shared/types.js";
 
@@ -29,9 +33,6 @@ export type AiSdkAdapter = LanguageModelMiddleware &
 /** Language-model middleware for the AI SDK and Mastra: give it to `wrapLanguageModel`. */
 export function shouldertap(options: AiSdkOptions = {}): AiSdkAdapter {
   const adapter = new Adapter(options, { modelToLlm, summaryOf });
-  const lastReplies = new LastReplies(options.maxConversations);
-  // The ids of replies that the server holds, and that nothing but results may follow.
-  const awaitingResults = new Recent<true>();
   const replyTakers = new WeakMap<Params, OnReply>();
   return {
     ...adapter.controls,
@@ -42,11 +43,15 @@ export function shouldertap(options: AiSdkOptions = {}): AiSdkAdapter {
     async transformParams({ params, model }) {
       const { agent, compacted } = params.providerOptions?.shouldertap ?? {};
       const origin = { request: params, thread: threadOf(params), sub: agent === "sub" };
-      const last = lastReplies.follow(adapter.keyOf(origin), params.prompt, markOf);
-      const context = contextOf(params, model);
-      context.compacted = compacted === true || last.goesOn;
-      context.hold = awaitingResults.has(String(context.serverHistory));
-      const step = { ...origin, messages: params.prompt, context };
+      const context = { ...contextOf(params, model), compacted: compacted === true };
+      const step = {
+        ...origin,
+        messages: params.prompt,
+        context,
+        // A request without tools is a summariser's or the like, and no step of the agent.
+        markOf: context.tools?.length === 0 ? undefined : markOf,
+        isKept: isKept(params, model, context),
+      };
       const followsStop = roundOf(params)?.((reply) =>
         adapter.continues({ ...step, messages: [...step.messages, reply] }),
       );
@@ -57,14 +62,7 @@ export function shouldertap(options: AiSdkOptions = {}): AiSdkAdapter {
       }
       const { messages: prompt, onReply } = sent;
       const outgoing = prompt === params.prompt ? params : { ...params, prompt };
-      if (!onReply || context.agent) return outgoing;
-      replyTakers.set(outgoing, async ({ mark, takesOnlyResults, ...reply }) => {
-        // A request without tools is a summariser's or the like, and no step of the agent.
-        if (context.tools?.length !== 0) last.replied(mark);
-        if (!isKept(params, model, context)) return;
-        if (takesOnlyResults && reply.id) awaitingResults.set(reply.id, true);
-        await onReply(reply);
-      });
+      if (onReply) replyTakers.set(outgoing, onReply);
       return outgoing;
     },
 

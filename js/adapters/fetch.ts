@@ -20,7 +20,7 @@ export interface FetchOptions extends AdapterOptions<FetchRequest> {
 export interface FetchAdapter extends Fetch, Controls {
   /** The built-in task tools, for the `tools` of a request. */
   taskTools: <Format extends WireFormat>(format: Format) => WireTools[Format][];
-  /** Runs one of them, in the conversation that has this key or this history. */
+  /** Runs one of the built-in task tools, in the conversation that has this key or this history. */
   runTaskTool: (
     call: { name: TaskToolName | (string & {}); input: unknown; id?: string | undefined },
     conversation?: { key?: string | undefined; history?: readonly unknown[] | undefined },
@@ -35,7 +35,7 @@ export function shouldertap({ fetch: send, ...options }: FetchOptions = {}): Fet
   const adapter = new Adapter<FetchRequest>(options, { summaryOf });
   const rewriter = new Rewriter(adapter);
   const onFault = (error: unknown) => adapter.pool.fault(undefined, "reply", error);
-  // Taken now, so that the adapter can itself become the global one.
+  // The global `fetch` is read now, so that the adapter can itself take its place.
   const next = send ?? globalThis.fetch;
 
   const tapped: Fetch = async (input, init) => {
@@ -43,7 +43,7 @@ export function shouldertap({ fetch: send, ...options }: FetchOptions = {}): Fet
     const headers = new Headers(init?.headers ?? original?.headers);
     const given = init?.body ?? (original?.body && original);
     const url = original?.url ?? String(input);
-    const { body, onReply } = given ? await rewriter.rewrite(url, headers, given) : {};
+    const { body, watcher } = given ? await rewriter.rewrite(url, headers, given) : {};
     if (body !== undefined || headers.has(KEY_HEADER) || headers.has(AGENT_HEADER)) {
       headers.delete(KEY_HEADER);
       headers.delete(AGENT_HEADER);
@@ -51,9 +51,9 @@ export function shouldertap({ fetch: send, ...options }: FetchOptions = {}): Fet
       init = { ...init, headers, ...(body !== undefined && { body }) };
     }
     const response = await next(input, init);
-    if (!onReply) return response;
+    if (!watcher) return response;
     try {
-      return watchReply(response, onReply, onFault);
+      return watchReply(response, watcher, onFault);
     } catch (error) {
       onFault(error);
       return response;

@@ -14,9 +14,9 @@ import { z } from "zod/v3";
 import type { Llm, LlmRequest } from "../companion/types.js";
 import { taskTools } from "../index.js";
 import type { Context } from "../types.js";
-import { LastReplies, replyMark } from "./request/last-replies.js";
-import { Notices } from "./request/notices.js";
-import { toolNames } from "./request/offered-tools.js";
+import { replyMark } from "./shared/last-replies.js";
+import { Notices } from "./shared/notices.js";
+import { toolNames } from "./shared/offered-tools.js";
 import { Adapter, type Origin } from "./shared/adapter.js";
 import type { Checkpoint } from "./shared/store.js";
 import type { AdapterOptions, Controls, StopOptions } from "./shared/types.js";
@@ -56,7 +56,6 @@ export function shouldertap({
 }: LangChainOptions = {}): LangChainAdapter {
   const adapter = new Adapter(options, { modelToLlm, summaryOf });
   const notices = new Notices(adapter.pool);
-  const lastReplies = new LastReplies(options.maxConversations);
   // A field takes one write a step, and outer middleware may call the model twice in one.
   const stepsWritten = new WeakSet<object>();
   // `afterAgent` is shown neither the model nor the tools, so each request's last message
@@ -69,26 +68,24 @@ export function shouldertap({
     async wrapModelCall(request, handler) {
       const { state, runtime, model, tools } = request;
       const checkpoint = checkpointOf(state);
-      const origin = originOf(runtime);
-      const last = lastReplies.follow(adapter.keyOf(origin), request.messages, markOf);
       const context = {
         format: "langchain",
         model: nameOf(model),
         tools: toolNames(tools, notices),
-        compacted: last.goesOn,
       };
-      const { messages } = await adapter.request({
-        ...origin,
+      const { messages, onReply } = await adapter.request({
+        ...originOf(runtime),
         checkpoint: stepsWritten.has(state.messages) ? undefined : checkpoint,
         messages: request.messages,
         context,
+        markOf,
       });
       const reply = await handler(
         messages === request.messages ? request : { ...request, messages },
       );
       // Structured output comes in another shape, which must be passed on. The next step writes.
       if (!AIMessage.isInstance(reply)) return reply;
-      last.replied(markOf(reply));
+      await onReply?.({ id: reply.id, calls: [], mark: markOf(reply) });
       const answered = state.messages.at(-1);
       if (continueOnStop && answered) contexts.set(answered, context);
       if (checkpoint.update === undefined) return reply;
@@ -161,7 +158,7 @@ function addNote(result: ToolMessage | Command, id: string, text: string): void 
     const { content } = message;
     message.content =
       typeof content === "string" ? `${content}\n\n${text}` : [...content, { type: "text", text }];
-    // A checkpoint is written from these.
+    // LangChain writes a checkpoint from `lc_kwargs`, and not from the message's own fields.
     message.lc_kwargs = { ...message.lc_kwargs, content: message.content };
   }
 }

@@ -8,9 +8,9 @@ import type {
 } from "@openai/agents";
 import type { Llm } from "../companion/types.js";
 import { taskTools } from "../index.js";
-import { LastReplies, replyMark } from "./request/last-replies.js";
-import { LoadedTools } from "./request/loaded-tools.js";
-import { Notices } from "./request/notices.js";
+import { replyMark } from "./shared/last-replies.js";
+import { Notices } from "./shared/notices.js";
+import { offerOf } from "./shared/offered-tools.js";
 import { Adapter } from "./shared/adapter.js";
 import { tapError } from "../errors.js";
 import type { AdapterOptions, Controls } from "./shared/types.js";
@@ -39,8 +39,7 @@ interface Shared {
   adapter: Adapter<ModelRequest, Model>;
   model: Model;
   name: string | undefined;
-  tools: LoadedTools;
-  lastReplies: LastReplies;
+  notices: Notices;
 }
 
 /** Wraps a model of the OpenAI Agents SDK: give the result to an agent or a runner as `model`. */
@@ -59,8 +58,7 @@ export function shouldertap(
     adapter,
     model,
     name: modelName ?? Object(model)._model,
-    tools: new LoadedTools(new Notices(adapter.pool)),
-    lastReplies: new LastReplies(options.maxConversations),
+    notices: new Notices(adapter.pool),
   };
   return wrap(shared, undefined);
 }
@@ -72,8 +70,7 @@ function wrap(shared: Shared, key: string | undefined): OpenAIAgentsAdapter {
     const items: AgentInputItem[] =
       typeof input === "string" ? [{ role: "user", content: input }] : input;
     const origin = { request, thread: key ?? conversationId };
-    const offer = shared.tools.offer(tools, items, previousResponseId || conversationId);
-    const last = shared.lastReplies.follow(adapter.keyOf(origin), items, markOf);
+    const offer = offerOf(tools, items, shared.notices);
     const storedTools = request.prompt !== undefined && tools.length === 0;
     const { messages, onReply } = await adapter.request({
       ...origin,
@@ -83,15 +80,16 @@ function wrap(shared: Shared, key: string | undefined): OpenAIAgentsAdapter {
         model: shared.name,
         tools: storedTools ? undefined : offer.names,
         serverHistory: previousResponseId || (conversationId ? true : undefined),
-        compacted: last.goesOn,
       },
+      markOf: tools.length > 0 ? markOf : undefined,
+      isKept: true,
+      addedTools: offer.added,
     });
     return {
       outgoing: messages === items ? request : { ...request, input: messages },
       replied(id: string | undefined, output: AgentInputItem[]) {
-        offer.keepUnder(conversationId ?? id);
-        if (tools.length > 0) last.replied(output.map(markOf).findLast(Boolean));
-        return onReply?.({ id, calls: output.flatMap(callsIn) });
+        const mark = output.map(markOf).findLast(Boolean);
+        return onReply?.({ id, calls: output.flatMap(callsIn), mark });
       },
     };
   }
@@ -153,9 +151,10 @@ function markOf(item: AgentInputItem) {
   return replyMark(String(type).endsWith("_call") ? callId : undefined, text);
 }
 
-function callsIn(item: AgentInputItem) {
-  if (item.type !== "function_call") return [];
-  return [{ name: item.name, input: item.arguments, id: item.callId }];
+const callsIn = (item: AgentInputItem) => (item.type === "function_call" ? [callOf(item)] : []);
+
+function callOf(item: { name: string; arguments: string; callId: string }) {
+  return { name: item.name, input: item.arguments, id: item.callId };
 }
 
 function modelToLlm(candidate: object): Llm | undefined {
@@ -181,13 +180,20 @@ function modelToLlm(candidate: object): Llm | undefined {
   };
 }
 
-/** Guardrails, because the SDK finds a tool's parser by its `invoke`, which must stay the same. */
+/** The SDK gives the model a tool's error as an ordinary result, which starts with these words. */
+const TOOL_FAILED = "An error occurred while running the tool.";
+
+/**
+ * Checks are guardrails, because the SDK finds a tool's parser by its `invoke`, which must stay the
+ * same.
+ */
 function withChecks(
   adapter: Shared["adapter"],
   tool: FunctionTool,
   key: string | ((context: RunContext) => string),
 ): FunctionTool {
   const notes = new WeakMap<object, string>();
+  const keyIn = (context: RunContext) => (typeof key === "function" ? key(context) : key);
   const answer = (message?: string) => ({
     behavior: message ? { type: "rejectContent" as const, message } : { type: "allow" as const },
   });
@@ -195,10 +201,10 @@ function withChecks(
     type: "tool_input",
     name: "shouldertap",
     async run({ context, toolCall }) {
-      const verdict = await adapter.checkToolCall(
-        { name: toolCall.name, input: toolCall.arguments, id: toolCall.callId },
-        { key: typeof key === "function" ? key(context) : key, format: "openai-agents" },
-      );
+      const verdict = await adapter.checkToolCall(callOf(toolCall), {
+        key: keyIn(context),
+        format: "openai-agents",
+      });
       if (verdict && !verdict.pause) notes.set(toolCall, verdict.text);
       return answer(verdict?.pause ? verdict.text : undefined);
     },
@@ -206,7 +212,11 @@ function withChecks(
   const after: NonNullable<FunctionTool["outputGuardrails"]>[number] = {
     type: "tool_output",
     name: "shouldertap",
-    async run({ toolCall, output }) {
+    async run({ context, toolCall, output }) {
+      if (typeof output === "string" && output.startsWith(TOOL_FAILED)) {
+        await adapter.callFailed(keyIn(context), callOf(toolCall));
+        return answer();
+      }
       const note = notes.get(toolCall);
       // A guardrail can only give text, which would cost the model an image or a file.
       const isMedia = [output].flat().some((part) => ["image", "file"].includes(Object(part).type));

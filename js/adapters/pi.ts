@@ -1,6 +1,6 @@
 import type { Llm } from "../companion/types.js";
 import { taskTools } from "../index.js";
-import { Adapter } from "./shared/adapter.js";
+import { Adapter, type Step } from "./shared/adapter.js";
 import type { AdapterOptions, Controls, StopOptions } from "./shared/types.js";
 
 export type { AdapterEvent, Store } from "./shared/types.js";
@@ -38,6 +38,7 @@ export interface PiAgent {
   beforeToolCall?(call: Call, signal?: AbortSignal): Promise<unknown>;
   afterToolCall?(call: EndedCall, signal?: AbortSignal): Promise<unknown>;
   hasQueuedMessages(): boolean;
+  reset?(): void;
   getApiKey?(provider: string): unknown;
 }
 
@@ -73,13 +74,15 @@ export interface PiAdapter extends Controls {
 export function shouldertap({ continueOnStop, ...options }: PiOptions = {}): PiAdapter {
   const adapter = new Adapter(options, { modelToLlm, summaryOf });
 
-  const transform = async <Message>(messages: Message[], agent?: PiAgent) =>
-    (await adapter.request(stepOf(messages, agent))).messages;
-
   function attach<Agent extends PiAgent>(agent: Agent): Agent {
     const { transformContext, finishTurn } = agent;
-    agent.transformContext = async (messages, signal) =>
-      transform((await transformContext?.(messages, signal)) ?? messages, agent);
+    const endIfReset = watchResets(adapter, agent);
+    agent.transformContext = async (messages, signal) => {
+      const step = stepOf((await transformContext?.(messages, signal)) ?? messages, agent);
+      // Until the old conversation is erased, its key would bring its tasks into the new one.
+      if (!(await endIfReset(step))) step.found = { key: undefined };
+      return (await adapter.request(step)).messages;
+    };
     if (adapter.hasChecks) attachChecks(adapter, agent);
     if (!continueOnStop) return agent;
     agent.finishTurn = async (turn, signal) => {
@@ -94,10 +97,43 @@ export function shouldertap({ continueOnStop, ...options }: PiOptions = {}): PiA
     return agent;
   }
 
-  return Object.assign(<Message>(messages: Message[]) => transform(messages), adapter.controls, {
+  const transform = async <Message>(messages: Message[]) =>
+    (await adapter.request(stepOf(messages, undefined))).messages;
+  return Object.assign(transform, adapter.controls, {
     attach,
     taskTools: (agent: PiAgent) => toolsFor(adapter, agent),
   });
+}
+
+/**
+ * `agent.reset()` empties the history and keeps the session's id, which looks like a compaction.
+ * The function that this gives erases the old conversation, and says whether the key is safe to
+ * use. It waits for the next request, since the host may yet change the id or load the messages
+ * again.
+ */
+function watchResets(adapter: Adapter<PiRequest, PiAgent>, agent: PiAgent) {
+  const reset = agent.reset?.bind(agent);
+  let keyAtReset: string | undefined;
+  let keyToErase: string | undefined;
+  agent.reset = () => {
+    const key = adapter.keyOf(stepOf(agent.state.messages, agent));
+    reset?.();
+    keyAtReset = key;
+  };
+  return async (step: Step<PiRequest, unknown>): Promise<boolean> => {
+    if ((keyAtReset ?? keyToErase) === undefined || adapter.isSubAgent(step)) return true;
+    const key = adapter.keyOf(step);
+    const hasPast = (message: unknown) => !["user", "system"].includes(Object(message).role);
+    if (key === keyAtReset && !step.messages.some(hasPast)) keyToErase = key;
+    keyAtReset = undefined;
+    if (key === undefined || key !== keyToErase) return true;
+    // The pool has told `onEvent` of a failure, and the next request tries again.
+    await adapter.pool.erase(key).then(
+      () => (keyToErase = undefined),
+      () => {},
+    );
+    return keyToErase === undefined;
+  };
 }
 
 function attachChecks(adapter: Adapter<PiRequest, PiAgent>, agent: PiAgent): void {
@@ -129,7 +165,10 @@ function attachChecks(adapter: Adapter<PiRequest, PiAgent>, agent: PiAgent): voi
   };
 }
 
-function stepOf<Message>(messages: readonly Message[], agent: PiAgent | undefined) {
+function stepOf<Message>(
+  messages: readonly Message[],
+  agent: PiAgent | undefined,
+): Step<PiRequest, Message> {
   return {
     request: { messages, agent },
     thread: agent?.sessionId,
@@ -159,7 +198,7 @@ function modelToLlm(candidate: object): Llm | undefined {
   const agent = candidate as PiAgent;
   return async ({ messages, signal }) => {
     const { model } = agent.state;
-    // One user message, since the two lines of pi carry a system prompt in different places.
+    // One user message, since pi's two packages carry a system prompt in different places.
     const content = messages.map((message) => message.content).join("\n\n");
     const context = { messages: [{ role: "user", content, timestamp: Date.now() }] };
     const apiKey = await agent.getApiKey?.(model.provider);

@@ -84,7 +84,7 @@ test("a summariser on the same model and key changes nothing", async (t) => {
   assertAppendOnly(server.lane("a"));
 });
 
-test("W7: a marked summariser's request starts with the agent's last, reminders included", async (t) => {
+test("a marked summariser's request starts with the agent's last, reminders included", async (t) => {
   const server = await serve(t, (r) => (r.step > 12 ? { text: "Summary." } : planThenWork(12)(r)));
   const model = wrapped(server, "anthropic", shouldertap({ key: "a", reminders: { cooldown: 4 } }));
   const first = { role: "user", content: "[chat a] Go." };
@@ -99,7 +99,7 @@ test("W7: a marked summariser's request starts with the agent's last, reminders 
   assertAppendOnly(server.lane("a"));
 });
 
-test("P9: a task tool behind toolSearch", { skip: !newest && "it is new in 7" }, async (t) => {
+test("a task tool behind toolSearch", { skip: !newest && "it is new in 7" }, async (t) => {
   const search = { calls: [{ name: "search", input: { query: "write_todos" } }] };
   const script = (r) => (r.step === 1 ? search : r.step === 2 ? plan(r) : { text: "Pausing." });
   const server = await serve(t, script);
@@ -144,7 +144,7 @@ for (const [name, call] of Object.entries({ generateText, streamText })) {
     return server;
   }
 
-  test(`S5: untilDone never goes on after an abort: ${name}`, async (t) => {
+  test(`untilDone never goes on after an abort: ${name}`, async (t) => {
     const after = new AbortController();
     const server = await loop(t, { abortSignal: after.signal, between: () => after.abort() });
     assert.equal(server.requests.length, 3);

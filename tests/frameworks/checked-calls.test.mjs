@@ -5,7 +5,7 @@ import { MemorySaver } from "@langchain/langgraph";
 import * as agents from "@openai/agents";
 import * as ai from "ai";
 import * as langchain from "langchain";
-import { shouldertap as forAiSdk } from "shouldertap/ai-sdk";
+import { shouldertap as forAiSdk, untilDone } from "shouldertap/ai-sdk";
 import { shouldertap as forLangChain } from "shouldertap/langchain";
 import { shouldertap as forAgents } from "shouldertap/openai-agents";
 import { shouldertap as forPi } from "shouldertap/pi";
@@ -41,16 +41,19 @@ const listOf = (make) => Object.entries(schemas).map(([name, schema]) => make(na
 const recordOf = (make) => Object.fromEntries(listOf((name, schema) => [name, make(name, schema)]));
 
 async function inAiSdk({ url, options, key, execute, agent }, call = ai.generateText, more) {
-  const taps = forAiSdk(options);
+  const { continueOnStop, ...rest } = options;
+  const taps = forAiSdk(rest);
   const tools = recordOf((_, inputSchema) => ai.tool({ inputSchema, execute, ...more }));
-  const result = await call({
+  const settings = {
     model: ai.wrapLanguageModel({ model: aiModel(url, "anthropic"), middleware: taps }),
     tools: taps.checked(tools, key),
     providerOptions: { shouldertap: { key, agent } },
     prompt: PROMPT,
     stopWhen: ai.stepCountIs(20),
-  });
-  await result.consumeStream?.();
+  };
+  for await (const result of continueOnStop ? untilDone(call, settings) : [await call(settings)]) {
+    await result.consumeStream?.();
+  }
 }
 
 async function inMastra({ url, options, key, execute, hasAiSdkTools }) {
@@ -128,7 +131,7 @@ async function play(t, host, replies, setup) {
   const server = await serve(t, script);
   const ran = [];
   async function execute({ command, content }) {
-    if (command === "fail") throw new Error("The disk is full.");
+    if ((command ?? content) === "fail") throw new Error("The disk is full.");
     ran.push(`${server.requests.length} ${command ?? content}`);
     return "It ran.";
   }
@@ -191,6 +194,46 @@ test("checks hold where the provider keeps the history", async (t) => {
   const kept = await play(t, host, [[write("let a")], [bash("npm test")], [commit]], setup);
   assert.deepEqual(kept.ran, ["1 let a", "2 npm test", "3 git commit -m a"]);
 });
+
+for (const [name, setup] of [
+  ["AI SDK"],
+  ["LangChain"],
+  ["pi"],
+  ["OpenAI Agents"],
+  ["OpenAI Agents", { conversationId: "a" }],
+]) {
+  const where = setup ? ", where the provider keeps the history" : "";
+  test(`an edit that failed did not happen: ${name}${where}`, async (t) => {
+    const { ran } = await play(t, hosts[name], [[write("fail")], [commit]], setup);
+    assert.deepEqual(ran, ["2 git commit -m a"]);
+  });
+}
+
+for (const name of ["AI SDK", "AI SDK, with streams and toModelOutput", "LangChain", "pi"]) {
+  const skip = name === "pi" && !newest && "pi has finishTurn from 1.0";
+  test(`a check on stops sends the agent on once: ${name}`, { skip }, async (t) => {
+    const rule = "Run the tests before you finish.";
+    const check = { rule, when: { stop: true }, after: checks[0].after, needs: checks[0].needs };
+    const setup = { options: { checks: [check], continueOnStop: true } };
+    const quotes = async (replies) =>
+      quotesOf(rule, (await play(t, hosts[name], replies, setup)).requests);
+    const [edit, runTests] = [[write("let a")], [bash("npm test")]];
+    assert.deepEqual(await quotes([edit, undefined, runTests]), [0, 0, 1, 1], "it obeys");
+    assert.deepEqual(await quotes([edit]), [0, 0, 1], "it stops again");
+    assert.deepEqual(await quotes([edit, runTests]), [0, 0, 0], "it kept the rule");
+  });
+}
+
+for (const toModelOutput of [undefined, ({ output }) => ({ type: "text", value: output.join() })]) {
+  const how = toModelOutput ? ", with toModelOutput" : "";
+  test(`a note reaches the model after an edit that gives an array${how}`, (t) =>
+    assertPausesOnce(t, (setup) =>
+      inAiSdk(setup, ai.generateText, {
+        execute: async (input) => [await setup.execute(input)],
+        toModelOutput,
+      }),
+    ));
+}
 
 describe("Mastra", { skip: !newest && "it needs Node 22" }, () => {
   test("the AI SDK's tools are checked under the thread's key", (t) =>

@@ -11,6 +11,7 @@ import { assertNoRefusal, remindedAt, remindersIn, serve } from "./checks.mjs";
 import * as aiSdk from "./hosts/ai-sdk.mjs";
 import * as anthropic from "./hosts/anthropic.mjs";
 import { MODELS, results, schemas } from "./hosts/common.mjs";
+import * as google from "./hosts/google.mjs";
 import * as langchain from "./hosts/langchain.mjs";
 import * as openai from "./hosts/openai.mjs";
 import { modelOf } from "./hosts/openai-agents.mjs";
@@ -54,7 +55,7 @@ async function aiSdkTurns(t, script, call = generateText) {
     return [...messages, ...(await aiSdk.addedBy(result))];
   }
   const open = () => middleware.withTap("a", (tap) => tap.tasks().length);
-  return { server, turn, restart, open };
+  return { server, turn, restart, open, store };
 }
 
 for (const [name, call] of Object.entries({ generateText, streamText })) {
@@ -62,7 +63,7 @@ for (const [name, call] of Object.entries({ generateText, streamText })) {
     ["before-last-message", 3],
     ["before-last-4-messages", 4],
   ]) {
-    test(`C4: pruneMessages ${toolCalls} in prepareStep: ${name}`, async (t) => {
+    test(`pruneMessages ${toolCalls} in prepareStep: ${name}`, async (t) => {
       const { server, turn, open } = await aiSdkTurns(t, planThenWork(8), call);
       const prepareStep = ({ messages }) => ({ messages: pruneMessages({ messages, toolCalls }) });
       await turn([first], { prepareStep });
@@ -71,7 +72,7 @@ for (const [name, call] of Object.entries({ generateText, streamText })) {
     });
   }
 
-  test(`C4: pruneMessages between two turns: ${name}`, async (t) => {
+  test(`pruneMessages between two turns: ${name}`, async (t) => {
     const { server, turn } = await aiSdkTurns(t, twoTurns, call);
     const messages = [...(await turn([first])), second];
     await turn(pruneMessages({ messages, toolCalls: "all" }));
@@ -79,16 +80,51 @@ for (const [name, call] of Object.entries({ generateText, streamText })) {
   });
 }
 
-test("C4: a worker that did not see the last reply is told with the option compacted", async (t) => {
-  const { server, turn, restart } = await aiSdkTurns(t, twoTurns);
+test("a worker that did not see the last reply knows it from the store", async (t) => {
+  const { server, turn, restart, store } = await aiSdkTurns(t, twoTurns);
   const messages = [...(await turn([first])), second];
+  assert.doesNotMatch(store.get("shouldertap:a"), /Pausing/);
   restart();
-  const providerOptions = { shouldertap: { compacted: true } };
-  await turn(pruneMessages({ messages, toolCalls: "all" }), { providerOptions });
+  await turn(pruneMessages({ messages, toolCalls: "all" }));
   assertListedOnce(server, 5);
 });
 
-test("C10: going back to before the plan is a rewind, although the last reply said the same", async (t) => {
+test("the option compacted marks a history that has lost the last reply too", async (t) => {
+  const { server, turn } = await aiSdkTurns(t, twoTurns);
+  await turn([first]);
+  await turn([first], { providerOptions: { shouldertap: { compacted: true } } });
+  assertListedOnce(server, 5);
+});
+
+for (const [host, wires] of [
+  [openai, ["openai-chat", "openai-responses"]],
+  [anthropic, ["anthropic"]],
+  [google, google.wires],
+]) {
+  for (const [wire, stream] of wires.flatMap((wire) => [false, true].map((it) => [wire, it]))) {
+    const how = `${wire}${stream ? ", streaming" : ""}`;
+    test(`a client that keeps only the first message and the last reply: ${how}`, async (t) => {
+      const server = await serve(t, twoTurns);
+      const setup = {
+        url: server.url,
+        wire,
+        stream,
+        disk: new Map(),
+        options: { store: new Map() },
+      };
+      const { turn, stored } = host.start(setup);
+      await turn("a", first.content);
+      const [head, last] = [stored("a")[0], stored("a").at(-1)];
+      // Claude's thinking is bound to the messages that are cut.
+      if (wire === "anthropic") last.content = last.content.filter(({ type }) => type === "text");
+      setup.disk.set("a", JSON.stringify([head, last]));
+      await host.start(setup).turn("a", second.content);
+      assertListedOnce(server, 5);
+    });
+  }
+}
+
+test("going back to before the plan is a rewind, although the last reply said the same", async (t) => {
   const script = (r) => (r.step === 2 ? planThenWork(9)({ ...r, step: 1 }) : { text: "Done." });
   const { server, turn, open } = await aiSdkTurns(t, script);
   const opening = await turn([first]);
@@ -99,7 +135,7 @@ test("C10: going back to before the plan is a rewind, although the last reply sa
   assert.deepEqual(server.requests.flatMap(remindersIn), []);
 });
 
-test("C4: LangChain middleware that keeps the first message and the newest step", async (t) => {
+test("LangChain middleware that keeps the first message and the newest step", async (t) => {
   const server = await serve(t, planThenWork(8));
   const trim = createMiddleware({
     name: "trim",
@@ -130,7 +166,7 @@ const compacting = (script) => (request) => {
   return { whole: { id: "compacted", object: "response.compaction", output, usage } };
 };
 
-test("C2: responses.compact with the openai client", async (t) => {
+test("responses.compact with the openai client", async (t) => {
   const server = await serve(t, compacting(twoTurns));
   const disk = new Map();
   const { adapter, turn, stored } = openai.start({
@@ -159,7 +195,7 @@ function agentOf(url) {
   return new agents.Agent({ name: "main", model, tools });
 }
 
-test("C2: the Agents SDK's OpenAIResponsesCompactionSession", async (t) => {
+test("the Agents SDK's OpenAIResponsesCompactionSession", async (t) => {
   const server = await serve(t, compacting(twoTurns));
   const session = new agents.OpenAIResponsesCompactionSession({
     client: new OpenAI({ baseURL: `${server.url}/v1`, apiKey: "test" }),
@@ -173,7 +209,7 @@ test("C2: the Agents SDK's OpenAIResponsesCompactionSession", async (t) => {
   assertListedOnce(server, 5);
 });
 
-test("C4: an Agents SDK filter that keeps the first message and the newest step", async (t) => {
+test("an Agents SDK filter that keeps the first message and the newest step", async (t) => {
   const server = await serve(t, planThenWork(8));
   const callModelInputFilter = ({ modelData: { input, instructions } }) => ({
     instructions,
@@ -189,7 +225,7 @@ for (const [name, host] of Object.entries({
   "its client": anthropic,
   LangChain: langchain,
 })) {
-  test(`C5: Anthropic's compaction block through ${name}`, async (t) => {
+  test(`Anthropic's compaction block through ${name}`, async (t) => {
     const script = (r) =>
       r.step === 3 ? { ...work(), compaction: summaryFor("a") } : planThenWork(7)(r);
     const server = await serve(t, script);

@@ -25,8 +25,12 @@ describe("@anthropic-ai/sdk", () => {
 
   test("toolRunner starts a thread for each turn from the whole history", async (t) => {
     const script = planThenWork(22);
-    const server = await serve(t, (r) => (r.step === 12 ? { text: "Pausing." } : script(r)));
-    const client = anthropic.clientOf(server.url, shouldertap({ key: "a" }));
+    const taps = shouldertap({ key: "a" });
+    const server = await serve(t, async (r) => {
+      if (r.step === 4) await taps.withTap("a", (tap) => tap.remind("The branch is frozen."));
+      return r.step === 12 ? { text: "Pausing." } : script(r);
+    });
+    const client = anthropic.clientOf(server.url, taps);
     const tools = ["work", "write_todos"].map((name) => ({
       name,
       input_schema: jsonSchemaOf(name),
@@ -46,7 +50,7 @@ describe("@anthropic-ai/sdk", () => {
     }
     assert.equal(JSON.parse(server.requests[1].raw).thread.type, "continue");
     assertNoRefusal(server);
-    assert.deepEqual(remindedAt(server.lane("a")), [9, 17]);
+    assert.deepEqual(remindedAt(server.lane("a")), [5, 9, 17]);
     assertAppendOnly(server.lane("a"));
     assertClean(messages);
   });

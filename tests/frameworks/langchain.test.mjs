@@ -151,3 +151,17 @@ test("two agents that are nodes of one graph keep their lists apart", async (t) 
   assert.equal(server.lane("b").length, 10);
   assert.deepEqual(remindedAt(server.lane("b")), []);
 });
+
+test("a text that a new process is given joins what the checkpointer holds", async (t) => {
+  const script = planThenWork(5);
+  const server = await serve(t, (r) => (r.step === 3 ? { text: "Pausing." } : script(r)));
+  const setup = { url: server.url, wire: "anthropic", disk: new Map() };
+  await host.start(setup).turn("a", "[chat a] Go.");
+  const { adapter, turn } = host.start(setup);
+  await adapter.withTap("a", (tap) => tap.remind("The branch is frozen."));
+  await turn("a", "Go on.");
+  await host.start(setup).turn("a", "And on.");
+  assert.deepEqual(remindedAt(server.lane("a")), [4]);
+  assert.match(remindersIn(server.requests.at(-1)).join(), /frozen/);
+  assertAppendOnly(server.lane("a"));
+});

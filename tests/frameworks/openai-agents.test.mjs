@@ -45,7 +45,7 @@ test("a model's name, or task tools without a key, are refused at once", () => {
 });
 
 for (const wire of ["openai-chat", "openai-responses"]) {
-  test(`P6: a SandboxAgent sends the same request with the wrapper as without: ${wire}`, async (t) => {
+  test(`a SandboxAgent sends the same request with the wrapper as without: ${wire}`, async (t) => {
     const server = await serve(t, () => ({ text: "Done." }));
     const bare = host.modelOf(server.url, wire);
     for (const model of [bare, shouldertap(bare), shouldertap(bare).conversation("a")]) {
@@ -59,7 +59,7 @@ for (const wire of ["openai-chat", "openai-responses"]) {
   });
 }
 
-test("P6: the wrapper has the class and the other members of its model", async () => {
+test("the wrapper has the class and the other members of its model", async () => {
   const client = new OpenAI({ baseURL: "http://127.0.0.1/v1", apiKey: "test" });
   const bare = Object.assign(new OpenAIResponsesWSModel(client, "gpt-5.6"), { name: "mine" });
   const model = shouldertap(bare).conversation("a");

@@ -59,3 +59,32 @@ test("a compaction by the agent's own transform brings the tasks and a hint", as
 test("continueOnStop", { skip: !newest && "pi has finishTurn from 1.0" }, (t) =>
   proveContinuation(t, host.start, { wire: "anthropic", options: { store: new Map() } }),
 );
+
+for (const [where, makeStore] of [
+  ["without a store", () => undefined],
+  ["with a store", () => new Map()],
+]) {
+  async function afterPlan(t) {
+    const script = (r) => (r.chat === "a" ? planThenWork(3)(r) : { text: "Hello." });
+    const server = await serve(t, script);
+    const taps = shouldertap({ store: makeStore() });
+    const agent = taps.attach(host.agentOf(server.url, "mistral", { state, sessionId: "one" }));
+    await agent.prompt("[chat a] Go.");
+    return { server, agent, open: () => taps.withTap("one", (tap) => tap.tasks().length) };
+  }
+
+  test(`after reset, the same session id shows none of the old tasks, ${where}`, async (t) => {
+    const { server, agent } = await afterPlan(t);
+    agent.reset();
+    await agent.prompt("[chat b] Hi.");
+    assert.doesNotMatch(server.lane("b")[0].text, /system-reminder/);
+  });
+
+  test(`reset and a new session id leave the old session whole, ${where}`, async (t) => {
+    const { agent, open } = await afterPlan(t);
+    agent.reset();
+    agent.sessionId = "two";
+    await agent.prompt("[chat b] Hi.");
+    assert.equal(await open(), 3);
+  });
+}

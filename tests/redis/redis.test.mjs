@@ -62,7 +62,7 @@ test(
       // The manual asks this of conversations that rely on the store.
       const stays = chat.getsNotes && round >= OUTAGE.first && round <= OUTAGE.last + 1;
       if (!stays) chat.worker = chat.random.below(WORKERS);
-      // It also warns of a write from elsewhere that comes before the first request after an outage.
+      // The `Store` type warns of a write from elsewhere before the first request after an outage.
       const mayWrite = chat.getsNotes && round !== OUTAGE.last + 1;
       const writers = mayWrite && chat.random.chance(15) ? [...workers.keys()] : [];
       await Promise.all([

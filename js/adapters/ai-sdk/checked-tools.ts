@@ -1,6 +1,6 @@
 import { CHECK_TAG } from "../../history/event-log.js";
 import type { Adapter } from "../shared/adapter.js";
-import type { Model, Params } from "./types.js";
+import type { Model, Params } from "./params.js";
 
 /** What a tool is told of its call. Mastra's own tools find it under `agent`. */
 interface CallOptions {
@@ -24,6 +24,8 @@ interface Tool {
 
 /** Holds the note in a result that is an object, which so keeps its shape for the host. */
 const NOTE = "shouldertap";
+/** Holds, beside the note, a result that cannot take a field: an array or a number, say. */
+const WRAPPED = "shouldertapOutput";
 
 export function checkedTools<Tools extends object>(
   adapter: Adapter<Params, Model>,
@@ -47,7 +49,7 @@ export function checkedTools<Tools extends object>(
       const result = execute?.call(tool, input, options);
       let last: unknown;
       for await (last of isStream(result) ? result : [result]) yield last;
-      if (verdict) yield withNote(last, verdict.text);
+      if (verdict) yield withNote(last, verdict.text, !tool.outputSchema);
     }
 
     async function lastOutput(input: unknown, options?: CallOptions) {
@@ -73,22 +75,24 @@ const field = (value: unknown) => ({ value, enumerable: true, writable: true, co
 const isStream = (value: unknown): value is AsyncIterable<unknown> =>
   Symbol.asyncIterator in Object(value);
 
-function withNote(output: unknown, note: string): unknown {
+function withNote(output: unknown, note: string, mayWrap = true): unknown {
   if (output === undefined || output === null) return `Done.\n\n${note}`;
   if (typeof output === "string") return `${output}\n\n${note}`;
   const isRecord = Object.getPrototypeOf(output) === Object.prototype;
-  // Any other value has no room for a note, and the host's code relies on its type.
-  return isRecord ? { ...output, [NOTE]: note } : output;
+  if (isRecord) return { ...output, [NOTE]: note };
+  return mayWrap ? { [WRAPPED]: output, [NOTE]: note } : output;
 }
 
 /** A tool's own `toModelOutput` expects no paused call, and would leave a note out. */
 function keepingOurText(own: NonNullable<Tool["toModelOutput"]>) {
   return async (given: unknown): Promise<ModelOutput> => {
-    const output = "toolCallId" in Object(given) ? Object(given).output : given;
+    const isAiSdk = "toolCallId" in Object(given);
+    const output = isAiSdk ? Object(given).output : given;
     if (typeof output === "string" && output.startsWith(CHECK_TAG)) {
       return { type: "text", value: output };
     }
-    const [shown, note] = [await own(given), Object(output)[NOTE]];
+    const { [NOTE]: note, [WRAPPED]: result = output } = Object(output);
+    const shown = await own(isAiSdk ? { ...Object(given), output: result } : result);
     if (typeof note !== "string") return shown;
     const { type, value } = shown;
     if (type === "content" && Array.isArray(value)) {

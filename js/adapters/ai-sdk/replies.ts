@@ -1,14 +1,8 @@
-import { type ReplyMark, replyMark } from "../request/last-replies.js";
-import type { Reply } from "../shared/conversation.js";
-import type { Message, StreamPart } from "./types.js";
+import { replyMark } from "../shared/last-replies.js";
+import type { Reply, ReplyMark } from "../shared/types.js";
+import type { Message, StreamPart } from "./params.js";
 
-export interface MarkedReply extends Reply {
-  mark: ReplyMark | undefined;
-  /** A tool that the provider runs has no result yet, so the next request may hold only results. */
-  takesOnlyResults: boolean;
-}
-
-export type OnReply = (reply: MarkedReply) => Promise<void>;
+export type OnReply = (reply: Reply) => Promise<void>;
 
 /** A part of a reply, whether it comes from the model or stands in a prompt. */
 type Part = { type: string; text?: string; toolCallId?: string };
@@ -16,7 +10,7 @@ type ToolCall = Extract<StreamPart, { type: "tool-call" }>;
 
 const isCall = (part: Part): part is ToolCall => part.type === "tool-call";
 
-export function replyOf(id: string | undefined, parts: readonly Part[]): MarkedReply {
+export function replyOf(id: string | undefined, parts: readonly Part[]): Reply {
   const calls = parts
     .filter(isCall)
     .map(({ toolName, input, toolCallId }) => ({ name: toolName, input, id: toolCallId }));

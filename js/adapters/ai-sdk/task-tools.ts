@@ -1,7 +1,7 @@
 import { taskTools } from "../../index.js";
 import type { TaskToolName } from "../../types.js";
 import type { Adapter } from "../shared/adapter.js";
-import type { Model, Params } from "./types.js";
+import type { Model, Params } from "./params.js";
 
 type JsonSchema = () => Record<string, unknown>;
 

@@ -2,7 +2,7 @@
 // that. So going on takes a loop around the call.
 import type { ModelMessage } from "ai";
 import { tapError } from "../../errors.js";
-import type { Message, Params } from "./types.js";
+import type { Message, Params } from "./params.js";
 
 /** What the loop reads of the settings of `generateText` and `streamText`. */
 interface Settings {
@@ -12,7 +12,7 @@ interface Settings {
   abortSignal?: AbortSignal | undefined;
 }
 
-/** What it reads of their results. */
+/** What the loop reads of their results. */
 interface Result {
   finishReason: string | PromiseLike<string>;
   response: unknown;
@@ -20,18 +20,26 @@ interface Result {
 
 type GoesOn = (reply: Message) => Promise<boolean>;
 
-/** Told by the middleware how to ask about each request. Says whether this call goes on from a stop. */
+/**
+ * The middleware calls this for each request, with a function that asks the tap about the reply.
+ * It gives `true` if the call is one that sends a stopped agent on.
+ */
 type Round = (goesOn: GoesOn) => boolean;
 
 /** The tap has the same limit, but takes `GO_ON` for the person and would count afresh. */
 const MAX_CALLS = 3;
 
-/** For a prompt that was pruned of its continuation: providers refuse one that ends in a reply. */
+/**
+ * Ends a prompt whose continuation was pruned away, since providers refuse one that ends in a
+ * reply.
+ */
 export const GO_ON: Message = { role: "user", content: [{ type: "text", text: "Continue." }] };
 
 /**
  * Calls `generateText` or `streamText`, and again while the agent stops with work left: at most
  * twice more. Yields the result of each call. The model needs the middleware, and the call a key.
+ * `stopWhen` counts each call afresh. The text that sends the agent on is in no result's messages:
+ * the middleware puts it back into later requests.
  */
 export async function* untilDone<Call extends (settings: never) => Result | PromiseLike<Result>>(
   call: Call,
@@ -67,7 +75,7 @@ export async function* untilDone<Call extends (settings: never) => Result | Prom
   }
 }
 
-/** For the middleware: there if `untilDone` made the call. */
+/** Gives the middleware the `Round` of a call that `untilDone` made. */
 export function roundOf({ providerOptions, responseFormat }: Params): Round | undefined {
   const round: unknown = providerOptions?.shouldertap?.round;
   // A second structured answer would replace the first.

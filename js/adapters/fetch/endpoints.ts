@@ -22,7 +22,7 @@ interface WireTool {
 }
 
 export interface Endpoint {
-  /** Its group, if it has one, is the model's name. */
+  /** The pattern's group, if it has one, is the model's name. */
   path: RegExp;
   /** The field that holds the history. */
   field: string;
@@ -45,7 +45,7 @@ const ENDPOINTS: Endpoint[] = [
   { path: /\/api\/chat$/, field: "messages", format: "openai-chat" },
 ];
 
-/** These take a history too, but it gets no reply of the agent's. */
+/** These paths take a history too, but a request to them is no step of the agent. */
 const NO_MODEL_CALL = /(count.?tokens|input_tokens|compact|batches|cachedContents)$/i;
 
 export function endpointOf(path: string): Endpoint | undefined {

@@ -1,8 +1,10 @@
-import type { Reply } from "../shared/conversation.js";
+import { replyMark } from "../shared/last-replies.js";
+import type { Reply, ReplyMark } from "../shared/types.js";
 
-export interface WireReply extends Reply {
-  /** Code or a tool that Anthropic runs is waiting, so the next request may hold only results. */
-  takesOnlyResults: boolean;
+export interface ReplyWatcher {
+  onReply: (reply: Reply) => Promise<void>;
+  /** The provider keeps the reply, so a reply that cannot be read is a fault. */
+  isKept: boolean;
 }
 
 /** An item of a Responses reply, a block of Anthropic's or a step of a Gemini interaction. */
@@ -17,16 +19,43 @@ interface Item {
   arguments?: unknown;
   /** The arguments so far, while they stream. */
   pieces?: string;
+  text?: string;
+}
+
+/** A message or any part of one, as any provider writes it. */
+interface Part extends Partial<Item> {
+  role?: string;
+  content?: unknown;
+  parts?: unknown;
+  thought?: boolean;
+  tool_calls?: unknown;
+  function?: unknown;
+  functionCall?: { id?: string };
+  toolUse?: { toolUseId: string };
+}
+
+/** An answer of Chat Completions or of Gemini's `generateContent`, or a piece of one. */
+interface Choice {
+  index?: number;
+  message?: Part;
+  delta?: Part;
+  content?: Part;
+  finish_reason?: string | null;
+  finishReason?: string;
 }
 
 interface Whole {
   id?: string;
-  output?: Item[];
+  output?: Item[] | { message: Part };
   content?: Item[];
   steps?: Item[];
+  choices?: Choice[];
+  candidates?: Choice[];
+  /** Ollama's reply, or the pieces of a streamed choice. */
+  message?: unknown;
 }
 
-interface StreamEvent {
+interface StreamEvent extends Pick<Whole, "choices" | "candidates"> {
   type?: string;
   event_type?: string;
   response?: Whole;
@@ -35,7 +64,7 @@ interface StreamEvent {
   index: number;
   content_block?: Item;
   step?: Item;
-  delta: { partial_json?: string; arguments?: string };
+  delta: { partial_json?: string; arguments?: string; text?: string };
 }
 
 const CALL_TYPES = ["function_call", "custom_tool_call", "tool_use"];
@@ -46,20 +75,25 @@ type Reader = (text: string | undefined) => Whole | undefined;
 /** The same response. `onReply` has the tool calls before the client has the end of the body. */
 export function watchReply(
   response: Response,
-  onReply: (reply: WireReply) => Promise<void>,
+  { onReply, isKept }: ReplyWatcher,
   onFault: (error: unknown) => void,
 ): Response {
   if (!response.ok || !response.body) return response;
-  const streams = response.headers.get("content-type")?.includes("text/event-stream");
+  const type = response.headers.get("content-type") ?? "";
+  const streams = type.includes("text/event-stream");
+  // Bedrock and Ollama stream in forms of their own.
+  if (!isKept && !streams && !type.includes("application/json")) return response;
   let reader: Reader | undefined = streams ? eventReader() : jsonReader();
   const decoder = new TextDecoder();
   async function read(text: string | undefined) {
     try {
       const whole = reader?.(text);
-      if (whole) await onReply(replyOf(whole));
+      if (!whole) return;
+      reader = undefined;
+      await onReply(replyOf(whole));
     } catch (error) {
       reader = undefined;
-      onFault(error);
+      if (isKept) onFault(error);
     }
   }
   const watcher = new TransformStream<Uint8Array, Uint8Array>({
@@ -73,8 +107,11 @@ export function watchReply(
   return Object.defineProperty(watched, "url", { value: response.url });
 }
 
-function replyOf({ id, output, content, steps }: Whole): WireReply {
-  const calls = (output ?? content ?? steps ?? [])
+function replyOf({ id, output, content, steps, choices, candidates, message }: Whole): Reply {
+  const items = (Array.isArray(output) ? output : undefined) ?? content ?? steps ?? [];
+  const choice = (choices ?? candidates)?.[0];
+  const said = choice?.message ?? choice?.content ?? message ?? Object(output).message ?? items;
+  const calls = items
     .filter(({ type }) => CALL_TYPES.includes(type))
     .map((call) => ({
       name: call.name,
@@ -85,7 +122,34 @@ function replyOf({ id, output, content, steps }: Whole): WireReply {
     type === "tool_use"
       ? (caller?.type ?? "direct") !== "direct"
       : type.endsWith("_tool_use") && !content?.some((block) => block.tool_use_id === id);
-  return { id, calls, takesOnlyResults: content?.some(waits) ?? false };
+  return { id, calls, mark: markOfParts(partsOf(said)), takesOnlyResults: content?.some(waits) };
+}
+
+/** The mark of a message in a request, if it is a reply of the model's. */
+export function markOf(message: unknown): ReplyMark | undefined {
+  const { role = "", type = "" }: Part = Object(message);
+  const isReply = role === "assistant" || role === "model" || type === "model_output";
+  return isReply || CALL_TYPES.includes(type) ? markOfParts(partsOf(message)) : undefined;
+}
+
+function markOfParts(parts: Part[]): ReplyMark | undefined {
+  const text = () => parts.map((part) => part.text ?? "").join("");
+  return replyMark(parts.map(callIdOf).findLast(Boolean), text);
+}
+
+/** A message and all that is nested in it, except the model's thoughts. */
+function partsOf(value: unknown): Part[] {
+  if (typeof value === "string") return [{ text: value }];
+  if (Array.isArray(value)) return value.flatMap(partsOf);
+  const part = value as Part | null | undefined;
+  if (!part || part.thought || part.type === "reasoning") return [];
+  return [part, ...partsOf([part.content, part.parts, part.tool_calls])];
+}
+
+function callIdOf({ type = "", id, call_id, functionCall, toolUse, ...part }: Part) {
+  // Gemini's calls may have no id.
+  if (functionCall) return functionCall.id ?? JSON.stringify(functionCall);
+  return part.function || CALL_TYPES.includes(type) ? (call_id ?? id) : toolUse?.toolUseId;
 }
 
 function jsonReader(): Reader {
@@ -101,7 +165,13 @@ function eventReader(): Reader {
   // Responses ends with the whole reply. The others have to be put together.
   let id: string | undefined;
   const content: Item[] = [];
+  const pieces: unknown[] = [];
   function take(event: StreamEvent): Whole | undefined {
+    const choice = (event.choices ?? event.candidates)?.find(({ index }) => !index);
+    if (choice) {
+      pieces.push(choice.delta ?? choice.content);
+      return choice.finish_reason || choice.finishReason ? { message: pieces } : undefined;
+    }
     id ??= (event.message ?? event.interaction)?.id;
     const started = event.content_block ?? event.step;
     if (started) content[event.index] = started;
@@ -111,6 +181,7 @@ function eventReader(): Reader {
       case "step.delta": {
         const piece = event.delta.partial_json ?? event.delta.arguments;
         if (item && typeof piece === "string") item.pieces = (item.pieces ?? "") + piece;
+        if (item && event.delta.text) item.text = (item.text ?? "") + event.delta.text;
         return undefined;
       }
       case "message_stop":

@@ -1,9 +1,7 @@
-import { agentOf } from "../request/agent-mark.js";
-import { LoadedTools } from "../request/loaded-tools.js";
-import { Notices } from "../request/notices.js";
-import { Recent } from "../shared/recent.js";
-import type { Adapter } from "../shared/adapter.js";
-import { isSigned, type SentBody, textOf } from "./body.js";
+import { type Adapter, agentOf } from "../shared/adapter.js";
+import { Notices } from "../shared/notices.js";
+import { offerOf } from "../shared/offered-tools.js";
+import { historyOf, isSigned, type SentBody, textOf } from "./body.js";
 import {
   type Body,
   endpointOf,
@@ -14,8 +12,7 @@ import {
   seemsModelCall,
   toolsOf,
 } from "./endpoints.js";
-import { historyOf } from "./history.js";
-import type { WireReply } from "./replies.js";
+import { markOf, type ReplyWatcher } from "./replies.js";
 import { splice } from "./splice.js";
 
 /** The clients have no other way to pass something along with one request. Never sent on. */
@@ -30,23 +27,20 @@ export interface FetchRequest {
 }
 
 export interface Rewritten {
-  /** There if something was added. */
+  /** Set only if something was added. */
   body?: SentBody | undefined;
-  onReply?: ((reply: WireReply) => Promise<void>) | undefined;
+  /** Set only if the reply has to be read. */
+  watcher?: ReplyWatcher | undefined;
 }
 
 /** Puts reminders into the bodies of one adapter's requests. */
 export class Rewriter {
   readonly #adapter: Adapter<FetchRequest>;
   readonly #notices: Notices;
-  readonly #tools: LoadedTools;
-  /** The ids of replies that the server holds, and that nothing but results may follow. */
-  readonly #awaitingResults = new Recent<true>();
 
   constructor(adapter: Adapter<FetchRequest>) {
     this.#adapter = adapter;
     this.#notices = new Notices(adapter.pool);
-    this.#tools = new LoadedTools(this.#notices);
   }
 
   /** Never rejects: a body that cannot be read goes out as it came. */
@@ -79,9 +73,11 @@ export class Rewriter {
     const follows = followedReply(body);
     const conversation: string | undefined = Object(body.conversation).id ?? body.conversation;
     const tools = toolsOf(body);
-    const offer = this.#tools.offer(tools, history.messages, follows ?? conversation);
+    const offer = offerOf(tools, history.messages, this.#notices);
+    const names = tools === undefined ? undefined : offer.names;
+    const kept = isKept(endpoint, body);
     const agent = headers.get(AGENT_HEADER);
-    const { messages, onReply } = await this.#adapter.request({
+    const { messages, onReply, hasTasks } = await this.#adapter.request({
       request: { url, headers, body },
       thread: headers.get(KEY_HEADER) ?? conversation,
       sub: agent === "sub",
@@ -90,10 +86,13 @@ export class Rewriter {
         agent: agentOf(agent),
         format,
         model,
-        tools: tools === undefined ? undefined : offer.names,
+        tools: names,
         serverHistory: follows ?? (conversation ? true : undefined),
-        hold: this.#awaitingResults.has(follows ?? ""),
       },
+      // A request without tools is a summariser's or the like, and no step of the agent.
+      markOf: names?.length === 0 ? undefined : markOf,
+      isKept: kept,
+      addedTools: offer.added,
     });
 
     const rewritten: Rewritten = {};
@@ -101,13 +100,7 @@ export class Rewriter {
       const changed = { ...body, [endpoint.field]: history.fieldOf(messages) };
       rewritten.body = text.encode(splice(text.json, body, changed));
     }
-    if (onReply && isKept(endpoint, body) && !agentOf(agent)) {
-      rewritten.onReply = ({ takesOnlyResults, ...reply }) => {
-        if (takesOnlyResults && reply.id) this.#awaitingResults.set(reply.id, true);
-        offer.keepUnder(conversation ?? reply.id);
-        return onReply(reply);
-      };
-    }
+    if (onReply && (kept || hasTasks?.())) rewritten.watcher = { onReply, isKept: kept };
     return rewritten;
   }
 }

@@ -2,7 +2,9 @@ import type { CheckVerdict } from "../../checks/types.js";
 import type { Context, Tap, TaskToolName, ToolCall } from "../../types.js";
 import type { Attempt, Conversation } from "./conversation.js";
 import { tapError } from "../../errors.js";
+import type { KeptReply } from "./held-history.js";
 import { Hints } from "./hints.js";
+import type { MarkOf } from "./last-replies.js";
 import { takeHeard } from "./projects.js";
 import type { SharedProject } from "../../project.js";
 import { Pool } from "./pool.js";
@@ -24,7 +26,7 @@ export interface Origin<Request> {
   request: Request;
   /** The key that the caller attached to this request, or else the host's thread id. */
   thread?: unknown;
-  /** The host marks it as a sub-agent's or a summariser's. */
+  /** The host marks the request as a sub-agent's. */
   sub?: boolean | undefined;
   checkpoint?: Checkpoint | undefined;
   /** Set by `keyOf`, so that the user's `key` function is asked once a request. */
@@ -34,13 +36,21 @@ export interface Origin<Request> {
 export interface Step<Request, Message> extends Origin<Request> {
   messages: readonly Message[];
   context: Context;
+  /** Left out for a request whose reply is no step of the agent, such as one without tools. */
+  markOf?: MarkOf<Message> | undefined;
+  /** The provider keeps the reply, so a later request may follow it without showing it. */
+  isKept?: boolean | undefined;
+  /** The tools that items of `messages` add. They stay on offer while the provider holds those. */
+  addedTools?: readonly string[] | undefined;
 }
 
 export interface Outgoing<Message> {
   /** The same array if nothing was added. */
   messages: Message[];
-  /** Takes the reply, where the server may hold the history. Absent if no tap is kept. */
+  /** Takes the model's reply, and never rejects. Absent if no tap follows the request. */
   onReply?: (reply: Reply) => Promise<void>;
+  /** Whether the conversation has tasks, which a shortened history could lose. */
+  hasTasks?: () => boolean;
 }
 
 export interface TaskCall {
@@ -51,7 +61,10 @@ export interface TaskCall {
 
 export interface TaskScope {
   key: string | undefined;
-  /** Tells a new tap the list. It ends with the reply that made the call, if the host shows it. */
+  /**
+   * The history tells a new tap the list. It ends with the reply that made the call, if the host
+   * shows it.
+   */
   history?: readonly unknown[] | undefined;
   format?: string | undefined;
   checkpoint?: Checkpoint | undefined;
@@ -62,15 +75,15 @@ export interface CheckScope<Request> {
   /** The history before the reply that made the call, if the host shows it. */
   history?: readonly unknown[] | undefined;
   format: string;
-  /** There if the host shows its tools whose call it is. */
+  /** Given if the host lets a tool know which agent has called it. */
   origin?: Origin<Request> | undefined;
 }
 
-/** What became of a request: its key's tap took it as a step, or did not, or `enabled` said no. */
-type Standing = "followed" | "aside" | "off";
+/** Whether the key's tap counted a request as a step of the agent, or `enabled` said no. */
+type Treatment = "counted" | "not-counted" | "disabled";
 
 /** The conversation that a reply is for, and its stored id at the time of the request. */
-interface Asked {
+interface Requester {
   conversation: Conversation;
   id: string | undefined;
 }
@@ -79,19 +92,19 @@ interface Asked {
 export class Adapter<Request, Model = never> {
   readonly #options: AdapterOptions<Request, Model>;
   readonly #hints: Hints;
-  /** For each key's last request. Kept only if there are checks. */
-  readonly #standings: Recent<Standing> | undefined;
+  /** How each key's last request was treated. Kept only if there are checks. */
+  readonly #treatments: Recent<Treatment> | undefined;
   readonly pool: Pool;
 
   constructor(options: AdapterOptions<Request, Model>, host: Framework) {
     this.pool = new Pool(options, tapOptionsOf(options, host.modelToLlm));
     this.#options = options;
     this.#hints = new Hints(this.pool, options, host.summaryOf);
-    if (options.checks?.length) this.#standings = new Recent(options.maxConversations);
+    if (options.checks?.length) this.#treatments = new Recent(options.maxConversations);
   }
 
   get hasChecks(): boolean {
-    return this.#standings !== undefined;
+    return this.#treatments !== undefined;
   }
 
   readonly controls: Controls = {
@@ -110,13 +123,14 @@ export class Adapter<Request, Model = never> {
   /** Never rejects: on a fault the request goes out with what is known. */
   async request<Message>(step: Step<Request, Message>): Promise<Outgoing<Message>> {
     const untouched = { messages: step.messages as Message[] };
-    const stands = (standing: Standing) => this.#standings?.set(this.keyOf(step) ?? "", standing);
-    stands("aside");
+    const treat = (treatment: Treatment) =>
+      this.#treatments?.set(this.keyOf(step) ?? "", treatment);
+    treat("not-counted");
     if (this.isSubAgent(step)) return untouched;
     const key = this.keyOf(step);
     try {
       const enabled = this.#options.enabled ? await this.#enabled(key, step.request) : true;
-      if (enabled !== true) stands("off");
+      if (enabled !== true) treat("disabled");
       if (enabled === false) return untouched;
       const context = enabled === "unknown" ? { ...step.context, hold: true } : step.context;
       if (key === undefined) {
@@ -124,12 +138,15 @@ export class Adapter<Request, Model = never> {
       }
       let heard: SharedProject | undefined;
       const send = (conversation: Conversation, attempt: Attempt) => {
-        const count = () => (this.hasChecks ? conversation.replica.tap.status().requests : 0);
+        const count = () => (this.hasChecks ? conversation.local.tap.status().requests : 0);
         const before = count();
-        const messages = conversation.request(step.messages, context, attempt);
-        if (enabled === true) stands(count() === before ? "aside" : "followed");
+        const { markOf } = step;
+        const goesOn = markOf && conversation.lastReplies.areFollowedBy(step.messages, markOf);
+        const known = goesOn ? { ...context, compacted: true } : context;
+        const messages = conversation.request(step.messages, known, attempt);
+        if (enabled === true) treat(count() === before ? "not-counted" : "counted");
         heard?.dispose();
-        heard = takeHeard(conversation.replica.tap);
+        heard = takeHeard(conversation.local.tap);
         return { messages, conversation, isOffline: attempt.isOffline };
       };
       const { messages, conversation, isOffline } = await this.pool.step(
@@ -137,11 +154,15 @@ export class Adapter<Request, Model = never> {
         send,
         step.checkpoint,
       );
-      conversation.unshownCalls = [];
       if (isOffline) heard?.dispose();
       else this.#hints.afterRequest(conversation, step.messages, heard);
-      const asked = { conversation, id: conversation.replica.id };
-      return { messages, onReply: (reply) => this.#takeReply(asked, reply, context) };
+      if (context.agent) return { messages };
+      const requester = { conversation, id: conversation.local.id };
+      return {
+        messages,
+        onReply: (reply) => this.#takeReply(requester, step, reply),
+        hasTasks: () => this.#hasTasks(conversation),
+      };
     } catch (error) {
       this.pool.fault(key, "request", error);
       return untouched;
@@ -149,7 +170,7 @@ export class Adapter<Request, Model = never> {
   }
 
   /** Whether the agent should go on. The continuation then shows in the next request. */
-  async continues(step: Step<Request, unknown>): Promise<boolean> {
+  async continues<Message>(step: Step<Request, Message>): Promise<boolean> {
     if (this.isSubAgent(step)) return false;
     const key = this.keyOf(step);
     if (key === undefined) {
@@ -159,8 +180,8 @@ export class Adapter<Request, Model = never> {
     try {
       if ((await this.#enabled(key, step.request)) !== true) return false;
       // A continuation that is not stored would be missing from the next worker's request.
-      const stop = ({ isOver, replica }: Conversation, { isOffline }: Attempt) =>
-        !isOffline && !isOver && replica.tap.onStop(step.messages, step.context) !== null;
+      const stop = ({ isOver, local }: Conversation, { isOffline }: Attempt) =>
+        !isOffline && !isOver && local.tap.onStop(step.messages, step.context) !== null;
       return await this.pool.step(key, stop, step.checkpoint);
     } catch (error) {
       this.pool.fault(key, "request", error);
@@ -168,7 +189,7 @@ export class Adapter<Request, Model = never> {
     }
   }
 
-  /** The result for the model. A failure is text that starts with "Error:". */
+  /** Gives the tool's result for the model. A failure is text that starts with "Error:". */
   async runTaskTool({ name, input, id }: TaskCall, scope: TaskScope): Promise<string> {
     const { key, history, format, checkpoint } = scope;
     const run = (tap: Tap, knowsList: boolean) => {
@@ -180,8 +201,8 @@ export class Adapter<Request, Model = never> {
     try {
       const apart = () => this.pool.fresh((tap) => run(tap, false));
       if (key === undefined) return apart();
-      const apply = ({ isOver, replica }: Conversation) =>
-        isOver ? apart() : run(replica.tap, replica.source === "request");
+      const apply = ({ isOver, local }: Conversation) =>
+        isOver ? apart() : run(local.tap, local.source === "request");
       return await this.pool.step(key, apply, checkpoint);
     } catch (error) {
       this.pool.fault(key, "request", error);
@@ -194,24 +215,20 @@ export class Adapter<Request, Model = never> {
     call: Parameters<Tap["checkToolCall"]>[0],
     { key, history, format, origin }: CheckScope<Request>,
   ): Promise<CheckVerdict | null> {
-    const standing = key === undefined ? undefined : this.#standings?.get(key);
+    const treatment = key === undefined ? undefined : this.#treatments?.get(key);
     try {
-      if (!this.hasChecks || standing === "off") return null;
+      if (!this.hasChecks || treatment === "disabled") return null;
       const isMain = !origin || !this.isSubAgent(origin);
-      if (key !== undefined && standing === "followed" && isMain) {
-        const check = ({ isOver, replica }: Conversation, { isOffline }: Attempt) =>
-          isOffline || isOver ? null : replica.tap.checkToolCall(call);
-        const verdict = await this.pool.step(key, check, origin?.checkpoint);
-        if (!verdict?.pause && this.#taskCallsIn([call], { format }).length === 0) {
-          this.pool.peek(key)?.unshownCalls.push(call);
-        }
-        return verdict;
+      if (key !== undefined && treatment === "counted" && isMain) {
+        const check = ({ isOver, local }: Conversation, { isOffline }: Attempt) =>
+          isOffline || isOver ? null : local.tap.checkToolCall(call);
+        return await this.pool.step(key, check, origin?.checkpoint);
       }
       // A tap that does not see this agent's steps would pause every retry, so the history decides.
       if (!history) return null;
       const isEnabled = origin
         ? (await this.#enabled(key, origin.request)) === true
-        : !this.#options.enabled || standing === "aside";
+        : !this.#options.enabled || treatment === "not-counted";
       const check = (tap: Tap) => {
         tap.onPreLlmRequest(history, { format });
         return tap.checkToolCall(call);
@@ -220,6 +237,18 @@ export class Adapter<Request, Model = never> {
     } catch (error) {
       this.pool.fault(key, "request", error);
       return null;
+    }
+  }
+
+  /** Tells the checks of a call that failed, where the history will not mark it as an error. */
+  async callFailed(key: string, call: ToolCall): Promise<void> {
+    if (this.#treatments?.get(key) !== "counted") return;
+    const tell = ({ isOver, local }: Conversation) =>
+      isOver || local.tap.onToolCall({ ...call, isError: true });
+    try {
+      await this.pool.step(key, tell);
+    } catch (error) {
+      this.pool.fault(key, "request", error);
     }
   }
 
@@ -248,28 +277,55 @@ export class Adapter<Request, Model = never> {
     }
   }
 
-  async #takeReply(asked: Asked, reply: Reply, context: Context): Promise<void> {
-    const { key } = asked.conversation;
+  async #takeReply<Message>(requester: Requester, step: Step<Request, Message>, reply: Reply) {
+    const { key, lastReplies } = requester.conversation;
+    const { context, markOf } = step;
     try {
-      // Checks would take a call that they are told of for one that has run.
-      if ((!context.serverHistory || this.hasChecks) && reply.calls.length > 0) {
-        reply = { ...reply, calls: this.#taskCallsIn(reply.calls, context) };
-        if (!context.serverHistory && reply.calls.length === 0) return;
-      }
-      await this.pool.step(key, (conversation, attempt) => {
+      const mark = markOf && lastReplies.add(reply.mark, step.messages, markOf);
+      const mayMove = (this.#options.store ?? step.checkpoint) && !context.serverHistory;
+      // Only the end of a turn is stored, so that the steps of a tool loop need no write.
+      const storesMark = mayMove && mark && !mark.isCall && this.#hasTasks(requester.conversation);
+      const kept = step.isKept ? this.#sortCalls(reply, step) : undefined;
+      if (kept) requester.conversation.keepForChecks(kept);
+      const storesKept = kept && (context.serverHistory || isNeededAfterWholeHistory(kept, reply));
+      if (!storesMark && !storesKept) return;
+      const take = (conversation: Conversation, attempt: Attempt) => {
         // The key may have passed to another user since the request.
-        const { id } = conversation.replica;
+        const { id } = conversation.local;
         const isSame =
-          asked.id === undefined ? conversation === asked.conversation : id === asked.id;
-        if (isSame && !conversation.isOver) conversation.reply(reply, context, attempt);
-      });
+          requester.id === undefined
+            ? conversation === requester.conversation
+            : id === requester.id;
+        if (!isSame || conversation.isOver) return;
+        if (storesMark) conversation.lastReplies.store(mark);
+        if (storesKept) conversation.reply(kept, context, attempt);
+      };
+      await this.pool.step(key, take, step.checkpoint);
     } catch (error) {
       this.pool.fault(key, "reply", error);
     }
   }
 
-  /** Other calls are not worth a write, and what the tap does not read stays out of the store. */
-  #taskCallsIn(calls: ToolCall[], context: Context): Reply["calls"] {
+  #hasTasks(conversation: Conversation): boolean {
+    const isLive = this.pool.peek(conversation.key) === conversation;
+    return isLive && conversation.local.tap.tasks().length > 0;
+  }
+
+  #sortCalls<Message>(
+    reply: Reply,
+    { context, addedTools = [] }: Step<Request, Message>,
+  ): KeptReply {
+    // Checks would take a call that the tap is told of now for one that has run.
+    const needsSorting = !context.serverHistory || this.hasChecks;
+    const taskCalls = needsSorting ? this.#taskCallsIn(reply.calls, context) : reply.calls;
+    const isOther = ({ id }: ToolCall) => !taskCalls.some((call) => call.id === id);
+    const otherCalls = this.hasChecks ? reply.calls.filter(isOther) : [];
+    const { id, takesOnlyResults } = reply;
+    return { id, takesOnlyResults, taskCalls, otherCalls, addedTools };
+  }
+
+  /** The calls that a tap reads. They may be stored, so each keeps its input only if needed. */
+  #taskCallsIn(calls: ToolCall[], context: Context): ToolCall[] {
     const effectOf = (call: ToolCall) => (tap: Tap) => {
       const { revision } = tap.status();
       tap.onToolCall(call, context);
@@ -288,8 +344,8 @@ export class Adapter<Request, Model = never> {
       return !this.#options.enabled || Boolean(await this.#options.enabled(key, request));
     } catch (error) {
       this.pool.fault(key, "callback", error);
-      // A tap that has served it shows that the conversation was enabled, and knows what it was sent.
-      const served = key !== undefined && this.pool.peek(key)?.replica.source === "request";
+      // If a tap has served the conversation, it was enabled, and must keep its earlier reminders.
+      const served = key !== undefined && this.pool.peek(key)?.local.source === "request";
       return served ? "unknown" : false;
     }
   }
@@ -297,13 +353,27 @@ export class Adapter<Request, Model = never> {
   async #withTap<Result>(key: string, work: (tap: Tap) => Result): Promise<Awaited<Result>> {
     if (typeof key !== "string" || key === "")
       throw tapError("INVALID_OPTION", "withTap needs a key");
-    return await this.pool.lend(key, work);
+    return await this.pool.withTap(key, work);
   }
+}
+
+/** `context.agent` for the host's `mark`. A sub-agent's request never reaches a tap. */
+export function agentOf(mark: unknown): "summariser" | undefined {
+  return mark === "summariser" || mark === "summarizer" ? "summariser" : undefined;
+}
+
+/** A reply to a whole history is usually shown by the next request, and so needs no write. */
+function isNeededAfterWholeHistory(kept: KeptReply, { calls }: Reply): boolean {
+  const setsTerms = kept.takesOnlyResults || kept.addedTools.length > 0;
+  return setsTerms || kept.taskCalls.length > 0 || calls.length === 0;
 }
 
 const NOT_LOADED = "Error: the task list is not loaded yet. Make the same call again.";
 
-/** Anything else, turned into text, could be the same "[object Object]" for every user. */
+/**
+ * A key must be text or a whole number. Anything else could turn into the same "[object Object]"
+ * for every user.
+ */
 function asKey(value: unknown): string | undefined {
   if (value === undefined || value === null || value === "") return undefined;
   if (typeof value === "string" || Number.isSafeInteger(value)) return String(value);

@@ -1,26 +1,22 @@
 import { createTap } from "../../index.js";
-import type { Context, TapEvent, ToolCall } from "../../types.js";
+import type { Context, TapEvent } from "../../types.js";
 import { Backlog } from "./backlog.js";
-import { TapReplica, type TapSetup } from "./tap-replica.js";
-import type { Reply } from "./types.js";
+import { HeldHistory, type KeptReply } from "./held-history.js";
+import { LastReplies } from "./last-replies.js";
+import { LocalTap, type TapSetup } from "./local-tap.js";
 
 /**
- * Any worker rebuilds the other reminders from the history. Where these went is known only from the
- * store, so they wait until it is back.
+ * The kinds of reminder that no worker could rebuild from the history. Only the store knows where
+ * they went, so they wait while it is down.
  */
 const NEED_THE_STORE: (string | undefined)[] = ["compaction", "host", "continuation"];
-
-export type { Reply };
-
-/** Enough for the first replies of a few sub-agents to pass by the one that matters. */
-const REPLIES_KEPT = 4;
 
 /** One try at a change. It is dropped, events and all, if its write does not get through. */
 export interface Attempt {
   /** The store has failed, so the change stays in memory for now. */
   readonly isOffline: boolean;
   events: TapEvent[];
-  /** Cleared by a change that is not to be written. */
+  /** Whether to write the change. The change itself may set this to `false`. */
   commits: boolean;
   /** What to do once the change stands. */
   onSuccess?: () => void;
@@ -28,17 +24,17 @@ export interface Attempt {
 
 /** What an adapter keeps for one key. */
 export class Conversation {
-  readonly replica: TapReplica;
+  readonly local: LocalTap;
   /** Updates, hints and `withTap` calls under way, which keep it from eviction. */
   uses = 0;
-  /** What is still under way must not be written then, because the key may have a new user. */
+  /** After `forget`, work under way is not written, because the key may have a new conversation. */
   isForgotten = false;
   /** The last summary that was passed on for a hint. */
   summary: string | undefined;
-  /** The calls that checks let run since the last request. A provider's history hides them. */
-  unshownCalls: ToolCall[] = [];
+  readonly lastReplies: LastReplies;
+  readonly backlog = new Backlog();
+  readonly #held: HeldHistory;
   readonly #setup: Omit<TapSetup, "onNews">;
-  readonly #backlog = new Backlog();
   #attempt: Attempt | undefined;
 
   constructor(
@@ -49,16 +45,18 @@ export class Conversation {
     const { onEvent } = setup.options;
     const listen = (event: TapEvent) =>
       this.#attempt ? this.#attempt.events.push(event) : onEvent?.(event);
-    this.replica = new TapReplica({
+    this.local = new LocalTap({
       ...setup,
       options: { ...setup.options, onEvent: onEvent || setup.hasStore ? listen : undefined },
       onNews: (time) => this.#catchUp(time),
     });
+    this.lastReplies = new LastReplies(this.local);
+    this.#held = new HeldHistory(this.local);
   }
 
   /** Whether a reply, a tool call or a stop could only belong to a conversation that is over. */
   get isOver(): boolean {
-    return this.replica.hasEnded || this.replica.notes.isErased === true;
+    return this.local.hasEnded || this.local.notes.isErased === true;
   }
 
   /** Runs `change`, and gathers the tap's events in `attempt`. */
@@ -72,129 +70,106 @@ export class Conversation {
   }
 
   request<Message>(messages: readonly Message[], context: Context, attempt: Attempt): Message[] {
-    const { replica } = this;
-    if (replica.hasEnded) {
-      if (this.#continuesWith(messages, context)) replica.hasEnded = false;
+    const { local } = this;
+    if (local.hasEnded) {
+      if (this.#continuesWith(messages, context)) local.hasEnded = false;
       else this.restart();
     }
-    if (replica.notes.isErased) {
-      replica.notes.isErased = undefined;
-      replica.touch();
+    if (local.notes.isErased) {
+      local.notes.isErased = undefined;
+      local.touch();
     }
-    if (replica.source === "damaged") context = { ...context, hold: true };
+    if (local.source === "damaged") context = { ...context, hold: true };
     const outgoing = context.serverHistory
       ? this.#requestIncrement(messages, context, attempt)
-      : this.#requestWhole(messages, context, attempt);
+      : this.#held.restoreThreadReminders(messages, this.#requestWhole(messages, context, attempt));
+    this.backlog.clearHostCalls();
     // The id has to be stored before the reply comes, so that a late reply can be told by it.
-    if (this.#setup.hasStore && replica.id === undefined) replica.touch();
-    replica.source = "request";
+    if (this.#setup.hasStore && local.id === undefined) local.touch();
+    local.source = "request";
     return outgoing;
   }
 
-  /** Takes a reply that the server keeps, so that the next request may not show it. */
-  reply(reply: Reply, context: Context, attempt: Attempt): void {
-    const { replica } = this;
-    if (context.serverHistory) {
-      const read = () => {
-        replica.notes.lastReplyId = reply.id;
-        this.#readCalls(reply, context);
-      };
-      read();
-      this.#noteServerStep(read, attempt);
-    } else if (reply.calls.length > 0) {
-      // Only the next request tells whether they are needed, or whether its history shows them.
-      replica.notes.replies = [...(replica.notes.replies ?? []), reply].slice(-REPLIES_KEPT);
-    } else {
-      replica.notes.lastReplyId = reply.id;
-    }
-    // The next request may go to another worker, with no history to learn this from.
-    if (typeof context.serverHistory !== "string") replica.touch();
+  /** Takes a reply that the provider keeps, so that the next request may not show it. */
+  reply(reply: KeptReply, context: Context, attempt: Attempt): void {
+    const take = () => this.#held.takeReply(reply, context);
+    take();
+    if (context.serverHistory) this.#noteServerStep(take, attempt);
+  }
+
+  /** Remembers the calls of a reply that the provider keeps, until their results come. */
+  keepForChecks(reply: KeptReply): void {
+    this.#held.keepForChecks(reply);
   }
 
   restart(options?: { isErased: boolean }): void {
-    this.replica.restart(options);
-    this.#backlog.clear();
+    this.local.restart(options);
+    this.backlog.clear();
     this.summary = undefined;
-    this.unshownCalls = [];
+    this.lastReplies.clear();
+    this.#held.clear();
   }
 
   #requestWhole<Message>(messages: readonly Message[], context: Context, attempt: Attempt) {
-    const { replica } = this;
+    const { local } = this;
     const tryOut = () => this.#tryOut(messages, context).outgoing;
     const send = (hold: boolean | undefined) => {
-      this.#backlog.repeatQuietRequests(replica.tap, messages, context, tryOut);
-      return replica.tap.onPreLlmRequest(messages, hold ? { ...context, hold } : context);
+      this.backlog.repeatQuietRequests(local.tap, messages, context, tryOut);
+      return local.tap.onPreLlmRequest(messages, hold ? { ...context, hold } : context);
     };
     if (!this.#setup.hasStore) return send(false);
 
-    if (replica.isProvisional) replica.undo();
-    const standing = () => ({ ...replica.tap.status(), seen: replica.tap.summary().messages });
-    const before = standing();
+    if (local.isProvisional) local.undo();
+    const counts = () => ({ ...local.tap.status(), seen: local.tap.summary().messages });
+    const before = counts();
     const reminder = () => attempt.events.find(({ type }) => type === "reminder");
-    let outgoing = send(attempt.isOffline && replica.notes.hostInputWaits);
+    let outgoing = send(attempt.isOffline && local.notes.hostInputWaits);
     if (attempt.isOffline && NEED_THE_STORE.includes(reminder()?.reason)) {
-      replica.undo();
+      local.undo();
       attempt.events = [];
       outgoing = send(true);
     }
 
-    const { requests, revision, seen } = standing();
+    const { requests, revision, seen } = counts();
     const onlyWentBack = seen === before.seen && attempt.events.some(isRewind);
     if (onlyWentBack && !NEED_THE_STORE.includes(reminder()?.reason)) {
       // It may be an old request that was delayed. If it is a true rewind, the next one shows that.
-      replica.isProvisional = true;
+      local.isProvisional = true;
       attempt.commits = false;
     } else if (attempt.isOffline) {
-      if (requests > before.requests && !reminder()) this.#backlog.noteQuiet(requests, messages);
+      if (requests > before.requests && !reminder()) this.backlog.noteQuiet(requests, messages);
     } else {
-      if (revision !== before.revision && !context.hold) replica.notes.hostInputWaits = undefined;
-      attempt.onSuccess = () => this.#backlog.clear();
+      if (revision !== before.revision && !context.hold) local.notes.hostInputWaits = undefined;
+      attempt.onSuccess = () => this.backlog.clear();
     }
     return outgoing;
   }
 
   #requestIncrement<Message>(messages: readonly Message[], context: Context, attempt: Attempt) {
-    const { unshownCalls } = this;
-    const send = () => {
-      const following = this.#followReply(context);
-      // With an output, the tap knows the call again if the request does show it.
-      for (const call of unshownCalls)
-        this.replica.tap.onToolCall({ ...call, output: "" }, context);
-      return this.replica.tap.onPreLlmRequest(messages, following);
-    };
+    const send = () => this.#held.request(messages, context);
     const outgoing = send();
     this.#noteServerStep(send, attempt);
     return outgoing;
   }
 
   #noteServerStep(repeat: () => unknown, attempt: Attempt): void {
-    if (attempt.isOffline) this.#backlog.noteServerStep(repeat);
-    else attempt.onSuccess = () => this.#backlog.clear();
+    if (attempt.isOffline) this.backlog.noteServerStep(repeat);
+    else attempt.onSuccess = () => this.backlog.clear();
   }
 
-  #followReply(context: Context): Context {
-    const { notes } = this.replica;
-    const first = notes.replies?.find(({ id }) => id === context.serverHistory);
-    if (first) this.#readCalls(first, context);
-    notes.replies = notes.replies?.filter((reply) => reply !== first);
-    // The id of the last reply tells a retry from a repeated message.
-    if (context.serverHistory !== true) return context;
-    return { ...context, serverHistory: notes.lastReplyId ?? true };
-  }
-
-  #readCalls({ calls }: Reply, context: Context): void {
-    for (const call of calls) this.replica.tap.onToolCall(call, context);
-  }
-
-  /** Adds what this process saw during an outage to a snapshot from before it. */
+  /** Adds what this process saw and could not store to a snapshot that it has just opened. */
   #catchUp(time: number): void {
     const unheard: Attempt = { isOffline: true, events: [], commits: false };
-    if (this.during(unheard, () => this.#backlog.repeatServerSteps(time))) this.replica.keep();
+    const repeat = () => [
+      this.backlog.repeatServerSteps(time),
+      this.backlog.repeatHostCalls(this.local.tap),
+    ];
+    if (this.during(unheard, repeat).includes(true)) this.local.keep();
   }
 
   /** Tells a stored value that expired from one that was deleted for the key's next user. */
   #continuesWith(messages: readonly unknown[], context: Context): boolean {
-    if (context.serverHistory) return context.serverHistory === this.replica.notes.lastReplyId;
+    if (context.serverHistory) return context.serverHistory === this.local.notes.lastReplyId;
     const { events, requests } = this.#tryOut(messages, context);
     const isBreak = ({ type, reason }: TapEvent) => type === "history" && reason !== "slide";
     // Two conversations may well open with the same words.
@@ -204,7 +179,7 @@ export class Conversation {
   /** What a request would do, on a copy of the tap. */
   #tryOut(messages: readonly unknown[], context: Context) {
     const events: TapEvent[] = [];
-    const snapshot = this.replica.tap.snapshot();
+    const snapshot = this.local.tap.snapshot();
     const copy = createTap({
       ...this.#setup.options,
       snapshot,

@@ -30,12 +30,12 @@ export class Hints {
     messages: readonly unknown[],
     heard?: SharedProject,
   ): void {
-    const { key, replica } = conversation;
+    const { key, local } = conversation;
     const isLive = () => this.pool.peek(key) === conversation;
     const isWanted = this.options.llm !== undefined && isLive();
     const summary =
       isWanted && this.options.onHint ? this.#newSummary(conversation, messages) : undefined;
-    const id = isWanted && heard ? replica.projectId : undefined;
+    const id = isWanted && heard ? local.projectId : undefined;
     if (summary === undefined && id === undefined) return heard?.dispose();
 
     const work = async () => {
@@ -49,7 +49,7 @@ export class Hints {
       const review = this.#show(key, (tap) => internalsOf(tap).lookForHint());
       await review.finally(() => this.#underReview.delete(id));
     };
-    // In use from now on, so that it is not evicted while the timer runs.
+    // The conversation counts as in use from now on, so that it is not evicted during the timer.
     const job = this.pool
       .using(conversation, work)
       .catch((error) => void (isLive() && this.pool.fault(key, "hint", error)))
@@ -59,7 +59,7 @@ export class Hints {
 
   /** The hint is stored before it is shown, so that any worker can take the person's answer. */
   async #show(key: string, ask: (tap: Tap) => Promise<HintMessage[]>): Promise<void> {
-    const [hint] = await this.pool.lend(key, ask);
+    const [hint] = await this.pool.withTap(key, ask);
     if (hint) await this.options.onHint?.(hint, key);
   }
 

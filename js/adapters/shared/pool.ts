@@ -1,19 +1,20 @@
-import { internalsOf, SHARED, type SharedOption } from "../../companion/internals.js";
+import { internalsOf, SHARED } from "../../companion/internals.js";
 import { tapError } from "../../errors.js";
 import { createTap } from "../../index.js";
 import type { Tap, TapOptions } from "../../types.js";
 import { type Attempt, Conversation } from "./conversation.js";
-import { Loan } from "./loan.js";
+import { TapRecorder } from "./tap-recorder.js";
+import type { ProjectAnswer } from "./local-tap.js";
 import { Projects } from "./projects.js";
 import { Recent } from "./recent.js";
-import { type Checkpoint, checkpointSlot, NoAnswer, storeSlot, within } from "./store.js";
+import { type Checkpoint, valueInCheckpoint, NoAnswer, valueInStore, within } from "./store.js";
 import type { AdapterEvent, AdapterOptions, FaultEvent } from "./types.js";
 import {
   type Failure,
   type UpdateResult,
-  type Replica,
-  type Slot,
-  Turns,
+  type LocalCopy,
+  type StoredValue,
+  KeyedQueue,
   update,
 } from "./update.js";
 
@@ -22,7 +23,7 @@ type PoolOptions = Pick<
   "store" | "storeTimeout" | "maxConversations" | "project" | "onEvent"
 >;
 
-/** It may run several times, so it changes nothing but the conversation. */
+/** A change may run several times, so it must touch nothing but the conversation. */
 type Change<Result> = (conversation: Conversation, attempt: Attempt) => Result;
 
 /** The taps of one adapter: bounded, freed when dropped, and in step with the store. */
@@ -38,7 +39,7 @@ export class Pool {
   readonly #forgotten = new Set<string>();
   /** The last reason that was told for each key whose requests cannot be read. */
   readonly #unreadable = new Recent<string>();
-  readonly #turns = new Turns();
+  readonly #queue = new KeyedQueue();
   /** The last time that the store gave no answer for a conversation. */
   readonly #hangs = new WeakMap<Conversation, Failure>();
 
@@ -75,7 +76,7 @@ export class Pool {
     const { store, project } = this.#options;
     if (!store && !project && !checkpoint) return change(conversation, newAttempt(false));
     const hangBefore = this.#hangs.get(conversation);
-    return this.#inTurn(conversation, async () => {
+    return this.#inQueue(conversation, async () => {
       // A step that stood in line while the store hung has waited for it already.
       const hang = this.#hangs.get(conversation);
       if (hang && hang !== hangBefore) this.fault(key, hang.failure, hang.error);
@@ -83,46 +84,51 @@ export class Pool {
         const outcome = await this.#update(conversation, change, checkpoint);
         if ("result" in outcome) return outcome.result;
       }
-      await conversation.replica.loadProject();
+      await conversation.local.loadProject();
       const attempt = newAttempt(true);
       const result = conversation.during(attempt, () => change(conversation, attempt));
-      if (attempt.commits) conversation.replica.keep();
+      if (attempt.commits) conversation.local.keep();
       this.#finish(key, attempt);
       return result;
     });
   }
 
-  /** Lends the tap to `work`, which may take long, so it holds up no request. */
-  lend<Result>(key: string, work: (tap: Tap) => Result): Promise<Awaited<Result>> {
+  /** Gives `work` the tap. It may take long, so it runs outside the queue of requests. */
+  withTap<Result>(key: string, work: (tap: Tap) => Result): Promise<Awaited<Result>> {
     const conversation = this.#open(key);
     return this.using(conversation, async (): Promise<Awaited<Result>> => {
-      const loan = await this.#commit(conversation, ({ replica }, attempt) => {
+      const recorder = await this.#commit(conversation, ({ local }, attempt) => {
         attempt.commits = false;
-        if (replica.hasEnded) conversation.restart();
-        return new Loan(replica);
+        if (local.hasEnded) conversation.restart();
+        return new TapRecorder(local);
       });
       try {
-        // Asked again, because any conversation of the project may have added to its memory.
-        const isShared = conversation.replica.projectId !== undefined;
-        const project = isShared ? await this.#project(key) : {};
+        // `project` is asked again, since another conversation may have added to the memory.
+        const isShared = conversation.local.projectId !== undefined;
+        const project = isShared ? (await this.#project(key)).options : {};
         const id = project[SHARED]?.id;
-        if (id === undefined) return await work(loan.tap);
-        return await this.projects.lend(id, { ...this.#optionsFor(key), ...project }, loan, work);
+        if (id === undefined) return await work(recorder.tap);
+        return await this.projects.withTap(
+          id,
+          { ...this.#optionsFor(key), ...project },
+          recorder,
+          work,
+        );
       } finally {
-        await this.#settle(conversation, loan).finally(() => loan.end());
+        await this.#storeRecorded(conversation, recorder).finally(() => recorder.end());
       }
     });
   }
 
   /** Replaces what is stored with an empty conversation, which every worker then takes up. */
   async erase(key: string): Promise<void> {
-    const id = this.#options.project && (await this.#project(key))[SHARED]?.id;
+    const id = this.#options.project && (await this.#project(key)).options[SHARED]?.id;
     if (!this.#options.store) this.forget(key);
     else {
       await this.#commit(this.#open(key), (conversation) => {
         conversation.restart({ isErased: true });
-        conversation.replica.notes.isErased = true;
-        conversation.replica.touch();
+        conversation.local.notes.isErased = true;
+        conversation.local.touch();
       });
     }
     if (id === undefined) return;
@@ -161,26 +167,28 @@ export class Pool {
     new Promise((resolve) => resolve(this.#options.onEvent?.(event))).catch(() => {});
   }
 
-  async #settle(conversation: Conversation, loan: Loan): Promise<void> {
-    if (!loan.hasUnsavedChanges) return;
-    const { key, replica } = conversation;
-    await this.#inTurn(conversation, async () => {
+  async #storeRecorded(conversation: Conversation, recorder: TapRecorder): Promise<void> {
+    if (!recorder.hasUnsavedChanges) return;
+    const { key, local } = conversation;
+    await this.#inQueue(conversation, async () => {
       const outcome = await this.#update(conversation, () => {
-        if (this.peek(key) === conversation) return loan.apply();
+        if (this.peek(key) === conversation) return recorder.apply();
         throw tapError("DISPOSED", "the change was not stored: its tap was freed meanwhile");
       });
       if ("error" in outcome) {
-        loan.takeBack();
+        recorder.takeBack();
         throw outcome.error;
       }
-      // It waits there for the host's next checkpoint.
-      if (!this.#options.store) replica.keep();
+      if (this.#options.store) return;
+      // The change waits in memory for the host's next checkpoint, which may hold a newer snapshot.
+      local.keep();
+      conversation.backlog.noteHostCalls(recorder.plainChanges);
     });
   }
 
   /** Makes a change for the host, who is told if it cannot be stored. */
   #commit<Result>(conversation: Conversation, change: Change<Result>) {
-    return this.#inTurn(conversation, async () => {
+    return this.#inQueue(conversation, async () => {
       const outcome = await this.#update(conversation, change);
       if ("result" in outcome) return outcome.result;
       throw outcome.error;
@@ -192,17 +200,17 @@ export class Pool {
     change: Change<Result | Promise<Result>>,
     checkpoint?: Checkpoint,
   ): Promise<UpdateResult<Result>> {
-    const { key, replica } = conversation;
-    const slot = this.#slotFor(conversation, checkpoint);
+    const { key, local } = conversation;
+    const storedValue = this.#storedValueOf(conversation, checkpoint);
     let attempt = newAttempt(false);
-    const guarded: Replica = {
-      load: (stored) => (slot ? replica.load(stored) : replica.loadProject()),
+    const guarded: LocalCopy = {
+      load: (stored) => (storedValue ? local.load(stored) : local.loadProject()),
       unsaved: () =>
-        slot && attempt.commits && !conversation.isForgotten ? replica.unsaved() : undefined,
-      saved: () => replica.saved(),
-      undo: () => replica.undo(),
+        storedValue && attempt.commits && !conversation.isForgotten ? local.unsaved() : undefined,
+      saved: () => local.saved(),
+      undo: () => local.undo(),
     };
-    const outcome = await update(slot ?? NOWHERE, guarded, () => {
+    const outcome = await update(storedValue ?? NOWHERE, guarded, () => {
       attempt = newAttempt(false);
       return conversation.during(attempt, () => change(conversation, attempt));
     });
@@ -220,16 +228,19 @@ export class Pool {
   }
 
   /** The `store` option comes before a checkpoint. */
-  #slotFor(conversation: Conversation, checkpoint: Checkpoint | undefined): Slot | undefined {
+  #storedValueOf(
+    conversation: Conversation,
+    checkpoint: Checkpoint | undefined,
+  ): StoredValue | undefined {
     const { store } = this.#options;
-    if (!store) return checkpoint && checkpointSlot(checkpoint);
-    // The late value may have replaced a newer one. An update with no change puts that back.
+    if (!store) return checkpoint && valueInCheckpoint(checkpoint);
+    // A write that lands late may replace a newer value. An update with no change puts that back.
     const repair = () => void this.#commit(conversation, () => {}).catch(() => {});
-    return storeSlot(store, `shouldertap:${conversation.key}`, this.#timeout, repair);
+    return valueInStore(store, `shouldertap:${conversation.key}`, this.#timeout, repair);
   }
 
-  #inTurn<Result>(conversation: Conversation, job: () => Promise<Result>): Promise<Result> {
-    return this.using(conversation, () => this.#turns.take(conversation.key, job));
+  #inQueue<Result>(conversation: Conversation, job: () => Promise<Result>): Promise<Result> {
+    return this.using(conversation, () => this.#queue.take(conversation.key, job));
   }
 
   /** Keeps a conversation from eviction until `job` is done. */
@@ -240,7 +251,7 @@ export class Pool {
     } finally {
       conversation.uses -= 1;
       const isDropped = this.peek(conversation.key) !== conversation;
-      if (isDropped && conversation.uses === 0) conversation.replica.dispose();
+      if (isDropped && conversation.uses === 0) conversation.local.dispose();
     }
   }
 
@@ -261,30 +272,36 @@ export class Pool {
     const conversation = new Conversation(key, {
       options: this.#optionsFor(key),
       hasStore: this.#options.store !== undefined,
-      project: this.#options.project && (() => this.#project(key)),
+      project: this.#options.project && ((isRetry) => this.#project(key, isRetry)),
       onDamage: (error) => this.fault(key, "snapshot", error),
     });
-    conversation.replica.hasEnded = this.#forgotten.delete(key);
+    conversation.local.hasEnded = this.#forgotten.delete(key);
     return conversation;
   }
 
   #drop(key: string): void {
-    this.#live.get(key)?.replica.dispose();
+    this.#live.get(key)?.local.dispose();
     this.#live.delete(key);
   }
 
-  async #project(key: string): Promise<TapOptions & SharedOption> {
+  async #project(key: string, isRetry = false): Promise<ProjectAnswer> {
     try {
       const given = await within(this.#timeout, "project", this.#options.project?.(key));
       const { id, ...project } = given ?? {};
       createTap(typeof given === "object" ? project : given).dispose();
-      if (id === undefined) return project;
-      if (typeof id === "string" && id !== "") return { ...project, [SHARED]: { id, key } };
+      if (id === undefined) return { options: project, hasFailed: false };
+      if (typeof id === "string" && id !== "") {
+        return { options: { ...project, [SHARED]: { id, key } }, hasFailed: false };
+      }
       throw tapError("INVALID_OPTION", "a project's id must be a non-empty string");
     } catch (error) {
-      this.fault(key, "callback", error);
-      // Hints against the wrong memory would be noise.
-      return { hints: false };
+      if (!isRetry) this.fault(key, "callback", error);
+      // Without the project's memory, a hint would be noise, and `accept` would give a text that
+      // lacks every earlier rule.
+      const memory = () => {
+        throw error;
+      };
+      return { options: { hints: false, memory }, hasFailed: true };
     }
   }
 
@@ -300,7 +317,7 @@ function unreadableBecause(event: AdapterEvent): string | undefined {
   return isRefused && event.error instanceof Error ? event.error.message : undefined;
 }
 
-/** For a conversation that lives only in memory. */
-const NOWHERE: Slot = { read: async () => undefined, write: async () => true };
+/** Stands in for the store of a conversation that lives only in memory. */
+const NOWHERE: StoredValue = { read: async () => undefined, write: async () => true };
 
 const newAttempt = (isOffline: boolean): Attempt => ({ isOffline, events: [], commits: true });

@@ -4,13 +4,13 @@
 import { INTERNALS, internalsOf } from "../../companion/internals.js";
 import type { SharedProject } from "../../project.js";
 import type { Tap, TapOptions } from "../../types.js";
-import { Lineage } from "./lineage.js";
-import type { Loan } from "./loan.js";
-import { storeSlot } from "./store.js";
+import { Versions } from "./versions.js";
+import type { TapRecorder } from "./tap-recorder.js";
+import { valueInStore } from "./store.js";
 import type { Store } from "./types.js";
-import { type Replica, Turns, update } from "./update.js";
+import { type LocalCopy, KeyedQueue, update } from "./update.js";
 
-/** A copy of the project that holds nothing yet but what `tap` has heard from the person. */
+/** Moves the person's new messages from `tap` into an otherwise empty copy of the project. */
 export function takeHeard(tap: Tap): SharedProject | undefined {
   const { call, newProject } = internalsOf(tap);
   if (!call((core) => core.hasHeard())) return undefined;
@@ -20,7 +20,7 @@ export function takeHeard(tap: Tap): SharedProject | undefined {
 }
 
 export class Projects {
-  readonly #turns = new Turns();
+  readonly #queue = new KeyedQueue();
 
   constructor(
     private readonly store: Store,
@@ -29,14 +29,19 @@ export class Projects {
 
   /** Loads the stored project into a copy, and commits the copy's changes. */
   async sync(id: string, project: SharedProject): Promise<void> {
-    const slot = storeSlot(this.store, `shouldertap-project:${id}`, this.timeout, () => {});
-    const outcome = await this.#turns.take(id, () => update(slot, replicaOf(project), () => {}));
+    const value = valueInStore(this.store, `shouldertap-project:${id}`, this.timeout, () => {});
+    const outcome = await this.#queue.take(id, () => update(value, localCopyOf(project), () => {}));
     if ("error" in outcome) throw outcome.error;
   }
 
-  /** Gives `work` the loan's tap, with a memory side that works on the project. */
-  async lend<Result>(id: string, options: TapOptions, loan: Loan, work: (tap: Tap) => Result) {
-    const { call, newProject, inProject } = internalsOf(loan.original);
+  /** Gives `work` the recorder's tap, whose hints and decisions are then the shared project's. */
+  async withTap<Result>(
+    id: string,
+    options: TapOptions,
+    recorder: TapRecorder,
+    work: (tap: Tap) => Result,
+  ) {
+    const { call, newProject, inProject } = internalsOf(recorder.original);
     const project = newProject();
     const sync = () => this.sync(id, project);
     const tap = inProject({ project, sync }, options);
@@ -48,11 +53,11 @@ export class Projects {
       call((core) => core.bringTo(project.core));
       try {
         return await work(
-          Object.assign({}, loan.tap, internals.members, { [INTERNALS]: internals }),
+          Object.assign({}, recorder.tap, internals.members, { [INTERNALS]: internals }),
         );
       } finally {
         if (project.hasUnsaved) await sync();
-        if (ownPart() !== before) loan.noteMemorySide();
+        if (ownPart() !== before) recorder.noteMemorySide();
       }
     } finally {
       tap.dispose();
@@ -62,15 +67,15 @@ export class Projects {
 }
 
 /** Each load makes the copy's changes again, so there is nothing to undo. */
-function replicaOf(project: SharedProject): Replica {
-  // Its stamp tells this write from another worker's of the very same hint.
-  const lineage = new Lineage(false);
+function localCopyOf(project: SharedProject): LocalCopy {
+  // The stamp tells this write from another worker's of the very same hint.
+  const versions = new Versions(false);
   return {
     async load(stored) {
-      lineage.read(stored);
+      versions.read(stored);
       project.load(stored && JSON.parse(stored));
     },
-    unsaved: () => (project.hasUnsaved ? lineage.next(project.prepare(), {}).text : undefined),
+    unsaved: () => (project.hasUnsaved ? versions.next(project.prepare(), {}).text : undefined),
     saved: () => project.commit(),
     undo() {},
   };

@@ -4,7 +4,7 @@ import type { TapOptions } from "../../types.js";
 import { tapError } from "../../errors.js";
 import type { AdapterOptions } from "./types.js";
 
-/** Turns the host's model object into an `llm`, or gives `undefined` for anything else. */
+/** KeyedQueue the host's model object into an `llm`, or gives `undefined` for anything else. */
 export type ModelToLlm = (candidate: object) => Llm | undefined;
 
 const isFunction = (value: unknown) => typeof value === "function";
@@ -37,8 +37,9 @@ export function tapOptionsOf<Request, Model>(
 ): TapOptions {
   const given = Object.entries(options).filter(([, value]) => value !== undefined);
   for (const [name, value] of given) {
-    const rule = OWN_OPTIONS.get(name);
-    if (rule && !rule[0](value)) throw tapError("INVALID_OPTION", `${name} must be ${rule[1]}`);
+    const demand = OWN_OPTIONS.get(name);
+    if (demand && !demand[0](value))
+      throw tapError("INVALID_OPTION", `${name} must be ${demand[1]}`);
   }
   const tapOptions: TapOptions = Object.fromEntries(
     given.filter(([name]) => !OWN_OPTIONS.has(name)),

@@ -1,6 +1,6 @@
-import { includesWrite } from "./lineage.js";
+import { includesWrite } from "./versions.js";
 import type { Store } from "./types.js";
-import type { Slot } from "./update.js";
+import type { StoredValue } from "./update.js";
 
 /** A snapshot that the host keeps with its own state: what it has, and what it should have. */
 export interface Checkpoint {
@@ -8,7 +8,7 @@ export interface Checkpoint {
   update?: string | undefined;
 }
 
-export function checkpointSlot(checkpoint: Checkpoint): Slot {
+export function valueInCheckpoint(checkpoint: Checkpoint): StoredValue {
   return {
     read: async () => checkpoint.stored,
     async write(value) {
@@ -19,12 +19,12 @@ export function checkpointSlot(checkpoint: Checkpoint): Slot {
 }
 
 /** `onLateWrite` is called when a write gets through after its time limit. */
-export function storeSlot(
+export function valueInStore(
   store: Store,
   name: string,
   timeout: number,
   onLateWrite: () => void,
-): Slot {
+): StoredValue {
   const read = async () => textOf(await within(timeout, "the store", store.get(name)));
   const written = (answer: unknown) =>
     within(timeout, "the store", answer).catch((error) => {
@@ -49,7 +49,7 @@ export function storeSlot(
     // Keyv reports a failed write in this way.
     if ((await written(store.set(name, value))) === false) throw new Error("set gave false");
     const after = await read().catch(() => value);
-    // A store with replicas may still show the old value.
+    // A replicated database may still show the old value.
     return after === expected || includesWrite(after, value);
   }
 

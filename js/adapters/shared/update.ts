@@ -2,22 +2,22 @@
 
 import { tapError } from "../../errors.js";
 
-/** The place of one value in a store. */
-export interface Slot {
+/** One value in a store, or in a checkpoint. */
+export interface StoredValue {
   read(): Promise<string | undefined>;
   /** `false` if somebody else has changed the value from `expected`. */
   write(value: string, expected: string | undefined): Promise<boolean>;
 }
 
 /** The copy in memory of one stored value. */
-export interface Replica {
+export interface LocalCopy {
   /** Catches up with what the store holds. */
   load(stored: string | undefined): Promise<void>;
   /** The value to write, if the store lacks something. */
   unsaved(): string | undefined;
-  /** That value was written. */
+  /** Called when the value from `unsaved` was written. */
   saved(): void;
-  /** It was not, so the change is taken back. */
+  /** Called when that write failed. It takes the change back. */
   undo(): void;
 }
 
@@ -31,12 +31,12 @@ export type UpdateResult<Result> = { result: Result } | Failure;
 const ATTEMPTS = 10;
 
 /**
- * Stores what `apply` does to the replica, or else leaves the replica as it was. If another worker
+ * Stores what `apply` does to the local copy, or else leaves that as it was. If another worker
  * writes first, `apply` runs again on what that one wrote, so it must change nothing else.
  */
 export async function update<Result>(
-  slot: Slot,
-  replica: Replica,
+  storedValue: StoredValue,
+  local: LocalCopy,
   apply: () => Result | Promise<Result>,
 ): Promise<UpdateResult<Result>> {
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
@@ -44,24 +44,24 @@ export async function update<Result>(
     if (attempt > 1) await new Promise((go) => setTimeout(go, Math.random() * 2 ** attempt));
     let stored;
     try {
-      stored = await slot.read();
+      stored = await storedValue.read();
     } catch (error) {
       return { failure: "store-read", error };
     }
-    await replica.load(stored);
+    await local.load(stored);
     const result = await apply();
-    const value = replica.unsaved();
+    const value = local.unsaved();
     if (value === undefined) return { result };
     try {
-      if (await slot.write(value, stored)) {
-        replica.saved();
+      if (await storedValue.write(value, stored)) {
+        local.saved();
         return { result };
       }
     } catch (error) {
-      replica.undo();
+      local.undo();
       return { failure: "store-write", error };
     }
-    replica.undo();
+    local.undo();
   }
   return { failure: "store-write", error: conflict(`others wrote first ${ATTEMPTS} times`) };
 }
@@ -71,7 +71,7 @@ export function conflict(cause: string): Error {
 }
 
 /** Runs the jobs of one key in order, so that a read never overtakes a write. */
-export class Turns {
+export class KeyedQueue {
   readonly #last = new Map<string, Promise<unknown>>();
 
   async take<Result>(key: string, job: () => Promise<Result>): Promise<Result> {

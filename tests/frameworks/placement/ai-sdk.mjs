@@ -38,7 +38,7 @@ const openaiSettings = {
 };
 
 for (const [name, make] of Object.entries(openai.tools)) {
-  test(`P1, P2: @ai-sdk/openai ${name}`, (t) => {
+  test(`@ai-sdk/openai ${name}`, (t) => {
     const expected = caseFor(replies.openai, name.replace("Preview", ""));
     // The name is the user's choice, so it cannot be what tells the tool. One has to be spelled so.
     const tools = {
@@ -67,7 +67,7 @@ const renamed = (name, expected) =>
     : expected;
 
 for (const [name, make] of Object.entries(anthropic.tools)) {
-  test(`P1: @ai-sdk/anthropic ${name}`, (t) => {
+  test(`@ai-sdk/anthropic ${name}`, (t) => {
     const found = renamed(name, caseFor(replies.anthropic, name));
     // The package cannot take a result of these two in a later reply.
     const expected = /^codeExecution_20250522|Bm25/.test(name) ? replies.finished(found) : found;
@@ -77,7 +77,7 @@ for (const [name, make] of Object.entries(anthropic.tools)) {
 }
 
 for (const [name, make] of Object.entries(bedrock.tools)) {
-  test(`P1, P4: @ai-sdk/amazon-bedrock ${name}`, (t) => {
+  test(`@ai-sdk/amazon-bedrock ${name}`, (t) => {
     const { name: called, input, heldFor } = renamed(name, caseFor(replies.anthropic, name));
     // Converse has neither Anthropic's server tools nor its toolsets, so the model cannot call them.
     const isCalled = !heldFor && !name.includes("Toolset");
@@ -94,7 +94,7 @@ const googleSettings = {
 };
 
 for (const [name, make] of Object.entries(google.tools)) {
-  test(`P1: @ai-sdk/google ${name}`, (t) => {
+  test(`@ai-sdk/google ${name}`, (t) => {
     const wire = name === "mcpServer" ? "gemini-interactions" : "gemini";
     const tools = { code_execution: make(googleSettings[name] ?? {}) };
     // Version 3 of the package sends executed code back as a call without a response.
@@ -107,7 +107,7 @@ for (const [name, make] of Object.entries(google.tools)) {
   });
 }
 
-test("P2: @ai-sdk/anthropic, a function that code calls", (t) => {
+test("@ai-sdk/anthropic, a function that code calls", (t) => {
   const tools = { code_execution: anthropic.tools.codeExecution_20260120() };
   return provePlacement(t, replies.anthropicProgram, runWith("anthropic", tools));
 });
@@ -125,7 +125,7 @@ for (const [name, output] of [
   ["deploy", { status: "completed" }],
   ["list", { tools: ["saw"] }],
 ]) {
-  test(`P1: a function ${name} that gives ${JSON.stringify(output)} is reminded`, (t) =>
+  test(`a function ${name} that gives ${JSON.stringify(output)} is reminded`, (t) =>
     provePlacement(t, calling(name), runWith("openai-responses", own(name, giving(output)))));
 }
 
@@ -137,7 +137,7 @@ test("a result of tool references is not mixed with text", (t) => {
   );
 });
 
-test("P5: UI messages are read as what they are, and stay valid", async () => {
+test("UI messages are read as what they are, and stay valid", async () => {
   const todos = [{ content: "Write the parser", status: "pending" }];
   const step = (type, toolCallId, input, fields) => [
     { type: "step-start" },

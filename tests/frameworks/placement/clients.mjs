@@ -78,14 +78,13 @@ for (const isHeld of [false, true]) {
   for (const [name, found] of Object.entries(replies.openai)) {
     // Without the reply, it is the result that shows that it came from a program.
     const expected = isHeld && found.heldFor ? { ...found, heldFor: "no-place" } : found;
-    test(`P1, P2: openai ${name}${how}`, (t) => provePlacement(t, expected, responses(isHeld)));
+    test(`openai ${name}${how}`, (t) => provePlacement(t, expected, responses(isHeld)));
   }
   const cases = { ...replies.anthropic, anthropicProgram, finishedSearch };
   for (const [name, { heldFor, ...script }] of Object.entries(cases)) {
     // The request does not show the reply, so it is the adapter that asks to wait.
     const expected = { ...script, heldFor: heldFor && (isHeld ? "hold" : heldFor) };
-    test(`P2: @anthropic-ai/sdk ${name}${how}`, (t) =>
-      provePlacement(t, expected, messages(isHeld)));
+    test(`@anthropic-ai/sdk ${name}${how}`, (t) => provePlacement(t, expected, messages(isHeld)));
   }
 }
 

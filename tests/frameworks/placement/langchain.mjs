@@ -60,13 +60,13 @@ const openaiCases = {
 };
 
 for (const [name, make] of Object.entries(openai.tools)) {
-  test(`P3: @langchain/openai ${name}`, (t) => {
+  test(`@langchain/openai ${name}`, (t) => {
     const builtIn = make({ ...settings, execute: async () => PNG_URL });
     return provePlacement(t, caseFor(openaiCases, name), runWith("responses", builtIn));
   });
 }
 
-test("P3: @langchain/openai customTool", (t) => {
+test("@langchain/openai customTool", (t) => {
   // LangChain sends a plain string as the output of a function, which the API refuses.
   const result = {
     content: "a.txt",
@@ -77,10 +77,10 @@ test("P3: @langchain/openai customTool", (t) => {
   return provePlacement(t, replies.openai.customTool, runWith("responses", custom));
 });
 
-test("P2: @langchain/openai, a function that a program calls", (t) =>
+test("@langchain/openai, a function that a program calls", (t) =>
   provePlacement(t, replies.openai.programmaticToolCalling, runWith("responses")));
 
-test("P3: an image in OpenAI's own form stays an image", (t) => {
+test("an image in OpenAI's own form stays an image", (t) => {
   const content = [{ type: "input_image", image_url: PNG_URL }];
   const look = tool((_, { toolCall }) => new ToolMessage({ content, tool_call_id: toolCall.id }), {
     name: "look",
@@ -91,15 +91,15 @@ test("P3: an image in OpenAI's own form stays an image", (t) => {
 });
 
 for (const [name, make] of Object.entries(anthropic.tools)) {
-  test(`P3: @langchain/anthropic ${name}`, (t) => {
+  test(`@langchain/anthropic ${name}`, (t) => {
     const expected = caseFor(replies.anthropic, name.replace("BM", "Bm"));
     const builtIn = make({ ...settings, execute: async () => "a.txt" });
     return provePlacement(t, expected, runWith("anthropic", builtIn));
   });
 }
 
-test("P2: @langchain/anthropic, a function that code calls", (t) =>
+test("@langchain/anthropic, a function that code calls", (t) =>
   provePlacement(t, replies.anthropicProgram, runWith("anthropic")));
 
-test("P4: Claude through @langchain/aws gets no two user messages in a row", (t) =>
+test("Claude through @langchain/aws gets no two user messages in a row", (t) =>
   provePlacement(t, { reply: working(2) }, runWith("bedrock")));

@@ -39,7 +39,7 @@ const settings = {
 
 const makers = Object.keys(agents).filter((name) => /(?<!Function)Tool$/.test(name));
 for (const maker of makers) {
-  test(`P1, P2: @openai/agents ${maker}`, (t) => {
+  test(`@openai/agents ${maker}`, (t) => {
     const name = maker.replace(/Tool$/, "").replace("hostedMcp", "mcp");
     const callers = name.startsWith("programmatic") && {
       allowedCallers: ["direct", "programmatic"],
@@ -49,7 +49,7 @@ for (const maker of makers) {
   });
 }
 
-test("P3: @openai/agents, a function that gives an image", (t) => {
+test("@openai/agents, a function that gives an image", (t) => {
   const look = plain("look", { execute: () => ({ type: "image", image: PNG_URL }) });
   const reply = { calls: [{ name: "look", input: { part: 0 } }] };
   return provePlacement(t, { reply, onWire: PNG }, runWith(look));

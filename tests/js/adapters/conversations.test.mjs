@@ -77,7 +77,7 @@ test("the least recently used tap is freed, and its reminders are rebuilt", asyn
   assert.deepEqual(await send("b", historyAt(9)), before);
 });
 
-test("a tap on loan is not evicted", async () => {
+test("a tap that withTap is using is not evicted", async () => {
   const { adapter, send } = open({ maxConversations: 1 });
   await send("a", historyAt(3));
   const tasks = await adapter.withTap("a", async (tap) => {

@@ -41,7 +41,7 @@ const tool = { type: "function", name: "write_todos" };
 const tools = [tool];
 const claude = { anthropic_version: "2023", messages: anthropic, tools };
 
-test("P7: every byte outside the insertion stays as it was", async () => {
+test("every byte outside the insertion stays as it was", async () => {
   const odd = String.raw`{"2": 12345678901234567890, "1": 1.0, "e": 1E3, "s": "\u00e9\/\ud800\\", "1": -0}`;
   const text = JSON.stringify({ seed: "ODD", model: "claude-opus-5-5", ...claude }, null, "\t")
     .replace(/"at": \d/g, '"at": "ODD"')
@@ -58,7 +58,7 @@ test("P7: every byte outside the insertion stays as it was", async () => {
   }
 });
 
-test("P7: a hint is cut out, and a message put in, with their neighbours' bytes kept", async () => {
+test("a hint is cut out, and a message put in, with their neighbours' bytes kept", async () => {
   const hint = { role: "assistant", content: "A hint.", hint: { id: "h" } };
   const messages = historyAt(10).map((message) => ({ ...message, cost: 1 }));
   const write = (all) => bodyOf(all).replaceAll('"cost":1', '"cost": 1.0');
@@ -69,7 +69,7 @@ test("P7: a hint is cut out, and a message put in, with their neighbours' bytes 
   assert.equal(sent.body.replace(insertion, ""), write(messages));
 });
 
-test("P7: any change to any JSON is written as that change", () => {
+test("any change to any JSON is written as that change", () => {
   let seed = 7;
   const below = (limit) => (seed = (seed * 48271) % 2147483647) % limit;
   const pick = (list) => list[below(list.length)];
@@ -134,13 +134,13 @@ for (const [path, body, placeOf] of [
     ({ input }) => input.at(-1).result,
   ],
 ]) {
-  test(`P8: ${path} is reminded`, async () => {
+  test(`${path} is reminded`, async () => {
     const sent = await open().adapter(HOST + path, post(JSON.stringify(body)));
     assert.match(placeOf(JSON.parse(sent.body)), /<system-reminder>[^]*Write the parser/);
   });
 }
 
-test("P8: an interaction's input stays in the form that the client gave it", async () => {
+test("an interaction's input stays in the form that the client gave it", async () => {
   const picture = { type: "image", uri: "https://example.com/a.png" };
   for (const input of ["Go.", [picture], picture]) {
     const { adapter } = open({ key: "a" });
@@ -161,7 +161,7 @@ for (const [what, body] of [
   ["an ArrayBuffer", bytes.buffer],
   ["a Blob", new Blob([bytes], { type: "application/json" })],
 ]) {
-  test(`P8: ${what} is reminded, and implies the same content type`, async () => {
+  test(`${what} is reminded, and implies the same content type`, async () => {
     const sent = new Response((await open().adapter(URL, post(body))).body);
     assert.equal(sent.headers.get("content-type"), body.type ?? null);
     assert.equal(
@@ -186,7 +186,7 @@ for (const [what, url, init, reason] of [
     "request",
   ],
 ]) {
-  test(`P8: ${what} goes out untouched, with one event for three requests`, async () => {
+  test(`${what} goes out untouched, with one event for three requests`, async () => {
     const { adapter, events } = open();
     for (let count = 0; count < 3; count++) assert.equal(await adapter(url, init), init);
     assert.deepEqual(
@@ -234,17 +234,17 @@ for (const [how, path, body] of [
     { input: [{ type: "system_input", added_tools: tools }, ...interaction] },
   ],
 ]) {
-  test(`P9: a request that offers the task tool through ${how} is reminded`, async () => {
+  test(`a request that offers the task tool through ${how} is reminded`, async () => {
     assert.ok(isReminded(await open().adapter(`${HOST}/v1/${path}`, post(JSON.stringify(body)))));
   });
 }
 
-test("P9: a request that offers it in none of these ways is a sub-agent's", async () => {
+test("a request that offers it in none of these ways is a sub-agent's", async () => {
   const body = JSON.stringify({ input: responses, tools: [work, { type: "tool_search" }] });
   assert.ok(!isReminded(await open().adapter(`${HOST}/v1/responses`, post(body))));
 });
 
-test("P9: a tool stays on offer while the provider holds the item that added it", async () => {
+test("a tool stays on offer while the provider holds the item that added it", async () => {
   const sent = [];
   const fetch = async (_, init) => {
     const output = [responses[2 * sent.push(init) - 1]];
@@ -261,7 +261,7 @@ test("P9: a tool stays on offer while the provider holds the item that added it"
   assert.equal(sent.findIndex(isReminded), 8);
 });
 
-test("W7: a summariser's request keeps the earlier reminders, and gets no new one", async () => {
+test("a summariser's request keeps the earlier reminders, and gets no new one", async () => {
   const { adapter, send } = open();
   const before = await send("a", historyAt(16));
   const headers = { "x-shouldertap-key": "a", "x-shouldertap-agent": "summariser" };

@@ -40,7 +40,7 @@ function responses(options) {
 for (const [kind, makeStore] of KINDS) {
   describe(`a store with ${kind}`, () => {
     for (const failing of ["set", "get"]) {
-      test(`D1: withTap rejects when ${failing} fails, and its change is gone`, async () => {
+      test(`withTap rejects when ${failing} fails, and its change is gone`, async () => {
         const store = makeStore();
         const worker = open({ store });
         await worker.send("a", historyAt(2));
@@ -55,14 +55,14 @@ for (const [kind, makeStore] of KINDS) {
       });
     }
 
-    test("D1: reading needs no write", async () => {
+    test("reading needs no write", async () => {
       const store = makeStore();
       await open({ store }).send("a", historyAt(2));
       store.failing = ["set"];
       assert.deepEqual(await subjects(open({ store })), ["Write the parser"]);
     });
 
-    test("D2: two workers change one key at once, and each callback runs once", async () => {
+    test("two workers change one key at once, and each callback runs once", async () => {
       const store = makeStore();
       const runs = [];
       const change = (text) =>
@@ -73,7 +73,7 @@ for (const [kind, makeStore] of KINDS) {
       assert.deepEqual(content.match(/First|Second/g).sort(), ["First", "Second"]);
     });
 
-    test("D2: a change that rests on what another worker has replaced is a conflict", async () => {
+    test("a change that rests on what another worker has replaced is a conflict", async () => {
       const store = makeStore();
       const [one, other] = [open({ store }), open({ store })];
       const change = one.adapter.withTap("a", async (tap) => {
@@ -85,7 +85,7 @@ for (const [kind, makeStore] of KINDS) {
       assert.deepEqual(await subjects(one), ["Theirs"]);
     });
 
-    test("D2: a change that a request has already sent is not made again", async () => {
+    test("a change that a request has already sent is not made again", async () => {
       const store = makeStore();
       const [one, other] = [open({ store }), open({ store })];
       await one.adapter.withTap("a", async (tap) => {
@@ -98,7 +98,7 @@ for (const [kind, makeStore] of KINDS) {
       assert.deepEqual(sent.match(/First|Second/g), ["First", "Second"]);
     });
 
-    test("D2: tool calls on two workers get two ids, and one event each", async () => {
+    test("tool calls on two workers get two ids, and one event each", async () => {
       const store = makeStore();
       const workers = [open({ store }), open({ store })];
       await workers[0].send("a", historyAt(3));
@@ -114,7 +114,7 @@ for (const [kind, makeStore] of KINDS) {
     });
 
     for (const failing of [["get", "set"], ["set"]]) {
-      test(`D3: while ${failing.join(" and ")} fail, any worker sends what one would`, async () => {
+      test(`while ${failing.join(" and ")} fail, any worker sends what one would`, async () => {
         const store = makeStore();
         const workers = [open({ store }), open({ store }), open({ store })];
         const alone = open();
@@ -126,7 +126,7 @@ for (const [kind, makeStore] of KINDS) {
         }
       });
 
-      test(`D3: while ${failing.join(" and ")} fail, the host's text waits`, async () => {
+      test(`while ${failing.join(" and ")} fail, the host's text waits`, async () => {
         const store = makeStore();
         const [one, other] = [open({ store }), open({ store })];
         await one.send("a", historyAt(2));
@@ -138,7 +138,7 @@ for (const [kind, makeStore] of KINDS) {
         assert.deepEqual(reminded(await one.send("a", historyAt(5))), [4]);
       });
 
-      test(`D3: while ${failing.join(" and ")} fail, the list after a compaction waits`, async () => {
+      test(`while ${failing.join(" and ")} fail, the list after a compaction waits`, async () => {
         const store = makeStore();
         const worker = open({ store });
         await worker.send("a", historyAt(3));
@@ -150,7 +150,7 @@ for (const [kind, makeStore] of KINDS) {
       });
     }
 
-    test("D3: a worker that could not read overwrites nothing, and keeps its past", async () => {
+    test("a worker that could not read overwrites nothing, and keeps its past", async () => {
       const store = makeStore();
       const [one, other] = [open({ store }), open({ store })];
       await one.adapter.withTap("a", (tap) => tap.setTasks([task("Only in the store")]));
@@ -168,7 +168,7 @@ for (const [kind, makeStore] of KINDS) {
       assertExtends(await one.send("a", chat(10)), after);
     });
 
-    test("D3: a text given just after an outage does not join a reminder sent in it", async () => {
+    test("a text given just after an outage does not join a reminder sent in it", async () => {
       const store = makeStore();
       const [one, other] = [open({ store }), open({ store })];
       await one.send("a", historyAt(7));
@@ -182,7 +182,7 @@ for (const [kind, makeStore] of KINDS) {
       assert.deepEqual(reminded(after), [9, 10]);
     });
 
-    test("D3: a slow write that lands after a newer one does not stand", async () => {
+    test("a slow write that lands after a newer one does not stand", async () => {
       const store = makeStore();
       const worker = open({ store, storeTimeout: 20 });
       const set = (subject) => worker.adapter.withTap("a", (tap) => tap.setTasks([task(subject)]));
@@ -193,7 +193,7 @@ for (const [kind, makeStore] of KINDS) {
       assert.deepEqual(await subjects(open({ store })), ["Newer"]);
     });
 
-    test("D3: nor does one from another worker", async () => {
+    test("nor does one from another worker", async () => {
       const store = makeStore();
       const [one, other] = [open({ store, storeTimeout: 20 }), open({ store })];
       await other.send("a", historyAt(2));
@@ -206,7 +206,7 @@ for (const [kind, makeStore] of KINDS) {
       assertExtends(await one.send("a", historyAt(5)), sent);
     });
 
-    test("D3: a write that lands after its request went without it changes no past", async () => {
+    test("a write that lands after its request went without it changes no past", async () => {
       const store = makeStore();
       const worker = open({ store, storeTimeout: 20 });
       await worker.send("a", historyAt(2));
@@ -218,7 +218,7 @@ for (const [kind, makeStore] of KINDS) {
     });
 
     for (const meanwhile of ["nothing", "a request on B", "requests on A and B"]) {
-      test(`D4: a hint made on A is accepted on B, with ${meanwhile} meanwhile`, async () => {
+      test(`a hint made on A is accepted on B, with ${meanwhile} meanwhile`, async () => {
         const store = makeStore();
         const [asked, answered, shown] = [deferred(), deferred(), deferred()];
         let calls = 0;
@@ -242,7 +242,7 @@ for (const [kind, makeStore] of KINDS) {
       });
     }
 
-    test("D5: a plan in the first reply reaches the worker that follows it", async () => {
+    test("a plan in the first reply reaches the worker that follows it", async () => {
       const store = makeStore();
       const other = { type: "function_call", call_id: "x", name: "login", arguments: '"hunter2"' };
       await responses({ store }).ask(undefined, "r1", [planCall("Port the parser"), other]);
@@ -253,7 +253,7 @@ for (const [kind, makeStore] of KINDS) {
       assert.equal(sent.filter((body) => body.includes("Port the parser")).length, 1);
     });
 
-    test("D5: a plan that came during an outage joins the stored state", async () => {
+    test("a plan that came during an outage joins the stored state", async () => {
       const store = makeStore();
       const [one, other] = [responses({ store }), responses({ store })];
       await one.ask("r0", "r1", [planCall("Old plan")]);
@@ -270,7 +270,7 @@ for (const [kind, makeStore] of KINDS) {
     };
     for (const [how, end] of Object.entries(ENDINGS)) {
       for (const where of ["the same", "another"]) {
-        test(`D6: after ${how} on ${where} worker, a late reply is dropped`, async () => {
+        test(`after ${how} on ${where} worker, a late reply is dropped`, async () => {
           for (const isNextUserFirst of [false, true]) {
             const store = makeStore();
             const old = responses({ store });
@@ -286,7 +286,7 @@ for (const [kind, makeStore] of KINDS) {
           }
         });
 
-        test(`D6: after ${how} on ${where} worker, so is a late tool call`, async () => {
+        test(`after ${how} on ${where} worker, so is a late tool call`, async () => {
           const store = makeStore();
           const old = open({ store });
           const history = historyAt(3, "Secret");
@@ -297,7 +297,7 @@ for (const [kind, makeStore] of KINDS) {
           assert.deepEqual(await old.send("a", compacted), compacted);
         });
 
-        test(`D6: after ${how} on ${where} worker, a withTap under way rejects`, async () => {
+        test(`after ${how} on ${where} worker, a withTap under way rejects`, async () => {
           const store = makeStore();
           const old = open({ store });
           await old.send("a", historyAt(3, "Secret"));
@@ -310,7 +310,7 @@ for (const [kind, makeStore] of KINDS) {
         });
       }
 
-      test(`D6: after ${how}, a request that was waiting for the store leaves nothing`, async () => {
+      test(`after ${how}, a request that was waiting for the store leaves nothing`, async () => {
         const store = makeStore();
         const worker = open({ store });
         const { get } = store;
@@ -323,7 +323,7 @@ for (const [kind, makeStore] of KINDS) {
       });
     }
 
-    test("D6: a slow write does not bring an erased conversation back", async () => {
+    test("a slow write does not bring an erased conversation back", async () => {
       const store = makeStore();
       const worker = open({ store, storeTimeout: 20 });
       const slow = store.delayNextWrite();
@@ -333,7 +333,7 @@ for (const [kind, makeStore] of KINDS) {
       assert.deepEqual(await open({ store }).send("a", compacted), compacted);
     });
 
-    test("W8: an older request that arrives late leaves the stored state alone", async () => {
+    test("an older request that arrives late leaves the stored state alone", async () => {
       const store = makeStore();
       const [one, other] = [open({ store }), open({ store })];
       await one.send("a", historyAt(4));
@@ -345,7 +345,7 @@ for (const [kind, makeStore] of KINDS) {
       assertExtends(await one.send("a", historyAt(6)), sent);
     });
 
-    test("W8: a shorter history with new messages is a branch, and is stored", async () => {
+    test("a shorter history with new messages is a branch, and is stored", async () => {
       const store = makeStore();
       await open({ store }).send("a", historyAt(9));
       await open({ store }).send(
@@ -355,7 +355,7 @@ for (const [kind, makeStore] of KINDS) {
       assert.deepEqual(await subjects(open({ store })), ["Another plan"]);
     });
 
-    test("W8: the worker that took the late request goes on from the newer state", async () => {
+    test("the worker that took the late request goes on from the newer state", async () => {
       const worker = open({ store: makeStore() });
       await worker.send("a", historyAt(4));
       await remind(worker, "The build is red.");
@@ -366,12 +366,12 @@ for (const [kind, makeStore] of KINDS) {
   });
 }
 
-test("D1: a set that gives false has failed, as Keyv's does", async () => {
+test("a set that gives false has failed, as Keyv's does", async () => {
   const worker = open({ store: { get() {}, set: async () => false } });
   await assert.rejects(remind(worker, "Lost."), /set gave false/);
 });
 
-test("D2: a Map loses no change, however the workers interleave", async () => {
+test("a Map loses no change, however the workers interleave", async () => {
   const store = new Map();
   const change = async (_, at) => {
     for (let tick = 0; tick < at * 3; tick++) await null;
@@ -382,13 +382,13 @@ test("D2: a Map loses no change, however the workers interleave", async () => {
   assert.equal(new Set(content.match(/Note \d/g)).size, 8);
 });
 
-test("D2: a write that always loses is a conflict, and the request still goes out", async () => {
+test("a write that always loses is a conflict, and the request still goes out", async () => {
   const worker = open({ store: { get() {}, set() {}, compareAndSet: () => false } });
   await assert.rejects(remind(worker, "Lost."), { code: "CONFLICT" });
   assert.deepEqual(reminded(await worker.send("a", historyAt(9))), [9]);
 });
 
-test("D2: a write that the client sent twice counts once", async () => {
+test("a write that the client sent twice counts once", async () => {
   const store = flaky({ atomic: true });
   const once = store.compareAndSet;
   store.compareAndSet = async (...args) => (await once(...args), once(...args));
@@ -397,7 +397,7 @@ test("D2: a write that the client sent twice counts once", async () => {
   assert.deepEqual(await subjects(open({ store })), ["One"]);
 });
 
-test("D3: a get that gives nothing in place of an error loses nothing", async () => {
+test("a get that gives nothing in place of an error loses nothing", async () => {
   const store = flaky();
   const worker = open({ store });
   await remind(worker, "The build is red.");
@@ -410,7 +410,7 @@ test("D3: a get that gives nothing in place of an error loses nothing", async ()
   assertExtends(await open({ store }).send("a", historyAt(5)), sent);
 });
 
-test("D3: a value that expired under a running conversation is written again", async () => {
+test("a value that expired under a running conversation is written again", async () => {
   const store = new Map();
   const worker = open({ store });
   await remind(worker, "The build is red.");
@@ -420,7 +420,7 @@ test("D3: a value that expired under a running conversation is written again", a
   assertExtends(await open({ store }).send("a", historyAt(5)), sent);
 });
 
-test("D6: without a store, a late reply or tool call for a forgotten key is dropped", async () => {
+test("without a store, a late reply or tool call for a forgotten key is dropped", async () => {
   const worker = responses();
   const late = await worker.start("r0", "r1", [planCall("Secret")]);
   worker.adapter.forget("a");
@@ -431,7 +431,7 @@ test("D6: without a store, a late reply or tool call for a forgotten key is drop
   assert.deepEqual(await subjects(worker), []);
 });
 
-test("D6: forget alone leaves the snapshot, and erase rejects if it cannot empty it", async () => {
+test("forget alone leaves the snapshot, and erase rejects if it cannot empty it", async () => {
   const store = flaky();
   const worker = open({ store });
   await worker.send("a", historyAt(3));
@@ -442,7 +442,7 @@ test("D6: forget alone leaves the snapshot, and erase rejects if it cannot empty
 });
 
 for (const [where, makeStore] of [["no store", () => undefined], ...KINDS]) {
-  test(`D7: an async project is awaited, with ${where}`, async () => {
+  test(`an async project is awaited, with ${where}`, async () => {
     const project = async (key) => (await new Promise(setImmediate), { memory: `Rules of ${key}` });
     const { adapter, send, faults } = open({ project, store: makeStore() });
     assert.deepEqual(reminded(await send("a", historyAt(9))), [9]);
@@ -451,11 +451,44 @@ for (const [where, makeStore] of [["no store", () => undefined], ...KINDS]) {
   });
 }
 
-test("D7: a project that rejects or never answers costs only the hints", async () => {
+test("a project that rejects or never answers costs only the hints", async () => {
   for (const project of [() => Promise.reject(new Error("down")), () => new Promise(() => {})]) {
     const { adapter, send, faults } = open({ project, storeTimeout: 5, llm: () => HINT });
     assert.deepEqual(reminded(await send("a", historyAt(9))), [9]);
     assert.deepEqual(await adapter.withTap("a", (tap) => tap.onSummaryRefreshed(SUMMARY)), []);
     assert.deepEqual(faults(), ["callback"]);
   }
+});
+
+for (const [where, makeStore] of [["no store", () => undefined], ...KINDS]) {
+  test(`a project that failed is asked again, and no rule is lost meanwhile, with ${where}`, async () => {
+    let isDown = false;
+    const project = async () => (isDown ? assert.fail("down") : { memory: "- Old.\n" });
+    const { adapter, send, faults } = open({ project, store: makeStore(), llm: () => HINT });
+    const askForHint = () => adapter.withTap("a", (tap) => tap.onSummaryRefreshed(SUMMARY));
+    isDown = true;
+    await adapter.withTap("a", (tap) => tap.remind("The build is red."));
+    const sent = await send("a", historyAt(3));
+    assert.deepEqual(await askForHint(), []);
+    isDown = false;
+    for (const number of [4, 5]) {
+      await new Promise(setImmediate);
+      assertExtends(await send("a", historyAt(number)), sent);
+    }
+    await new Promise(setImmediate);
+    const [{ hint }] = await askForHint();
+    const memory = await adapter.withTap("a", (tap) => tap.accept(hint.id));
+    assert.equal(memory, `- Old.\n- ${RULE}\n`);
+    assert.deepEqual(faults(), ["callback"]);
+  });
+}
+
+test("accept gives no memory that lacks the earlier rules when project has failed", async () => {
+  const options = { store: new Map(), llm: () => HINT };
+  const { adapter } = open({ ...options, project: () => ({ memory: "- Old.\n" }) });
+  const [{ hint }] = await adapter.withTap("a", (tap) => tap.onSummaryRefreshed(SUMMARY));
+  const other = open({ ...options, project: () => assert.fail("down") }).adapter;
+  const accept = (tap) => tap.accept(hint.id, { rule: RULE });
+  await assert.rejects(other.withTap("a", accept), { code: "INVALID_OPTION" });
+  assert.equal(await adapter.withTap("a", accept), `- Old.\n- ${RULE}\n`);
 });

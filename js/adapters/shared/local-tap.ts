@@ -2,33 +2,38 @@ import { SHARED, type SharedOption } from "../../companion/internals.js";
 import { tapError } from "../../errors.js";
 import { createTap } from "../../index.js";
 import type { Tap, TapOptions } from "../../types.js";
-import { Lineage, type Version } from "./lineage.js";
-import { TapInstance } from "./tap-instance.js";
-import type { Reply } from "./types.js";
-import type { Replica } from "./update.js";
+import type { HeldNotes } from "./held-history.js";
+import { Versions, type Version } from "./versions.js";
+import { TapInstance } from "./tap-recorder.js";
+import type { LocalCopy } from "./update.js";
 
 /** What the adapter itself stores beside the snapshot. */
-export interface Notes {
-  /** Replies with task calls that a later request may follow without showing them. */
-  replies?: Reply[] | undefined;
-  lastReplyId?: string | undefined;
+export interface Notes extends HeldNotes {
+  /** A hash of the reply that ended the last turn, until the next turn begins. */
+  closingReply?: number | undefined;
   /** The host has given a text or a list that no request has taken yet. */
   hostInputWaits?: true | undefined;
   /** The key was erased, and its next user has made no request yet. */
   isErased?: true | undefined;
 }
 
+/** The options that the host's `project` gave, or those that stand in for them if it failed. */
+export interface ProjectAnswer {
+  options: TapOptions & SharedOption;
+  hasFailed: boolean;
+}
+
 export interface TapSetup {
   options: TapOptions;
   hasStore: boolean;
   /** More options, asked for again whenever another worker's snapshot is opened. */
-  project: (() => Promise<TapOptions>) | undefined;
+  project: ((isRetry: boolean) => Promise<ProjectAnswer>) | undefined;
   onDamage: (error: unknown) => void;
   /** Called after another worker's snapshot, written at `time`, was opened. */
   onNews: (time: number) => void;
 }
 
-/** An instance at one moment. */
+/** The state of a tap at the moment when a write began. */
 interface Capture {
   version: Version | undefined;
   instance: TapInstance;
@@ -46,27 +51,29 @@ const HOST_CHANGES = [
   "refreshSummary",
 ];
 
-/** A tap that follows a stored snapshot. */
-export class TapReplica implements Replica {
+/** This process's tap for one conversation, kept in step with the stored snapshot. */
+export class LocalTap implements LocalCopy {
   /** Where the tap has its list from. A snapshot may be behind the history; a request is not. */
   source: "snapshot" | "damaged" | "request" = "snapshot";
-  /** Its key was forgotten, or its value has gone from the store. Nothing is written meanwhile. */
+  /** The key was forgotten, or its value has gone from the store. Nothing is written meanwhile. */
   hasEnded = false;
   /** The tap has a change that was left unwritten on purpose. The next request undoes it. */
   isProvisional = false;
   notes: Notes = {};
 
-  #lineage: Lineage;
-  #project: (TapOptions & SharedOption) | undefined;
+  #versions: Versions;
+  #project: ProjectAnswer | undefined;
+  /** A further call of a `project` that failed. It has the answer once that has come. */
+  #retry: { answer?: ProjectAnswer } | undefined;
   #instance: TapInstance | undefined;
-  /** The instance's counters when it equalled the lineage's current version. */
+  /** The instance's counters when it equalled `Versions.current`. */
   #kept = { revision: 0, changes: 0 };
   #writing: Capture | undefined;
   /** Set while the stored snapshot is from a later release, as during a rolling upgrade. */
   #refusal: Error | undefined;
 
   constructor(private readonly setup: TapSetup) {
-    this.#lineage = new Lineage(setup.hasStore);
+    this.#versions = new Versions(setup.hasStore);
   }
 
   get instance(): TapInstance {
@@ -77,20 +84,20 @@ export class TapReplica implements Replica {
     return this.instance.tap;
   }
 
-  /** The same on every worker, and another for the key's next user. Unknown until it is stored. */
+  /** Tells this conversation from later ones under the key. Unknown until it is stored. */
   get id(): string | undefined {
-    return this.#lineage.confirmed?.id;
+    return this.#versions.confirmed?.id;
   }
 
   get projectId(): string | undefined {
-    return this.#refusal ? undefined : this.#project?.[SHARED]?.id;
+    return this.#refusal ? undefined : this.#project?.options[SHARED]?.id;
   }
 
   async load(stored: string | undefined): Promise<void> {
-    const isNews = this.#lineage.read(stored);
+    const isNews = this.#versions.read(stored);
     if (stored !== undefined) this.hasEnded = false;
-    else if (this.setup.hasStore && this.#lineage.confirmed) this.hasEnded = true;
-    if (isNews) this.#project = undefined;
+    else if (this.setup.hasStore && this.#versions.confirmed) this.hasEnded = true;
+    if (isNews) this.#project = this.#retry = undefined;
     await this.loadProject();
     if (this.#refusal && stored === undefined) {
       // The later release's value has expired or was deleted.
@@ -100,14 +107,15 @@ export class TapReplica implements Replica {
     if (isNews) {
       this.source = "snapshot";
       this.#open();
-      if (!this.#refusal) this.setup.onNews(this.#lineage.current?.time ?? 0);
+      if (!this.#refusal) this.setup.onNews(this.#versions.current?.time ?? 0);
     }
     // Each request then starts from its history alone, so that all such workers send the same.
     if (this.#refusal) this.isProvisional = true;
   }
 
   async loadProject(): Promise<void> {
-    this.#project ??= await this.setup.project?.();
+    if (this.#project?.hasFailed) this.#retryProject();
+    this.#project ??= await this.setup.project?.(false);
   }
 
   /** Notes a change that the tap's revision may not show. */
@@ -119,22 +127,24 @@ export class TapReplica implements Replica {
     if (this.hasEnded || this.#refusal || !this.#instance) return undefined;
     this.#writing = this.#capture();
     const { version } = this.#writing;
-    return version === this.#lineage.current && this.#lineage.isStored ? undefined : version?.text;
+    return version === this.#versions.current && this.#versions.isStored
+      ? undefined
+      : version?.text;
   }
 
   saved(): void {
     if (!this.#writing) return;
     const { version, instance, counters } = this.#writing;
-    this.#lineage.current = this.#lineage.confirmed = version;
+    this.#versions.current = this.#versions.confirmed = version;
     this.#kept = counters;
     this.isProvisional = false;
     instance.savedChanges = counters.changes;
   }
 
-  /** Goes by the tap as it is now, although the store lacks it. `undo` comes back to here. */
+  /** Makes the tap's present state the one that `undo` returns to, although the store lacks it. */
   keep(): void {
     if (this.#refusal) return void (this.isProvisional = true);
-    ({ version: this.#lineage.current, counters: this.#kept } = this.#capture());
+    ({ version: this.#versions.current, counters: this.#kept } = this.#capture());
     this.isProvisional = false;
   }
 
@@ -145,20 +155,34 @@ export class TapReplica implements Replica {
   /** Starts empty, as a new conversation. */
   restart({ isErased = false } = {}): void {
     if (this.#refusal) throw this.#refusal;
-    this.#lineage.restart(isErased);
+    this.#versions.restart(isErased);
     this.hasEnded = false;
     this.source = "snapshot";
     this.#open();
   }
 
-  /** Frees an instance that has been replaced, unless it is still on loan. */
+  /** Frees an instance that has been replaced, unless a `withTap` call is still using it. */
   release(instance: TapInstance): void {
-    if (instance !== this.#instance && instance.loans === 0) instance.tap.dispose();
+    if (instance !== this.#instance && instance.recorders === 0) instance.tap.dispose();
   }
 
   dispose(): void {
     this.#instance?.tap.dispose();
     this.#instance = undefined;
+  }
+
+  /** Asks in the background, so that a `project` that hangs delays only the first request. */
+  #retryProject(): void {
+    const answer = this.#retry?.answer;
+    if (!this.#retry || answer?.hasFailed) {
+      const retry: { answer?: ProjectAnswer } = (this.#retry = {});
+      void this.setup.project?.(true).then((given) => (retry.answer = given));
+    } else if (answer && this.instance.recorders === 0) {
+      // A tap takes its project when it is made, so a new one carries the state on.
+      if (!this.isProvisional) this.keep();
+      [this.#project, this.#retry, this.source] = [answer, undefined, "snapshot"];
+      this.#open();
+    }
   }
 
   #capture(): Capture {
@@ -167,15 +191,15 @@ export class TapReplica implements Replica {
     const isSame =
       counters.revision === this.#kept.revision && counters.changes === this.#kept.changes;
     const version = isSame
-      ? this.#lineage.current
-      : this.#lineage.next(instance.tap.snapshot(), this.notes);
+      ? this.#versions.current
+      : this.#versions.next(instance.tap.snapshot(), this.notes);
     return { version, instance, counters };
   }
 
   /** Replaces the tap with one made from the current version. */
   #open(): TapInstance {
-    const options = { ...this.setup.options, ...this.#project };
-    const text = this.#lineage.current?.text;
+    const options = { ...this.setup.options, ...this.#project?.options };
+    const text = this.#versions.current?.text;
     const former = this.#instance;
     let isDamaged = false;
     try {
@@ -199,7 +223,7 @@ export class TapReplica implements Replica {
   }
 }
 
-/** The error for a change to `text`, if it could not be opened because its format is newer. */
+/** The error with which changes are refused, if `text` is a snapshot in a newer format. */
 function refusalOf(text: string | undefined, cause: unknown): Error | undefined {
   const tap = createTap();
   try {
@@ -214,7 +238,7 @@ function refusalOf(text: string | undefined, cause: unknown): Error | undefined 
   }
 }
 
-/** A tap that does only what the history can tell again. */
+/** A tap for a key whose snapshot is too new. It refuses what only a store could keep. */
 function unstorable(options: TapOptions, refusal: Error): TapInstance {
   const instance = new TapInstance({ ...options, hints: false });
   const refuse = () => {

@@ -50,8 +50,15 @@ interface Item {
   tool_changes?: unknown;
 }
 
+/** `tools` for the context of a request, and the names among them that its `history` adds. */
+export function offerOf(tools: unknown, history: readonly unknown[], notices: Notices) {
+  const listed = toolNames(tools, notices);
+  const added = toolNames(toolsAddedBy(history), notices);
+  return { names: listed && added && [...listed, ...added], added };
+}
+
 /** The tools that items of a history add to those of the request itself. */
-export function toolsAddedBy(history: readonly unknown[]): unknown[] {
+function toolsAddedBy(history: readonly unknown[]): unknown[] {
   const added: unknown[] = [];
   function read(item: Item | null) {
     switch (item?.type) {

@@ -1,8 +1,17 @@
 // What the parameters of one model call say about the conversation.
+import type { LanguageModelMiddleware } from "ai";
 import type { Context } from "../../types.js";
-import { agentOf } from "../request/agent-mark.js";
-import type { Model, Params } from "./types.js";
+import { agentOf } from "../shared/adapter.js";
 
+// Taken from the middleware's own type, so that they fit whichever major version is installed.
+type Call = Parameters<NonNullable<LanguageModelMiddleware["transformParams"]>>[0];
+export type Model = Call["model"];
+export type Params = Call["params"];
+export type Message = Params["prompt"][number];
+export type StreamPart =
+  Awaited<ReturnType<Model["doStream"]>>["stream"] extends ReadableStream<infer Part>
+    ? Part
+    : never;
 type Tool = NonNullable<Params["tools"]>[number];
 
 function responsesOptions({ providerOptions }: Params) {

@@ -1,11 +1,11 @@
 // Each stored value carries a stamp, which tells a newer value from one that landed late.
 
 interface Stamp {
-  /** Tells this user of the key from the ones before and after. */
+  /** Tells this conversation from earlier and later ones under the same key. */
   id: string;
   /** Milliseconds since 1970, and always later than the value that this one was made from. */
   time: number;
-  /** The ids of the latest writes that went into it, its own last. */
+  /** The ids of the latest writes that went into the value, its own last. */
   writes: string[];
 }
 
@@ -31,7 +31,10 @@ function versionOf(text: string): Version {
   return { ...UNSTAMPED, text };
 }
 
-/** Texts will not do, because a database may reorder the fields of JSON. */
+/**
+ * A version is known by its last write and not by its text, because a database may reorder the
+ * fields of JSON.
+ */
 const nameOf = (version: Version | undefined) => version?.writes.at(-1) ?? version?.text;
 
 /** Whether `stored` is `value`, or was made from it. */
@@ -41,8 +44,8 @@ export function includesWrite(stored: string | undefined, value: string): boolea
 }
 
 /** What one process knows about the versions of one stored value. */
-export class Lineage {
-  /** The version that this process goes by. During an outage the store may lack it. */
+export class Versions {
+  /** The version that this process works from. During an outage the store may lack it. */
   current: Version | undefined;
   /** The newest version that the store is known to have held. */
   confirmed: Version | undefined;
@@ -81,13 +84,13 @@ export class Lineage {
     return { ...stamp, text: JSON.stringify({ ...fields, adapter: { ...stamp, notes } }) };
   }
 
-  /** Makes way for the key's next user. The old user's writes stay late if `isErased`. */
+  /** Starts a new conversation. If the old one `isErased`, its delayed writes are still ignored. */
   restart(isErased: boolean): void {
     this.current = this.confirmed = undefined;
     if (!isErased) this.#ownWrites = [];
   }
 
-  /** A write that this process gave up on, or a value that a newer one had already replaced. */
+  /** Whether `found` is a write that this process gave up on, or older than the confirmed value. */
   #isLate(found: Version): boolean {
     if (this.#ownWrites.includes(nameOf(found) ?? "")) return true;
     const { id, time = 0 } = this.confirmed ?? {};

@@ -1,5 +1,5 @@
 import { tapError } from "../../errors.js";
-import type { Pool } from "../shared/pool.js";
+import type { Pool } from "./pool.js";
 
 /** Tells the host of requests that an adapter cannot serve. A cause recurs, so it is told once. */
 export class Notices {
@@ -10,7 +10,9 @@ export class Notices {
     this.#pool = pool;
   }
 
-  /** `problem` is a fixed sentence. Whatever differs from one request to the next is the `cause`. */
+  /**
+   * `problem` is a fixed sentence. Whatever differs from one request to the next is the `cause`.
+   */
   unreadable(problem: string, cause?: unknown): void {
     if (!this.#isNew(problem)) return;
     this.#pool.fault(undefined, "request", tapError("INVALID_INPUT", problem, cause));
