@@ -4,7 +4,7 @@ import type { TapOptions } from "../../types.js";
 import { tapError } from "../../errors.js";
 import type { AdapterOptions } from "./types.js";
 
-/** KeyedQueue the host's model object into an `llm`, or gives `undefined` for anything else. */
+/** Turns the host's model object into an `llm`, or gives `undefined` for anything else. */
 export type ModelToLlm = (candidate: object) => Llm | undefined;
 
 const isFunction = (value: unknown) => typeof value === "function";
