@@ -14,7 +14,7 @@ export interface Server {
   model: string;
 }
 
-/** The client makes its schemas as it loads, and they must first be told that the page's policy forbids `eval`. */
+/** The client builds its schemas as it loads, so Zod must know by then that `eval` is forbidden. */
 function loadClient() {
   config({ jitless: true });
   return import("@ai-sdk/openai-compatible");
