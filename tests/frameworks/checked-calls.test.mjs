@@ -224,16 +224,16 @@ for (const name of ["AI SDK", "AI SDK, with streams and toModelOutput", "LangCha
   });
 }
 
-for (const toModelOutput of [undefined, ({ output }) => ({ type: "text", value: output.join() })]) {
-  const how = toModelOutput ? ", with toModelOutput" : "";
-  test(`a note reaches the model after an edit that gives an array${how}`, (t) =>
-    assertPausesOnce(t, (setup) =>
-      inAiSdk(setup, ai.generateText, {
-        execute: async (input) => [await setup.execute(input)],
-        toModelOutput,
-      }),
-    ));
-}
+test("an edit that gives an array still gives the host that array", async (t) => {
+  const outputs = new Set();
+  const host = (setup) =>
+    inAiSdk(setup, ai.generateText, {
+      execute: async (input) => [await setup.execute(input)],
+      toModelOutput: ({ output }) => (outputs.add(output), { type: "text", value: output.join() }),
+    });
+  await play(t, host, [[write("let a: any")]]);
+  assert.deepEqual([...outputs], [["It ran."]]);
+});
 
 describe("Mastra", { skip: !newest && "it needs Node 22" }, () => {
   test("the AI SDK's tools are checked under the thread's key", (t) =>

@@ -24,8 +24,6 @@ interface Tool {
 
 /** Holds the note in a result that is an object, which so keeps its shape for the host. */
 const NOTE = "shouldertap";
-/** Holds, beside the note, a result that cannot take a field: an array or a number, say. */
-const WRAPPED = "shouldertapOutput";
 
 export function checkedTools<Tools extends object>(
   adapter: Adapter<Params, Model>,
@@ -49,7 +47,7 @@ export function checkedTools<Tools extends object>(
       const result = execute?.call(tool, input, options);
       let last: unknown;
       for await (last of isStream(result) ? result : [result]) yield last;
-      if (verdict) yield withNote(last, verdict.text, !tool.outputSchema);
+      if (verdict) yield withNote(last, verdict.text);
     }
 
     async function lastOutput(input: unknown, options?: CallOptions) {
@@ -75,24 +73,22 @@ const field = (value: unknown) => ({ value, enumerable: true, writable: true, co
 const isStream = (value: unknown): value is AsyncIterable<unknown> =>
   Symbol.asyncIterator in Object(value);
 
-function withNote(output: unknown, note: string, mayWrap = true): unknown {
+function withNote(output: unknown, note: string): unknown {
   if (output === undefined || output === null) return `Done.\n\n${note}`;
   if (typeof output === "string") return `${output}\n\n${note}`;
   const isRecord = Object.getPrototypeOf(output) === Object.prototype;
-  if (isRecord) return { ...output, [NOTE]: note };
-  return mayWrap ? { [WRAPPED]: output, [NOTE]: note } : output;
+  // Any other value has no room for a note, and the host's code relies on its type.
+  return isRecord ? { ...output, [NOTE]: note } : output;
 }
 
 /** A tool's own `toModelOutput` expects no paused call, and would leave a note out. */
 function keepingOurText(own: NonNullable<Tool["toModelOutput"]>) {
   return async (given: unknown): Promise<ModelOutput> => {
-    const isAiSdk = "toolCallId" in Object(given);
-    const output = isAiSdk ? Object(given).output : given;
+    const output = "toolCallId" in Object(given) ? Object(given).output : given;
     if (typeof output === "string" && output.startsWith(CHECK_TAG)) {
       return { type: "text", value: output };
     }
-    const { [NOTE]: note, [WRAPPED]: result = output } = Object(output);
-    const shown = await own(isAiSdk ? { ...Object(given), output: result } : result);
+    const [shown, note] = [await own(given), Object(output)[NOTE]];
     if (typeof note !== "string") return shown;
     const { type, value } = shown;
     if (type === "content" && Array.isArray(value)) {
