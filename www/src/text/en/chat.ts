@@ -158,7 +158,8 @@ export const chat = {
   },
   startOver: {
     title: "New chat",
-    about: "This conversation and its tasks will be deleted. Memory and your decisions can stay.",
+    about:
+      "This conversation and its tasks will be deleted. Memory and your decisions can stay. Reset everything also deletes what Replay and Learn have kept, including your model's answers.",
     behind: (messages: number) =>
       `The summary is ${count(messages, "message")} behind. Refresh it first, or the next chat will not know what was said since.`,
     keep: "Keep memory",
