@@ -25,13 +25,9 @@ export interface OpenProject {
   flags: string[];
 }
 
-/** `--host` is a second name of `--save-for`. */
-export const SAVE_FOR = { "save-for": { type: "string" }, host: { type: "string" } } as const;
-
-export function agentToSaveFor(values: { [Name in keyof typeof SAVE_FOR]?: string | undefined }) {
-  const flag = values["save-for"] === undefined ? "host" : "save-for";
-  const agent = HOST_NAMES.find((name) => name === values[flag]);
-  if (values[flag] !== agent) throw new Error(`--${flag} takes one of ${HOST_NAMES.join(", ")}`);
+export function agentToSaveFor({ host }: { host?: string | undefined }) {
+  const agent = HOST_NAMES.find((name) => name === host);
+  if (host !== agent) throw new Error(`--host takes one of ${HOST_NAMES.join(", ")}`);
   return agent;
 }
 
@@ -41,7 +37,7 @@ export function openAt(folder: string, given: ProjectOptions): OpenProject {
   const { workTree } = repositoryOf(folder);
   const { host, memoryFile: named } = given;
   const options = { memoryFile: named && resolve(folder, named), host, personal: true };
-  const opened = { project: folder === "." ? undefined : folder, memory: named, "save-for": host };
+  const opened = { project: folder === "." ? undefined : folder, memory: named, host };
   return {
     project: openProject(workTree, { ...given, ...options }),
     memory: new ProjectMemory(workTree, options),

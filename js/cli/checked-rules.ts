@@ -6,9 +6,6 @@ import { checksOf, outcomesOf } from "../node/checks.js";
 import { editor } from "../node/memory/editor.js";
 import type { ProjectMemory } from "../node/memory/index.js";
 import type { Repository } from "../node/repository.js";
-import { statePath } from "../runtime/places.js";
-import { declinedChecksFile } from "../runtime/projects.js";
-import { readState, writeState } from "../runtime/state-files.js";
 import { rulesIn } from "./audit/writing.js";
 import { count, figure } from "./figures.js";
 
@@ -67,25 +64,6 @@ export function storedChecks(repository: Repository, memory: ProjectMemory) {
     ...(outcomes.get(it.check.rule) ?? { spoke: 0, wentAhead: 0 }),
   }));
 }
-
-type InFile = ReturnType<typeof checksOf>[number];
-
-/** A personal check is on or off in all projects at once, so a "never" to it holds in all too. */
-const declinedFiles = ({ main }: Repository, { isPersonal }: InFile) => [
-  declinedChecksFile(main),
-  ...(isPersonal ? [statePath("checks-declined.json")] : []),
-];
-const keysIn = (file: string) => readState<{ keys: string[] }>(file)?.keys ?? [];
-
-/** Records a "never", and leaves the check in its file for teammates. */
-export async function declineStored(repository: Repository, check: InFile): Promise<void> {
-  for (const file of declinedFiles(repository, check)) {
-    await writeState(file, { keys: [...keysIn(file), check.key] });
-  }
-}
-
-export const isDeclined = (repository: Repository, check: InFile) =>
-  !check.on && declinedFiles(repository, check).some((file) => keysIn(file).includes(check.key));
 
 export const isMostlyOverridden = ({ spoke, wentAhead }: Outcomes) =>
   spoke >= LEAST_TO_JUDGE && wentAhead * 2 > spoke;

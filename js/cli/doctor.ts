@@ -9,7 +9,8 @@ import { ProjectMemory, type Unloaded } from "../node/memory/index.js";
 import { target } from "../node/paths.js";
 import { repositoryOf } from "../node/repository.js";
 import { shortPath } from "./changes.js";
-import { isDeclined, storedChecks } from "./checked-rules.js";
+import { isDeclined } from "../runtime/projects.js";
+import { storedChecks } from "./checked-rules.js";
 import { printable } from "./printable.js";
 import { withArguments } from "./usage.js";
 

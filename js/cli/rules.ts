@@ -7,7 +7,7 @@ import { HOST_NAMES, type HostName, hostsIn, titlesOf } from "../node/memory/hos
 import type { Scope } from "../node/memory/index.js";
 import { repositoryOf } from "../node/repository.js";
 import { command } from "../runtime/hints/wording.js";
-import { agentToSaveFor, attempt, folderScope, openAt, SAVE_FOR } from "./changes.js";
+import { agentToSaveFor, attempt, folderScope, openAt } from "./changes.js";
 import { shortPath, writeAgreed } from "./changes.js";
 import { isMostlyOverridden, outcomeLine, storedChecks } from "./checked-rules.js";
 import { askAbout, dayOf, type Dialogue, offerOf, rewrite } from "./dialogue.js";
@@ -25,7 +25,7 @@ have a check follow, with how often it reminded the agent and whether the agent 
 
 Options:
   --project DIR     The project folder (default: the current one)
-  --save-for AGENT  Save where this agent will load it:
+  --host AGENT      Save where this agent will load it:
                     ${HOST_NAMES.join(", ")}
   --memory FILE     Read and write this memory file only
   --json            Print one JSON object, and ask and write nothing
@@ -34,7 +34,7 @@ Options:
 
 const OPTIONS = {
   project: { type: "string" },
-  ...SAVE_FOR,
+  host: { type: "string" },
   memory: { type: "string" },
   json: { type: "boolean" },
   help: { type: "boolean", short: "h" },

@@ -29,7 +29,6 @@ export async function withArguments<Given>(
 export const inPlainWords = ({ message }: Error) =>
   message
     .replace("options.rule", "the rule")
-    .replace("no hint of this tap", "no hint or rule of this project")
-    .replace("name yours as host", "name yours with --save-for")
+    .replace("name yours as host", "name yours with --host")
     .replace(/^reminders\./, "--")
     .replace(/^dialects\./, "--dialect ");

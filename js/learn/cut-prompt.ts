@@ -7,6 +7,7 @@ const PIECES = /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}]{1,3}|\p{N}+|[\p{L}\p{M}]{1,12
 /** The share of a server's context that a prompt may take. The rest is for the answer. */
 const CONTEXT_SHARE = 0.7;
 
+/** A smaller prompt would leave no room for excerpts beside its instructions. */
 export const LEAST_PROMPT_TOKENS = 2_000;
 
 /** A server read only a part of the prompt, so its answer says nothing about the rest. */

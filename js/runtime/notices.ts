@@ -6,14 +6,7 @@ import { fileURLToPath } from "node:url";
 import type { Repository } from "../node/repository.js";
 import { log, logError } from "./log.js";
 import { personalChecksFile, projectChecksFile, statePath } from "./places.js";
-import {
-  declinedChecks,
-  mark,
-  note,
-  projectAt,
-  projectChangedAt,
-  projectState,
-} from "./projects.js";
+import { isDeclined, mark, note, projectAt, projectChangedAt, projectState } from "./projects.js";
 import {
   appendLine,
   changedAt,
@@ -98,9 +91,8 @@ export async function checksNotice(turn: {
   } catch (error) {
     logError(turn.host, error);
   }
-  const declined = declinedChecks(project.main);
   const off = unseen
-    .filter(({ on, key }) => !on && !declined.includes(key))
+    .filter((check) => !check.on && !isDeclined(project, check))
     .map(({ check }) => check.rule);
   for (const { key, isPersonal } of unseen) appendLine(isPersonal ? everywhere : here, { key });
   appendLine(here, { key: state });

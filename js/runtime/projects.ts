@@ -13,6 +13,7 @@ import {
   PRIVATE,
   readIfThere,
   readState,
+  writeState,
 } from "./state-files.js";
 
 /** A notice that was shown in a repository, or a run of `learn` in the background. */
@@ -77,11 +78,24 @@ export function note(main: string, { kind, id }: Omit<Past, "time">): void {
   appendLine(projectState(main, "past.jsonl"), { kind, id, time: Date.now() });
 }
 
-export const declinedChecksFile = (main: string) => projectState(main, "checks-declined.json");
+type StoredCheck = { key: string; on: boolean; isPersonal: boolean };
 
-/** The keys of the checks that the person said "never" to. Their file keeps them for teammates. */
-export const declinedChecks = (main: string) =>
-  readState<{ keys: string[] }>(declinedChecksFile(main))?.keys ?? [];
+/** A personal check is on or off in all projects at once, so a "never" to it holds in all too. */
+const declinedFiles = ({ main }: Repository, { isPersonal }: StoredCheck) => [
+  projectState(main, "checks-declined.json"),
+  ...(isPersonal ? [statePath("checks-declined.json")] : []),
+];
+const keysIn = (file: string) => readState<{ keys: string[] }>(file)?.keys ?? [];
+
+/** Records a "never", and leaves the check in its file for teammates. */
+export async function declineStored(repository: Repository, check: StoredCheck): Promise<void> {
+  for (const file of declinedFiles(repository, check)) {
+    await writeState(file, { keys: [...keysIn(file), check.key] });
+  }
+}
+
+export const isDeclined = (repository: Repository, check: StoredCheck) =>
+  !check.on && declinedFiles(repository, check).some((file) => keysIn(file).includes(check.key));
 
 const workTreesFile = (main: string) => projectState(main, "work-trees.jsonl");
 

@@ -71,7 +71,7 @@ impl SuggestionLog {
 
     pub fn get(&self, id: &str) -> Result<&Suggestion> {
         let entry = self.entries.iter().find(|entry| entry.id == id);
-        entry.ok_or_else(|| Code::InvalidInput.error("id names no hint of this tap"))
+        entry.ok_or_else(|| Code::InvalidInput.error("id names no hint or rule of this project"))
     }
 
     /// The suggestion with another status, unless that would be one decision too many.

@@ -9,7 +9,8 @@ import { isLocal } from "../../node/memory/hosts.js";
 import { type Audited, showAudited, showCheck } from "./screen.js";
 import { declineCheck, mendCheck, type Talk } from "./writing.js";
 import { shortPath } from "../changes.js";
-import { declineStored, isDeclined, isMostlyOverridden } from "../checked-rules.js";
+import { declineStored, isDeclined } from "../../runtime/projects.js";
+import { isMostlyOverridden } from "../checked-rules.js";
 import { count } from "../figures.js";
 import { say } from "../terminal.js";
 

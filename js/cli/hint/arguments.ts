@@ -1,7 +1,7 @@
 import { parseArgs } from "node:util";
 import { openAiCompatible, type ProjectOptions } from "../../node/index.js";
 import { HOST_NAMES } from "../../node/memory/hosts.js";
-import { agentToSaveFor, SAVE_FOR } from "../changes.js";
+import { agentToSaveFor } from "../changes.js";
 
 export const HELP = `Usage: shouldertap hint [options] SUMMARY_FILE
        shouldertap hint [options] --accept ID | --dismiss ID | --undismiss ID | --list
@@ -20,7 +20,7 @@ Model:
 
 Project:
   --project DIR     The project folder (default: the current one)
-  --save-for AGENT  Save where this agent will load it (default: told from the project's files):
+  --host AGENT      Save where this agent will load it (default: told from the project's files):
                     ${HOST_NAMES.join(", ")}
   --memory FILE     Read and write this memory file only
   --paced           For hooks: after a hint, or many silences, let some summaries pass unasked
@@ -65,7 +65,7 @@ export function readArguments(args: string[]): HintArguments | "help" {
       language: text,
       project: text,
       memory: text,
-      ...SAVE_FOR,
+      host: { type: "string" },
       paced: flag,
       accept: text,
       rule: text,

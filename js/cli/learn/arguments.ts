@@ -1,12 +1,11 @@
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
+import { LEAST_PROMPT_TOKENS } from "../../learn/cut-prompt.js";
 import { PROMPT_TOKENS } from "../../learn/learner.js";
-import { agentToSaveFor, SAVE_FOR } from "../changes.js";
+import { agentToSaveFor } from "../changes.js";
 import { ANSWERING, type Choice, ofCommand, ofServer } from "./models.js";
 
 const AGENT_NAMES = ANSWERING.map(({ program }) => program).join(", ");
-/** A smaller prompt would leave no room for excerpts beside its instructions. */
-export const LEAST_PROMPT_TOKENS = 2_000;
 export const ANSWER_SECONDS = 900;
 
 export const HELP = `Usage: shouldertap learn [options] [PATH...]
@@ -30,7 +29,7 @@ Model (default: a coding agent that you have installed):
 Project:
   --project DIR          A folder of the repository (default: the current one)
   --memory FILE          The memory file, if it is not the usual one
-  --save-for AGENT       Save where this agent will load it (default: the one you use most)
+  --host AGENT           Save where this agent will load it (default: the one you use most)
   --limit N              Suggestions at a time (default 5), or in all with --json (30); at most 100
   --fresh                Forget what was read and judged before. Your decisions stay
   --json                 Print one JSON object and ask nothing
@@ -58,7 +57,7 @@ export function readArguments(args: string[]) {
       "dry-run": flag,
       project: text,
       memory: text,
-      ...SAVE_FOR,
+      host: { type: "string" },
       limit: text,
       fresh: flag,
       json: flag,

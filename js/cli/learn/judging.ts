@@ -3,17 +3,16 @@
 import { setImmediate } from "node:timers/promises";
 import { exitIfConsentIsGone } from "../../runtime/consent.js";
 import type { Learner } from "../../learn/learner.js";
+import { CutPrompt, LEAST_PROMPT_TOKENS } from "../../learn/cut-prompt.js";
 import type { Model, Plan } from "../../learn/types.js";
 import { count } from "../figures.js";
-import { LEAST_PROMPT_TOKENS, type LearnArguments } from "./arguments.js";
-import { type Choice, CutPrompt } from "./models.js";
+import type { LearnArguments } from "./arguments.js";
+import type { Choice } from "./models.js";
 import { printable } from "../printable.js";
 import { say, type Terminal } from "../terminal.js";
 
 /** After this many unreadable answers in a row, more prompts would only cost more. */
 const MAX_UNREADABLE = 4;
-/** The share of a server's context that a prompt may take. The rest is for the answer. */
-const CONTEXT_SHARE = 0.7;
 
 export interface Run {
   given: LearnArguments;
@@ -108,8 +107,7 @@ export async function judgeAll(run: Run, plan: Plan, model: Model, size = run.gi
     }
   } catch (error) {
     if (!(error instanceof CutPrompt) || size === LEAST_PROMPT_TOKENS) throw error;
-    const fitting = Math.floor(Math.min(error.tokens, size) * CONTEXT_SHARE);
-    const smaller = Math.max(fitting, LEAST_PROMPT_TOKENS);
+    const smaller = error.smallerThan(size);
     const rest = learner.plan(smaller, run.names);
     terminal.tell(`The server read only ${count(error.tokens, "token")} of that prompt.`);
     terminal.tell(`Going on with --prompt-size ${smaller}: ${sizeOf(rest)}.`);

@@ -5,6 +5,7 @@ import { join, resolve } from "node:path";
 import type { Agent } from "../../agents/agent.js";
 import { agentModel, type AsModel, checkVersion, pathOf } from "../../agents/model.js";
 import { AGENTS } from "../../agents/table.js";
+import { CutPrompt, showsCut } from "../../learn/cut-prompt.js";
 import type { Model } from "../../learn/types.js";
 import { patientFetch } from "../../node/patient-fetch.js";
 import { run } from "../../node/program.js";
@@ -24,13 +25,6 @@ export interface Choice {
   adds?: string[];
   /** Why the person may not expect this destination. `--yes` does not agree to such a one. */
   doubt?: string | undefined;
-}
-
-/** A server read only a part of the prompt, so its answer says nothing about the rest. */
-export class CutPrompt extends Error {
-  constructor(readonly tokens: number) {
-    super(`the server read only ${tokens} tokens of the prompt; give its model a larger context`);
-  }
 }
 
 export const ofCommand = (command: string): Choice => ({
@@ -53,19 +47,6 @@ export function ofServer(baseUrl: string, model: string): Choice {
       return reply.text;
     },
   };
-}
-
-/** No model has a smaller context, so a smaller count of tokens is a server's placeholder. */
-const LEAST_CONTEXT = 500;
-/** No tokenizer makes less than one token of each: a word, a number, or three of CJK. */
-const PIECES = /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}]{1,3}|\p{N}+|[\p{L}\p{M}]{1,12}/gu;
-
-function showsCut(prompt: string, tokens: number): boolean {
-  if (!(tokens >= LEAST_CONTEXT)) return false;
-  // A prompt that was only a little too long shows by its count, which is the context's size.
-  const fillsContext = Math.abs(tokens - 2 ** Math.round(Math.log2(tokens))) <= 4;
-  const wasLonger = tokens >= 2000 && Buffer.byteLength(prompt) / 4 > tokens;
-  return (fillsContext && wasLonger) || tokens < (prompt.match(PIECES)?.length ?? 0);
 }
 
 /** Those of the subfolders, in any worktree of the repository, that have settings for an agent. */

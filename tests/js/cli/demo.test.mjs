@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { chmodSync, readdirSync, statSync } from "node:fs";
+import { chmodSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { stripVTControlCharacters } from "node:util";
@@ -124,4 +124,14 @@ test("Ctrl-C ends it with 130, and removes its folder", { skip }, async (t) => {
   const { status, screen } = await atKeyboard(t, ["y\r", "\x03"]);
   assert.equal(status, 130);
   assert.doesNotMatch(screen, /shouldertap audit/);
+});
+
+test("the screens in both READMEs are the demo's real output", async (t) => {
+  const shown = await demo(project(t));
+  for (const page of ["README.md", "README.ja.md"]) {
+    const text = readFileSync(new URL(`../../../${page}`, import.meta.url), "utf8");
+    const screens = [...text.matchAll(/^```text\n([^]*?)^```/gm)].map(([, screen]) => screen);
+    assert.equal(screens.length, 2, page);
+    for (const screen of screens) assert.ok(shown.includes(screen), `${page}:\n${screen}`);
+  }
 });

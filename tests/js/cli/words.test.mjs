@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { project } from "../learn/project.mjs";
 import { claudeCode, forgetful, jsonLines } from "../replay/transcripts.mjs";
 
-const JARGON = /\b(taps?|sticky|ephemeral|hosts?)\b/i;
+const JARGON = /(?<!--)\b(taps?|sticky|ephemeral|hosts?)\b/i;
 const COMMANDS = "demo learn rules audit save replay hint install uninstall doctor hook".split(" ");
 const REFERENCE = new URL("../../../docs/reference/command-line.md", import.meta.url);
 

@@ -122,7 +122,7 @@ test("an empty project is left empty, and wrong usage is named", async (t) => {
   for (const [args, code, cause] of [
     [["--project", "nowhere"], 1, /nowhere does not exist/],
     [["--host", "vim"], 2, /--host takes one of/],
-    [["--save-for", "vim"], 2, /--save-for takes one of/],
+    [["--host", "vim"], 2, /--host takes one of/],
     [["extra"], 2, /see shouldertap rules --help/],
   ]) {
     const { status, stderr } = await run(["rules", ...args]);
