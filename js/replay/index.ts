@@ -8,8 +8,7 @@ import { Run } from "./run.js";
 export type { SourceName } from "../history/reader.js";
 export type { Bytes, Unreadable, Warning, WarningKind } from "../history/read.js";
 export type { Gap } from "./gaps.js";
-export type { Mode, ModeCost } from "./mode-run.js";
-export type { Moment, ReplayReport, RuleVersion, VersionReport } from "./report.js";
+export type { Mode, ModeCost, Moment, ReplayReport, RuleVersion, VersionReport } from "./report.js";
 export { type Verdict, verdict } from "./verdict.js";
 
 /** A conversation whose last record is this recent may well go on, so its list is not abandoned. */

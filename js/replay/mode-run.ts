@@ -3,24 +3,8 @@
 import { createTap } from "../index.js";
 import type { ReminderEvent, ReminderOptions, Tap, TapOptions } from "../types.js";
 import type { Entry } from "../history/reader.js";
-import type { VersionReport } from "./report.js";
+import type { Mode, ModeCost, VersionReport } from "./report.js";
 import { type Placed, Window } from "./window.js";
-
-export type Mode = "sticky" | "ephemeral";
-
-/** Sizes are characters of JSON. */
-export interface ModeCost {
-  reminders: number;
-  /** The reminders, each counted once. */
-  charsAdded: number;
-  /** Earlier reminders sent again, summed over all requests. They lie in the cached prefix. */
-  charsResent: number;
-  /**
-   * What each request could have reused from the one before, had we changed nothing, summed. It is
-   * counted in whole messages, and leaves out what a compaction or a change of model loses.
-   */
-  prefixLost: number;
-}
 
 export interface RunOptions extends Pick<TapOptions, "dialects"> {
   reminders?: ReminderOptions | undefined;

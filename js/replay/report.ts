@@ -3,7 +3,22 @@
 import type { SourceName } from "../history/reader.js";
 import type { Task } from "../types.js";
 import { type Gap, holds } from "./gaps.js";
-import type { Mode, ModeCost } from "./mode-run.js";
+
+export type Mode = "sticky" | "ephemeral";
+
+/** Sizes are characters of JSON. */
+export interface ModeCost {
+  reminders: number;
+  /** The reminders, each counted once. */
+  charsAdded: number;
+  /** Earlier reminders sent again, summed over all requests. They lie in the cached prefix. */
+  charsResent: number;
+  /**
+   * What each request could have reused from the one before, had we changed nothing, summed. It is
+   * counted in whole messages, and leaves out what a compaction or a change of model loses.
+   */
+  prefixLost: number;
+}
 
 /** `request` counts from 1. A write belongs to the request whose reply made it. */
 export type Moment = { request: number } & (

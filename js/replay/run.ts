@@ -6,9 +6,9 @@
 import type { Entry, TranscriptFormat, Listener } from "../history/reader.js";
 import type { ReminderEvent, Task } from "../types.js";
 import { Gaps } from "./gaps.js";
-import { type Mode, ModeRun, type RunOptions } from "./mode-run.js";
+import { ModeRun, type RunOptions } from "./mode-run.js";
 import { byVersion, hitsOf, isAfterCompaction } from "./report.js";
-import type { Moment, ReplayReport, RuleVersion } from "./report.js";
+import type { Mode, Moment, ReplayReport, RuleVersion } from "./report.js";
 
 const isOpen = (task: Task) => task.status === "pending" || task.status === "in_progress";
 

@@ -1,25 +1,11 @@
-//! What a message format has to say, the list of formats, and the choice among them.
+//! The list of formats, and the choice among them.
 
 use serde::Deserialize;
 
 use super::summary::is_summary;
-use super::{MAX_PARTS, Message, Model, Place, Placement, Reading, Role, Template};
+use super::{Format, MAX_PARTS, Message, Model, Place, Placement, Reading, Role, Template};
 use super::{ai_sdk, ai_sdk_ui, anthropic, bedrock, gemini, gemini_interactions, langchain};
 use super::{openai_agents, openai_chat, openai_responses, pi};
-
-/// One way of writing messages down.
-pub struct Format {
-    /// Its name in `context.format`.
-    pub name: &'static str,
-    /// Whether a message has a shape that only this format gives it.
-    pub claims: fn(&Message<'_>) -> bool,
-    /// Notes what a message is, and its calls and results.
-    pub read: for<'a> fn(&Message<'a>, &mut Reading<'a>),
-    /// Where a block goes in a message from the user or a tool.
-    pub place: for<'a> fn(&Message<'a>, Placement) -> Place<'a>,
-    /// A user message that holds nothing but a block.
-    pub user_message: Template,
-}
 
 /// The first format that claims a message reads it. The last one claims every message.
 static FORMATS: &[&Format] = &[

@@ -1,35 +1,11 @@
 import type { Context, ToolCall } from "../../types.js";
-import type { LocalTap } from "./local-tap.js";
+import type { Block, LocalTap, Terms } from "./local-tap.js";
 import type { Reply } from "./types.js";
 
 /** Enough for the replies of a few sub-agents to pass by the one that matters. */
 const REPLIES_KEPT = 4;
 /** Bounds the size of the stored value. The oldest go first. */
 const THREAD_REMINDERS_KEPT = 100;
-
-/** What is stored of a history that the provider holds, so that any worker can go on with it. */
-export interface HeldNotes {
-  /** Replies with task calls that a later request may follow without showing them. */
-  replies?: Pick<Reply, "id" | "calls">[] | undefined;
-  lastReplyId?: string | undefined;
-  /** The latest replies that ask something of the request which follows them. */
-  terms?: Terms[] | undefined;
-  /** The host's texts that went out in an Anthropic thread, each with the call that it followed. */
-  threadReminders?: { callId: string; block: Block }[] | undefined;
-}
-
-interface Terms {
-  replyId: string;
-  /** Items of the history have added these tools, so they are on offer without being listed. */
-  addedTools: readonly string[];
-  takesOnlyResults: boolean;
-}
-
-/** A block in the content of an Anthropic message. */
-interface Block {
-  type: string;
-  tool_use_id?: string;
-}
 
 /** A reply that the provider keeps, with its calls sorted. */
 export interface KeptReply extends Pick<Reply, "id" | "takesOnlyResults"> {

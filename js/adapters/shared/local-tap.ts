@@ -2,10 +2,34 @@ import { SHARED, type SharedOption } from "../../companion/internals.js";
 import { tapError } from "../../errors.js";
 import { createTap } from "../../index.js";
 import type { Tap, TapOptions } from "../../types.js";
-import type { HeldNotes } from "./held-history.js";
 import { Versions, type Version } from "./versions.js";
-import { TapInstance } from "./tap-recorder.js";
+import { TapInstance } from "./tap-instance.js";
+import type { Reply } from "./types.js";
 import type { LocalCopy } from "./update.js";
+
+/** What is stored of a history that the provider holds, so that any worker can go on with it. */
+interface HeldNotes {
+  /** Replies with task calls that a later request may follow without showing them. */
+  replies?: Pick<Reply, "id" | "calls">[] | undefined;
+  lastReplyId?: string | undefined;
+  /** The latest replies that ask something of the request which follows them. */
+  terms?: Terms[] | undefined;
+  /** The host's texts that went out in an Anthropic thread, each with the call that it followed. */
+  threadReminders?: { callId: string; block: Block }[] | undefined;
+}
+
+export interface Terms {
+  replyId: string;
+  /** Items of the history have added these tools, so they are on offer without being listed. */
+  addedTools: readonly string[];
+  takesOnlyResults: boolean;
+}
+
+/** A block in the content of an Anthropic message. */
+export interface Block {
+  type: string;
+  tool_use_id?: string;
+}
 
 /** What the adapter itself stores beside the snapshot. */
 export interface Notes extends HeldNotes {

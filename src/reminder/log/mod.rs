@@ -1,11 +1,11 @@
 //! The task log: what a history held and what the host told us, and the state that follows.
 
+mod entry;
 mod inbox;
-mod record;
 mod state;
 mod task_log;
 
+pub use entry::{Entry, LoggedMessage};
 pub use inbox::Inbox;
-pub use record::{Entry, LoggedMessage, Record};
 pub use state::{State, Turn};
-pub use task_log::{Sent, TaskLog};
+pub use task_log::{Record, Sent, TaskLog};

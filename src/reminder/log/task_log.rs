@@ -2,9 +2,31 @@
 
 use std::rc::Rc;
 
-use super::{Entry, LoggedMessage, Record, State};
+use super::{Entry, LoggedMessage, State};
 use crate::reminder::policy::{Counters, Policy};
 use crate::tasks::TaskCall;
+
+/// What a snapshot holds of a history.
+#[derive(Clone, Debug, Default)]
+pub struct Record {
+    /// The state before the first message: all that is left of those that are out of sight.
+    pub start: State,
+    pub messages: Vec<LoggedMessage>,
+    pub entries: Vec<PlacedEntry>,
+    /// A request was made with just these messages, so the same again is a retry.
+    pub asked: bool,
+}
+
+impl Record {
+    /// Whether the entries are in order and among the messages. In a damaged snapshot they may not be.
+    pub fn is_sound(&self) -> bool {
+        self.entries.is_sorted_by_key(|(at, _)| *at)
+            && self.entries.last().is_none_or(|(at, _)| *at <= self.messages.len())
+    }
+}
+
+/// An entry, with the number of messages before it.
+type PlacedEntry = (usize, Entry);
 
 /// A block that has gone out and stays.
 #[derive(Clone, Debug)]

@@ -5,6 +5,7 @@ mod checklists;
 mod claude_tasks;
 mod codex;
 mod codex_script;
+mod definition;
 mod gemini_tracker;
 mod js_tokens;
 mod mastra;
@@ -21,5 +22,5 @@ mod vscode;
 mod yoi;
 
 pub use calls::Dialects;
+use definition::{Answer, Dialect};
 pub use results::read_result;
-use table::{Answer, Dialect};

@@ -1,27 +1,7 @@
 //! What is kept of one history: a few facts about each message, and what happened between them.
 
-use super::State;
 use crate::fingerprint::Fingerprint;
 use crate::tasks::{CallEffect, CallId, Task, TaskCall};
-
-/// What a snapshot holds of a history.
-#[derive(Clone, Debug, Default)]
-pub struct Record {
-    /// The state before the first message: all that is left of those that are out of sight.
-    pub start: State,
-    pub messages: Vec<LoggedMessage>,
-    pub entries: Vec<PlacedEntry>,
-    /// A request was made with just these messages, so the same again is a retry.
-    pub asked: bool,
-}
-
-impl Record {
-    /// Whether the entries are in order and among the messages. In a damaged snapshot they may not be.
-    pub fn is_sound(&self) -> bool {
-        self.entries.is_sorted_by_key(|(at, _)| *at)
-            && self.entries.last().is_none_or(|(at, _)| *at <= self.messages.len())
-    }
-}
 
 /// What the log keeps of a message. It holds none of the text.
 #[derive(Clone, Copy, Debug, Default)]
@@ -88,9 +68,6 @@ pub enum Entry {
     /// A block that went out before a compaction and stays, and whether it was a continuation.
     Kept(String, bool),
 }
-
-/// An entry, with the number of messages before it.
-type PlacedEntry = (usize, Entry);
 
 impl Entry {
     /// The call, however it was seen.
