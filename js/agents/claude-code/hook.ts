@@ -5,7 +5,13 @@ import { objectOf, objectsOf } from "../../history/reader.js";
 import { compaction, prompt, result, step, stop, unique } from "../../runtime/hooks/protocol.js";
 import { deny, watchBatches } from "../../runtime/hooks/protocol.js";
 import type { Payload, Protocol } from "../../runtime/hooks/protocol.js";
-import { lineStart, readEnd, recordAt, turnsOffTheBranch } from "../../runtime/hooks/transcript.js";
+import {
+  lineStart,
+  placesOf,
+  readEnd,
+  recordAt,
+  turnsOffTheBranch,
+} from "../../runtime/hooks/transcript.js";
 import { home } from "./home.js";
 import { OWN_REMINDER, SUB_AGENTS } from "./transcript.js";
 
@@ -29,16 +35,23 @@ function storedList({ session_id: session }: Payload): AgentEvent[] {
   }
 }
 
+const isReply = (record?: Record<string, unknown>) =>
+  record?.type === "assistant" && !record.isSidechain;
+
 /** The ids of the replies from the last task write on, up to Claude Code's own reminder. */
 function repliesSinceWrite({ transcript_path }: Payload): unknown[] {
   const { bytes } = readEnd(transcript_path, 0);
-  const call = Math.max(...TASK_WRITES.map((it) => bytes.lastIndexOf(`"name":"${it}","input"`)));
+  // A slow call is named once more after its reply, in a `call-started` record.
+  const call = TASK_WRITES.flatMap((it) => placesOf(`"name":"${it}","input"`, bytes))
+    .sort((one, other) => one - other)
+    .findLast((at) => isReply(recordAt(bytes, at)));
+  if (call === undefined) return [];
   const ids = new Set<unknown>();
-  for (let at = call < 0 ? -1 : lineStart(bytes, call); at >= 0 && ids.size < OWN_REMINDER; at++) {
+  for (let at = lineStart(bytes, call); ids.size < OWN_REMINDER; at++) {
     at = bytes.indexOf('"type":"assistant"', at);
     if (at < 0) break;
     const record = recordAt(bytes, at);
-    if (record?.type === "assistant" && !record.isSidechain) ids.add(Object(record.message).id);
+    if (isReply(record)) ids.add(Object(record?.message).id);
   }
   return [...ids];
 }

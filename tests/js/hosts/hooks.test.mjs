@@ -143,6 +143,8 @@ async function claudeAfter(context, replies, ...payloads) {
       JSON.stringify({ message: { id, content: [it] }, type: "assistant" }),
     ),
   );
+  // Claude Code adds this record for a call that takes a while.
+  lines.splice(2, 0, JSON.stringify({ type: "call-started", call: blocks[0] }));
   home.write("session.jsonl", `${lines.join("\n")}\n`);
   const added = [];
   for (const payload of payloads) {
