@@ -6,7 +6,7 @@ import { runInBackground, say } from "./shell.mjs";
 
 /**
  * `suites` maps a name to an async function, which is given the function to run its programs with.
- * They start in order: one for each core and one more, because the browser's tests mostly wait.
+ * They start in order: one for each core. Most run several programs at once themselves.
  * All of them run, and then the failed ones are named.
  */
 export async function runSideBySide(suites) {
@@ -18,7 +18,7 @@ export async function runSideBySide(suites) {
       if (!(await passes(name, suite))) failed.push(name);
     }
   };
-  await Promise.all(Array.from({ length: availableParallelism() + 1 }, work));
+  await Promise.all(Array.from({ length: availableParallelism() }, work));
   if (failed.length > 0) throw new Error(`These checks failed: ${failed.join(", ")}`);
 }
 

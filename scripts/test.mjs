@@ -29,7 +29,7 @@ const testBoundary = (run, env) =>
     ...env,
   });
 
-// In both groups the longest come first, so that no core is left alone with one at the end.
+// Each group ends with its short suites, so that no core is left alone with a long one.
 const NODE_AND_RUST = {
   async package(run) {
     const tests = filesIn(join(root, "tests", "js")).filter((file) => file.endsWith(".test.mjs"));
@@ -82,17 +82,6 @@ const NODE_AND_RUST = {
 const ADDED = {
   agents: script("tests/agents/run.mjs"),
 
-  /** The newest frameworks need Node 22, so what depends on them or on Node runs again there. */
-  async node22(run) {
-    if (parseInt(process.versions.node) >= 22) return;
-    const bin = ensureNode22();
-    await run(join(bin, "node"), ["scripts/test.mjs", "package", "frameworks", "types"], {
-      PATH: bin + delimiter + process.env.PATH,
-    });
-  },
-
-  runtimes: script("tests/hosts/run.mjs"),
-
   async chromium(run) {
     await testBoundary(run, {
       CHROMEDRIVER: ensureChromium().chromedriver,
@@ -100,6 +89,17 @@ const ADDED = {
       WASM_BINDGEN_TEST_WEBDRIVER_JSON: join(root, "tests", "webdriver.json"),
     });
     await run(node, ["tests/www/run.mjs"]);
+  },
+
+  runtimes: script("tests/hosts/run.mjs"),
+
+  /** The newest frameworks need Node 22, so what depends on them or on Node runs again there. */
+  async node22(run) {
+    if (parseInt(process.versions.node) >= 22) return;
+    const bin = ensureNode22();
+    await run(join(bin, "node"), ["scripts/test.mjs", "package", "frameworks", "types"], {
+      PATH: bin + delimiter + process.env.PATH,
+    });
   },
 
   firefox: script("tests/firefox/run.mjs"),

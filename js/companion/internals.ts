@@ -23,6 +23,7 @@ export interface Sharing {
 }
 
 export interface Internals {
+  /** @internal The wasm module's declarations need the DOM's types, which users may lack. */
   call: <Result>(work: (core: Core) => Result) => Result;
   emit: (event: CompanionEvent) => void;
   /** The tap's methods for hints and summaries. */

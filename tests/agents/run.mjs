@@ -32,6 +32,8 @@ installPrograms();
 const dir = mkdtempSync(join(tmpdir(), "shouldertap-agents-"));
 try {
   const env = { ...process.env, PACKED: installPacked(dir), RESULTS: values.record ? "" : dir };
+  // Gemini CLI and Qwen Code would compile their large bundles anew in each home.
+  env.COMPILE_CACHE = join(dir, "compile-cache");
   if (values["all-layouts"]) env.ALL_LAYOUTS = "1";
   const names = positionals.length > 0 ? positionals : known;
   const files = (values.record ? ["record.mjs"] : names.map((name) => `${name}.test.mjs`)).map(

@@ -4,14 +4,13 @@ import type { Attempt, Conversation } from "./conversation.js";
 import { tapError } from "../../errors.js";
 import type { KeptReply } from "./held-history.js";
 import { Hints } from "./hints.js";
-import type { MarkOf } from "./last-replies.js";
 import { takeHeard } from "./projects.js";
 import type { SharedProject } from "../../project.js";
 import { Pool } from "./pool.js";
 import { Recent } from "./recent.js";
 import { type ModelToLlm, tapOptionsOf } from "./settings.js";
 import type { Checkpoint } from "./store.js";
-import type { AdapterOptions, Controls, Reply } from "./types.js";
+import type { AdapterOptions, Controls, MarkOf, Reply } from "./types.js";
 
 /** What differs from one framework to the next, outside any one request. */
 export interface Framework {

@@ -1,8 +1,5 @@
 import type { LocalTap } from "./local-tap.js";
-import type { ReplyMark } from "./types.js";
-
-/** Gives the mark of a message that is a reply of the model's. */
-export type MarkOf<Message> = (message: Message) => ReplyMark | undefined;
+import type { MarkOf, ReplyMark } from "./types.js";
 
 /** Enough for an agent that waits on a few sub-agents under its own key. */
 const WAITING_AGENTS = 4;

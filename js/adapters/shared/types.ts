@@ -136,3 +136,6 @@ export interface Controls {
   /** Frees every tap. A later request starts a new one. */
   dispose: () => void;
 }
+
+/** Gives the mark of a message that is a reply of the model's. */
+export type MarkOf<Message> = (message: Message) => ReplyMark | undefined;

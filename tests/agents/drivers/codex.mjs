@@ -46,6 +46,8 @@ feedback.enabled = false
 features.plugins = false
 features.apps = false
 tools.update_plan.enabled = true
+# The sandbox puts an empty .git in each writable folder, which in /tmp would mislead other tests.
+sandbox_workspace_write.exclude_slash_tmp = true
 
 [model_providers.scripted]
 name = "scripted"

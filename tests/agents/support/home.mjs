@@ -17,6 +17,7 @@ export class Home {
     PATH: [join(this.dir, "bin"), dirname(process.execPath), "/usr/bin", "/bin"].join(delimiter),
     LANG: "C.UTF-8",
     DO_NOT_TRACK: "1",
+    ...(process.env.COMPILE_CACHE && { NODE_COMPILE_CACHE: process.env.COMPILE_CACHE }),
   };
 
   constructor() {

@@ -11,6 +11,9 @@ import { folderWith } from "../memory/folders.mjs";
 const bin = fileURLToPath(new URL("cli/main.js", import.meta.resolve("shouldertap")));
 const scriptedModel = fileURLToPath(new URL("scripted-model.mjs", import.meta.url));
 
+/** A short run ends before V8 has optimised the wasm module, which takes a third of its processor time. */
+const NO_OPTIMISING = ["--no-wasm-tier-up", "--no-wasm-dynamic-tiering"];
+
 export const PNPM = ["Use pnpm here, not npm.", "No, use pnpm, not npm."];
 
 /** `files` are named from the folder above the project, which is `app`. */
@@ -58,7 +61,7 @@ export function project(context, files = {}) {
   }
 
   function start(args, { input = "", env, cwd = "app" } = {}) {
-    const child = spawn(process.execPath, [bin, ...args], {
+    const child = spawn(process.execPath, [...NO_OPTIMISING, bin, ...args], {
       cwd: path(cwd),
       env: { HOME: path("home"), PATH: path("bin"), TZ: "UTC", ...env },
     });
