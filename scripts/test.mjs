@@ -21,10 +21,9 @@ import {
 const node = process.execPath;
 const script = (path) => (run) => run(node, [path]);
 
+/** Without `--quiet`, which cargo passes on and the runner refuses. */
 const testBoundary = (run, env) =>
   run("cargo", ["test", "--target", TARGET, "--test", "boundary"], {
-    // The runner would refuse `--quiet`, which cargo passes on.
-    CARGO_TERM_QUIET: "true",
     CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER: "wasm-bindgen-test-runner",
     ...env,
   });
