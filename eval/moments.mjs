@@ -1,4 +1,4 @@
-// How many stale lists each version of the rules catches in real transcripts, and at what cost.
+// How many stale lists each timing version catches in real transcripts, and at what cost.
 import { createReadStream, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { randomFrom } from "../tests/js/support/random.mjs";
@@ -23,12 +23,12 @@ async function conversationsIn(folder) {
     const [, date] = /"timestamp": ?"([^"]+)"/.exec(readFileSync(file, "latin1")) ?? [];
     if (!date) throw new Error(`${name} has no timestamp to order it by`);
     const { gaps, versions } = report;
-    const rules = {
+    const timings = {
       "version 1": versions[1],
       "version 1, after 16": slower.versions[1],
       "version 2": versions[2],
     };
-    conversations.push({ date, gaps, rules });
+    conversations.push({ date, gaps, timings });
   }
   return conversations.sort((one, other) => one.date.localeCompare(other.date));
 }
@@ -50,17 +50,17 @@ function ratio(conversations, above, below) {
 }
 
 function rowsOf(part, conversations) {
-  const reminders = (name) => (it) => it.rules[name].reminders.length;
-  const field = (name, key) => (it) => it.rules[name][key];
+  const reminders = (name) => (it) => it.timings[name].reminders.length;
+  const field = (name, key) => (it) => it.timings[name][key];
   const gaps = conversations.flatMap((it) => it.gaps);
   const dates = [conversations[0], conversations.at(-1)].map(({ date }) => date.slice(0, 10));
   console.log(
     `${part}: ${conversations.length} conversations from ${dates.join(" to ")}, ` +
       `${gaps.length} gaps, ${gaps.filter(({ stale }) => stale).length} stale`,
   );
-  return Object.keys(conversations[0].rules).map((name) => ({
+  return Object.keys(conversations[0].timings).map((name) => ({
     part,
-    rules: name,
+    timing: name,
     reminders: sum(conversations, reminders(name)),
     "of version 1's": ratio(conversations, reminders(name), reminders("version 1")),
     caught: sum(conversations, field(name, "staleCaught")),
@@ -76,8 +76,8 @@ function rowsOf(part, conversations) {
 /** For each of version 2's reasons: its reminders, and those that came in a stale gap. */
 function reasonsOf(part, conversations) {
   const reasons = {};
-  for (const { gaps, rules } of conversations) {
-    for (const { request, reason } of rules["version 2"].reminders) {
+  for (const { gaps, timings } of conversations) {
+    for (const { request, reason } of timings["version 2"].reminders) {
       const row = (reasons[reason] ??= { part, reason, reminders: 0, "in a stale gap": 0 });
       row.reminders++;
       const gap = gaps.find(({ first, last }) => first <= request && request <= last);

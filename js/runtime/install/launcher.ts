@@ -28,11 +28,11 @@ export function hookLine(args: string): string {
   const sh = `test ! -f ~/${RUN}.sh || /bin/sh ~/${RUN}.sh hook ${args}; cat >/dev/null 2>&1`;
   const powerShell = `try { ~/${RUN}.cmd hook ${args} } catch {}`;
   const cmd = `cd /d %USERPROFILE% & ${RUN.replaceAll("/", "\\")}.cmd hook ${args} 2>NUL`;
-  return `set hook x=\\'; ${sh}; exit 0 #'; ${powerShell}; exit 0 # & ${cmd} & exit 0`;
+  return `set skip x=\\'; ${sh}; exit 0 #'; ${powerShell}; exit 0 # & ${cmd} & exit 0`;
 }
 
 /** Finds `hookLine`s in the text of a settings file. */
-export const HOOK_LINES = /(set hook x=\\\\'; test [^"]*? 2>NUL & exit 0)/g;
+export const HOOK_LINES = /(set skip x=\\\\'; test [^"]*? 2>NUL & exit 0)/g;
 
 /** Runs a hook's line as its agent would, with its state kept apart. Gives what went wrong. */
 export function probe(host: string, line: string, event: string): string | undefined {

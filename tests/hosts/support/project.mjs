@@ -88,7 +88,9 @@ export class Project {
 
   #spawn(command, args) {
     const stdio = ["ignore", "pipe", "pipe"];
-    return spawn(command, args, { cwd: this.dir, env: this.env, stdio, timeout: 30 * 60_000 });
+    // Our command looks for agents and their transcripts in the home folder.
+    const env = command === "shouldertap" ? { HOME: this.dir, PATH: this.env.PATH } : this.env;
+    return spawn(command, args, { cwd: this.dir, env, stdio, timeout: 30 * 60_000 });
   }
 }
 

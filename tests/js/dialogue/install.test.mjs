@@ -14,6 +14,11 @@ test("the question about background learning names all that is sent, and where",
   assert.equal(JSON.parse(home.read(SETTINGS)).learnInBackground, true);
 });
 
+test("the diff shows a hook's long command once, and then only its end", async (t) => {
+  const { stdout } = await cli(newHome(t), ["install", "claude-code"]);
+  assert.match(stdout, /run\.sh hook claude-code[^]*"… hook claude-code …"/);
+});
+
 test("a key on a line that install changes is masked in the diff, and kept in the file", async (t) => {
   const home = newHome(t, null);
   const key = `sk-ant-api03-${"a1B2c3D4".repeat(6)}`;
