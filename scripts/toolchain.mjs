@@ -71,28 +71,33 @@ export function ensureFirefox() {
 /** The folder that holds a `node` of version 22 or later. */
 export function ensureNode22() {
   if (parseInt(process.versions.node) >= 22) return dirname(process.execPath);
-  const prefix = join(cacheDir, "node22");
-  if (!existsSync(join(prefix, "bin", "node"))) {
-    if (!output("micromamba", ["--version"])) {
-      throw new Error("This needs Node 22 or later: run it there, or put micromamba on PATH.");
-    }
-    condaInstall(prefix, "nodejs=22");
-  }
-  return join(prefix, "bin");
+  const missing = "This needs Node 22 or later: run it there, or put micromamba on PATH.";
+  return dirname(fromConda("node22", "nodejs=22", "node", missing));
 }
 
 /** The path of a real PowerShell. */
 export function ensurePwsh() {
   if (process.platform === "win32") return output("where", ["pwsh"])?.split(/\r?\n/)[0];
-  const prefix = join(cacheDir, "powershell");
-  const pwsh = find("pwsh") ?? join(prefix, "bin", "pwsh");
-  if (!existsSync(pwsh)) {
-    if (!output("micromamba", ["--version"])) {
-      throw new Error("This needs PowerShell: put pwsh or micromamba on PATH.");
-    }
-    condaInstall(prefix, "powershell");
+  const missing = "This needs PowerShell: put pwsh or micromamba on PATH.";
+  return find("pwsh") ?? fromConda("powershell", "powershell", "pwsh", missing);
+}
+
+export function ensureLlamaServer() {
+  const missing = "This needs llama.cpp: put llama-server or micromamba on PATH.";
+  return (
+    find("llama-server") ?? fromConda("llama.cpp", "llama.cpp=*=cpu*", "llama-server", missing)
+  );
+}
+
+/** The path of `program` in a `folder` of the cache, into which `spec` is installed once. */
+function fromConda(folder, spec, program, errorWithoutMicromamba) {
+  const prefix = join(cacheDir, folder);
+  const path = join(prefix, "bin", program);
+  if (!existsSync(path)) {
+    if (!output("micromamba", ["--version"])) throw new Error(errorWithoutMicromamba);
+    condaInstall(prefix, spec);
   }
-  return pwsh;
+  return path;
 }
 
 function usePrefix(name) {

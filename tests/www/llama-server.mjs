@@ -2,24 +2,11 @@
 // has seeded random weights and knows no language, so a test dictates each reply with a grammar.
 
 import { spawn } from "node:child_process";
-import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { output } from "../../scripts/shell.mjs";
-import { cacheDir, condaInstall } from "../../scripts/toolchain.mjs";
-
-function ensureLlamaServer() {
-  const prefix = join(cacheDir, "llama.cpp");
-  const program = output("which", ["llama-server"]) ?? join(prefix, "bin", "llama-server");
-  if (!existsSync(program)) {
-    if (!output("micromamba", ["--version"])) {
-      throw new Error("This needs llama.cpp: put llama-server or micromamba on PATH.");
-    }
-    condaInstall(prefix, "llama.cpp=*=cpu*");
-  }
-  return program;
-}
+import { ensureLlamaServer } from "../../scripts/toolchain.mjs";
 
 const bytesOf = (numbers) => Buffer.from(numbers.buffer);
 const u32 = (number) => bytesOf(Uint32Array.of(number));
