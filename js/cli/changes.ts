@@ -31,9 +31,13 @@ export function agentToSaveFor({ host }: { host?: string | undefined }) {
   return agent;
 }
 
+export function requireFolder(folder: string): void {
+  if (!isFolder(folder)) throw new Error(`the project folder ${folder} does not exist`);
+}
+
 /** Opens the work tree that holds `folder`, with the person's global memory. */
 export function openAt(folder: string, given: ProjectOptions): OpenProject {
-  if (!isFolder(folder)) throw new Error(`the project folder ${folder} does not exist`);
+  requireFolder(folder);
   const { workTree } = repositoryOf(folder);
   const { host, memoryFile: named } = given;
   const options = { memoryFile: named && resolve(folder, named), host, personal: true };

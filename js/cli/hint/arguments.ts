@@ -65,7 +65,7 @@ export function readArguments(args: string[]): HintArguments | "help" {
       language: text,
       project: text,
       memory: text,
-      host: { type: "string" },
+      host: text,
       paced: flag,
       accept: text,
       rule: text,

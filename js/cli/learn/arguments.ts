@@ -57,7 +57,7 @@ export function readArguments(args: string[]) {
       "dry-run": flag,
       project: text,
       memory: text,
-      host: { type: "string" },
+      host: text,
       limit: text,
       fresh: flag,
       json: flag,

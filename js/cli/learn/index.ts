@@ -1,6 +1,6 @@
 /** `shouldertap learn`: reads what is new, has it judged, and hands the results to the dialogue. */
 
-import { existsSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import type { Learner } from "../../learn/learner.js";
 import type { Plan } from "../../learn/types.js";
 import { openProject } from "../../node/index.js";
@@ -11,7 +11,7 @@ import { HOST_NAMES } from "../../node/memory/hosts.js";
 import { repositoryOf } from "../../node/repository.js";
 import { type Found, openTranscript } from "../../node/transcripts.js";
 import { readWords } from "../../history/words.js";
-import { openAt } from "../changes.js";
+import { openAt, requireFolder } from "../changes.js";
 import { MAX_LISTED, review } from "../dialogue.js";
 import { count } from "../figures.js";
 import { noteFoundRules } from "../found-rules.js";
@@ -43,9 +43,7 @@ export const learn = (args: string[]) =>
 
 export async function runLearn(given: LearnArguments, terminal: Terminal): Promise<number> {
   const { folder, memoryFile, host } = given;
-  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
-    throw new Error(`the project folder ${folder} does not exist`);
-  }
+  requireFolder(folder);
   const file = new NotesFile(folder);
   const found = await conversationsFor(given, terminal);
   const folders = found.map(({ folder }) => folder);
